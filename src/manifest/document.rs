@@ -1,0 +1,95 @@
+//! A parsed document, and where each of its values was written.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::tree::{Node, Origin};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct Location {
+    pub file: Arc<str>,
+    /// Counted from 1. Zero stands for the file as a whole, and is not displayed.
+    pub line: usize,
+}
+
+impl Location {
+    pub fn new(file: &str, line: usize) -> Self {
+        let file = file.into();
+        Self { file, line }
+    }
+
+    pub fn whole_file(file: &str) -> Self {
+        Self::new(file, 0)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            0 => write!(f, "{}", self.file),
+            line => write!(f, "{}:{line}", self.file),
+        }
+    }
+}
+
+/// One Kubernetes object. Editing `value` leaves the locations as they were read.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub value: Value,
+    file: Arc<str>,
+    origin: Arc<Origin>,
+}
+
+impl Document {
+    /// An object with no text behind it, such as one from the API server.
+    pub fn new(value: Value, file: &str) -> Self {
+        Self::from_node(Node::leaf(value, 0), file.into())
+    }
+
+    pub(super) fn from_node(node: Node, file: Arc<str>) -> Self {
+        Self {
+            value: node.value,
+            file,
+            origin: Arc::new(node.origin),
+        }
+    }
+
+    pub fn location(&self) -> Location {
+        self.locate("")
+    }
+
+    /// The line of the key or list item at a JSON pointer, or else of its nearest ancestor.
+    pub fn locate(&self, pointer: &str) -> Location {
+        let (Ok(origin) | Err(origin)) = self.origin.find(pointer);
+        Location {
+            file: self.file.clone(),
+            line: origin.line,
+        }
+    }
+
+    /// How a number or boolean was written: `6.10` for 6.1, `yes` for true.
+    pub fn spelling(&self, pointer: &str) -> Option<&str> {
+        self.origin.find(pointer).ok()?.spelling()
+    }
+
+    pub fn kind(&self) -> &str {
+        self.value["kind"].as_str().unwrap_or_default()
+    }
+
+    pub fn api_version(&self) -> &str {
+        self.value["apiVersion"].as_str().unwrap_or_default()
+    }
+
+    /// Empty if the object has no name.
+    pub fn name(&self) -> &str {
+        self.value["metadata"]["name"].as_str().unwrap_or_default()
+    }
+
+    pub fn namespace(&self) -> Option<&str> {
+        let namespace = self.value["metadata"]["namespace"].as_str();
+        namespace.filter(|namespace| !namespace.is_empty())
+    }
+}

@@ -1,0 +1,100 @@
+//! Why an input could not be read. No cause quotes a value from the input.
+
+use std::io;
+use std::path::Path;
+
+use super::Location;
+use super::limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_NESTING, MAX_VALUES};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{location}: {cause}")]
+pub struct Error {
+    pub location: Location,
+    pub cause: Cause,
+}
+
+impl Error {
+    pub fn at(location: Location, cause: impl Into<String>) -> Self {
+        Cause::Invalid(cause.into()).at(location)
+    }
+
+    pub(super) fn io(path: &Path, error: io::Error) -> Self {
+        Cause::Io(error).in_path(path)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error("cannot read it: {0}")]
+    Io(io::Error),
+    #[error("URLs are not fetched; download the file, or pipe it to `-f -`")]
+    Url,
+    #[error("not valid {0} text")]
+    Encoding(&'static str),
+    #[error("invalid YAML: {0}")]
+    Yaml(String),
+    #[error("invalid JSON: {0}")]
+    Json(String),
+    #[error("this is an unrendered Helm template; pipe the output of `helm template` to `-f -`")]
+    Template,
+    #[error("duplicate key{}, first set on line {first}", quoted(.key))]
+    DuplicateKey { key: Option<String>, first: usize },
+    #[error("expected a Kubernetes object, found {0}")]
+    NotAnObject(&'static str),
+    #[error("not a whole Kubernetes object: `{0}` is missing")]
+    Missing(&'static str),
+    #[error("{field} must be {expected}, but is {found}")]
+    WrongType {
+        field: String,
+        expected: &'static str,
+        found: &'static str,
+    },
+    #[error("expected one document, found a second")]
+    SecondDocument,
+    #[error("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("nested deeper than the limit of {MAX_NESTING} levels")]
+    TooDeep,
+    #[error("holds more than the limit of {MAX_VALUES} values")]
+    TooManyValues,
+    #[error("aliases expand beyond the limit of {MAX_ALIAS_EXPANSION} values")]
+    TooManyAliases,
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Cause {
+    pub(super) fn at(self, location: Location) -> Error {
+        Error {
+            location,
+            cause: self,
+        }
+    }
+
+    pub(super) fn in_path(self, path: &Path) -> Error {
+        self.at(Location::whole_file(&path.to_string_lossy()))
+    }
+
+    pub(super) fn on(self, line: usize) -> Fault {
+        Fault { line, cause: self }
+    }
+}
+
+/// An error inside a text whose name is not known yet.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub line: usize,
+    pub cause: Cause,
+}
+
+impl Fault {
+    pub fn in_file(self, file: &str) -> Error {
+        self.cause.at(Location::new(file, self.line))
+    }
+}
+
+fn quoted(key: &Option<String>) -> String {
+    key.as_ref()
+        .map(|key| format!(" `{:.80}`", key.escape_debug().to_string()))
+        .unwrap_or_default()
+}

@@ -1,0 +1,51 @@
+//! Bounds on one input file, so that no file can exhaust the stack or the memory.
+
+use super::Cause;
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Levels of lists and mappings.
+pub const MAX_NESTING: usize = 100;
+
+/// Keys, scalars, lists and mappings. A pod has about a thousand.
+pub const MAX_VALUES: usize = 4_000_000;
+
+/// Values that anchors and aliases may copy, besides one for each byte of the file.
+/// A long string counts as one value for every 64 bytes.
+pub const MAX_ALIAS_EXPANSION: usize = 100_000;
+
+pub(super) const BYTES_PER_VALUE: usize = 64;
+
+/// What one file may still spend.
+pub(super) struct Budget {
+    values: usize,
+    copies: usize,
+}
+
+impl Budget {
+    pub fn for_text(text: &str) -> Self {
+        Self {
+            values: MAX_VALUES,
+            copies: MAX_ALIAS_EXPANSION + text.len(),
+        }
+    }
+
+    pub fn spend(&mut self, values: usize) -> Result<(), Cause> {
+        let left = self.values.checked_sub(values);
+        self.values = left.ok_or(Cause::TooManyValues)?;
+        Ok(())
+    }
+
+    pub fn spend_on_copy(&mut self, values: usize) -> Result<(), Cause> {
+        let left = self.copies.checked_sub(values);
+        self.copies = left.ok_or(Cause::TooManyAliases)?;
+        self.spend(values)
+    }
+}
+
+pub(super) fn check_nesting(levels: usize) -> Result<(), Cause> {
+    if levels > MAX_NESTING {
+        return Err(Cause::TooDeep);
+    }
+    Ok(())
+}
