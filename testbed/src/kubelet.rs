@@ -1,0 +1,232 @@
+//! Plays the kubelet: writes the status that each pod would have.
+
+use std::collections::HashMap;
+use std::net::Ipv4Addr;
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant, SystemTime};
+
+use serde_json::{Value, json};
+
+use crate::api::Result;
+use crate::json::{Json, timestamp};
+use crate::mirror::Mirror;
+use crate::workers::{PerNamespace, Queue, Workers};
+use crate::{wait_for, wait_until};
+
+/// How a pod's first container fails.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    /// Runs, but fails its readiness probe.
+    NotReady,
+    /// In CrashLoopBackOff after exit code 1.
+    CrashLoop,
+    /// In CrashLoopBackOff after being OOMKilled.
+    OomKilled,
+}
+
+type Rule = Box<dyn Fn(&Value) -> Option<Failure> + Send>;
+
+struct Run {
+    starts_at: Instant,
+    ip: Ipv4Addr,
+    failure: Option<Failure>,
+    /// The failure, or lack of one, that the pod's status shows; nothing until it has started.
+    reported: Option<Option<Failure>>,
+}
+
+struct State {
+    start_delay: Duration,
+    hold_jobs: bool,
+    rules: Vec<Rule>,
+    runs_by_uid: HashMap<String, Run>,
+}
+
+/// The kubelet of one namespace. By default pods turn Ready after 50 ms, and Job pods succeed.
+///
+/// Pods are bound to no Node, so a deleted one goes at once unless it has a finalizer.
+pub struct Kubelet {
+    namespace: String,
+    mirror: Arc<Mirror>,
+    queue: Arc<Queue>,
+    state: Mutex<State>,
+}
+
+impl Kubelet {
+    pub fn set_start_delay(&self, delay: Duration) {
+        self.change(|state| state.start_delay = delay);
+    }
+
+    /// Pods of this name that start from now on never turn Ready.
+    pub fn fail_pod(&self, name: &str, failure: Failure) {
+        let name = name.to_owned();
+        self.fail_pods(move |pod| pod.name() == name, failure);
+    }
+
+    /// Pods that start from now on and match never turn Ready.
+    pub fn fail_pods(&self, matches: impl Fn(&Value) -> bool + Send + 'static, failure: Failure) {
+        let rule = Box::new(move |pod: &Value| matches(pod).then_some(failure));
+        self.change(|state| state.rules.push(rule));
+    }
+
+    /// Makes a running pod fail, and waits until it shows. Its replacement will be healthy.
+    pub fn fail_now(&self, name: &str, failure: Failure) {
+        self.set_failure(name, Some(failure));
+    }
+
+    /// Makes a failing pod Ready, and waits until it shows.
+    pub fn recover(&self, name: &str) {
+        self.set_failure(name, None);
+    }
+
+    /// Forgets all rules, and lets every failing pod turn Ready.
+    pub fn heal(&self) {
+        self.change(|state| {
+            state.rules.clear();
+            state
+                .runs_by_uid
+                .values_mut()
+                .for_each(|run| run.failure = None);
+        });
+    }
+
+    /// While held, Job pods keep running.
+    pub fn hold_jobs(&self, hold: bool) {
+        self.change(|state| state.hold_jobs = hold);
+    }
+
+    fn set_failure(&self, name: &str, failure: Option<Failure>) {
+        let pod = wait_for(&format!("pod {name} to exist"), || {
+            self.mirror.api.get("Pod", &self.namespace, name).ok()
+        });
+        self.change(|state| state.run_of(&pod).failure = failure);
+        wait_until(&format!("the status of pod {name}"), || {
+            self.state.lock().unwrap().run_of(&pod).reported == Some(failure)
+        });
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.state.lock().unwrap());
+        self.queue.add(&self.namespace, Duration::ZERO);
+    }
+
+    pub(crate) fn play(mirror: &Arc<Mirror>) -> (Arc<PerNamespace<Self>>, Workers) {
+        let queue = Arc::<Queue>::default();
+        let shared = (mirror.clone(), queue.clone());
+        let kubelets = PerNamespace::new(move |namespace| Self {
+            namespace: namespace.into(),
+            mirror: shared.0.clone(),
+            queue: shared.1.clone(),
+            state: Mutex::new(State {
+                start_delay: Duration::from_millis(50),
+                hold_jobs: false,
+                rules: Vec::new(),
+                runs_by_uid: HashMap::new(),
+            }),
+        });
+        let all = kubelets.clone();
+        let workers = Workers::start(mirror, queue, &["Pod"], move |mirror, namespace| {
+            let kubelet = all.get(namespace);
+            mirror
+                .list("Pod", namespace)
+                .iter()
+                .try_for_each(|pod| kubelet.tend(pod))
+        });
+        (kubelets, workers)
+    }
+
+    fn tend(&self, pod: &Value) -> Result<()> {
+        if pod.is_terminating() || pod["status"]["phase"] == "Succeeded" {
+            return Ok(());
+        }
+        let mut state = self.state.lock().unwrap();
+        if pod.owner()["kind"] == "Job" && !state.hold_jobs {
+            let conditions =
+                [json!({"type": "Ready", "status": "False", "reason": "PodCompleted"})];
+            let status = json!({"status": {"phase": "Succeeded", "conditions": conditions}});
+            return self.mirror.patch(pod, "/status", status).map(drop);
+        }
+        let run = state.run_of(pod);
+        let wait = run.starts_at - Instant::now();
+        if !wait.is_zero() {
+            self.queue.add(&self.namespace, wait);
+        } else if run.reported != Some(run.failure) {
+            let status = status(pod, run, self.ready_since(pod));
+            self.mirror
+                .patch(pod, "/status", json!({"status": status}))?;
+            run.reported = Some(run.failure);
+        }
+        Ok(())
+    }
+
+    /// Dated back by the StatefulSet's minReadySeconds, so that no test has to sit through them.
+    fn ready_since(&self, pod: &Value) -> SystemTime {
+        let owner = self
+            .mirror
+            .get("StatefulSet", &self.namespace, pod.owner()["name"].text());
+        let seconds = owner.map_or(0, |owner| owner["spec"]["minReadySeconds"].int());
+        SystemTime::now() - Duration::from_secs(seconds.unsigned_abs())
+    }
+}
+
+impl State {
+    fn run_of(&mut self, pod: &Value) -> &mut Run {
+        static NEXT_ADDRESS: AtomicU16 = AtomicU16::new(2);
+        self.runs_by_uid.entry(pod.uid().into()).or_insert_with(|| {
+            let [high, low] = NEXT_ADDRESS.fetch_add(1, Ordering::Relaxed).to_be_bytes();
+            Run {
+                starts_at: Instant::now() + self.start_delay,
+                ip: Ipv4Addr::new(10, 244, high, low),
+                failure: self.rules.iter().find_map(|rule| rule(pod)),
+                reported: None,
+            }
+        })
+    }
+}
+
+fn status(pod: &Value, run: &Run, since: SystemTime) -> Value {
+    let since = timestamp(since);
+    let ready = if run.failure.is_none() {
+        "True"
+    } else {
+        "False"
+    };
+    let conditions = ["ContainersReady", "Ready"]
+        .map(|kind| json!({"type": kind, "status": ready, "lastTransitionTime": since}));
+    let containers = pod["spec"]["containers"].items().iter().enumerate();
+    let containers: Vec<_> = containers
+        .map(|(index, spec)| {
+            container_status(pod, spec, run.failure.filter(|_| index == 0), &since)
+        })
+        .collect();
+    json!({
+        "phase": "Running",
+        "podIP": run.ip,
+        "podIPs": [{"ip": run.ip}],
+        "conditions": conditions,
+        "containerStatuses": containers,
+    })
+}
+
+fn container_status(pod: &Value, spec: &Value, failure: Option<Failure>, since: &str) -> Value {
+    let mut status = json!({
+        "name": spec["name"],
+        "image": spec["image"],
+        "imageID": "",
+        "containerID": format!("testbed://{}-{}", pod.uid(), spec["name"].text()),
+        "ready": failure.is_none(),
+        "started": true,
+        "restartCount": 0,
+        "state": {"running": {"startedAt": since}},
+    });
+    let (reason, exit_code) = match failure {
+        None | Some(Failure::NotReady) => return status,
+        Some(Failure::CrashLoop) => ("Error", 1),
+        Some(Failure::OomKilled) => ("OOMKilled", 137),
+    };
+    status["started"] = false.into();
+    status["restartCount"] = 3.into();
+    status["state"] = json!({"waiting": {"reason": "CrashLoopBackOff"}});
+    status["lastState"] = json!({"terminated": {"reason": reason, "exitCode": exit_code}});
+    status
+}

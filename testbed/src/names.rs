@@ -1,0 +1,30 @@
+//! The labels and annotations through which the operator, the sidecar and Kubernetes talk.
+
+pub const CLUSTER: &str = "scylla/cluster";
+pub const RACK: &str = "scylla/rack";
+pub const SCYLLA_VERSION: &str = "scylla/scylla-version";
+pub const DECOMMISSIONED: &str = "scylla/decommissioned";
+pub const POD_TYPE: &str = "scylla-operator.scylladb.com/pod-type";
+pub const SERVICE_TYPE: &str = "scylla-operator.scylladb.com/scylla-service-type";
+pub const MANAGED_HASH: &str = "scylla-operator.scylladb.com/managed-hash";
+pub const REGISTER_WITH_MANAGER: &str =
+    "scylla-operator.scylladb.com/register-with-global-scylladb-manager";
+
+macro_rules! internal {
+    ($($name:ident = $key:literal;)*) => {
+        $(pub const $name: &str = concat!("internal.scylla-operator.scylladb.com/", $key);)*
+    };
+}
+
+internal! {
+    HOST_ID = "host-id";
+    CURRENT_RING = "current-token-ring-hash";
+    CLEANED_RING = "last-cleaned-up-token-ring-hash";
+    JOB_RING = "cleanup-token-ring-hash";
+    HOST_NETWORKING = "host-networking";
+    SYSCTLS = "sysctls";
+    ALTERNATOR_PORT = "alternator-port";
+    ALTERNATOR_HTTP = "alternator-insecure-enable-http";
+    ALTERNATOR_NO_AUTHORIZATION = "alternator-insecure-disable-authorization";
+    MANAGER_NAME = "scylladb-manager-cluster-name-override";
+}

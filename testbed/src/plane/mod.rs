@@ -1,0 +1,113 @@
+//! The control plane, with everything that runs against it.
+
+mod credentials;
+mod process;
+mod relay;
+mod servers;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use credentials::{CERTIFICATE, PRIVATE_KEY, certificates, kubeconfig};
+pub(crate) use process::{Process, Program, free_port};
+pub(crate) use relay::Relay;
+pub(crate) use servers::{ADMIN_KUBECONFIG, AUDIT_LOG, Servers, binary, is_listening};
+
+use crate::history::Recorder;
+use crate::mirror::Mirror;
+use crate::operator::Operator;
+use crate::workers::{PerNamespace, Workers};
+use crate::{Api, Kubelet, Namespace, Release, Sidecar};
+
+static SHARED: OnceLock<Arc<ControlPlane>> = OnceLock::new();
+
+pub struct ControlPlane {
+    pub(crate) operator: Operator,
+    pub(crate) kubelets: Arc<PerNamespace<Kubelet>>,
+    pub(crate) sidecars: Arc<PerNamespace<Sidecar>>,
+    pub(crate) recorder: Arc<Recorder>,
+    _nodes: [Workers; 2],
+    pub(crate) mirror: Arc<Mirror>,
+    // Dropped last, after its clients.
+    pub(crate) servers: Servers,
+}
+
+impl ControlPlane {
+    /// The one instance that all tests of this process share, each in its own namespace.
+    pub fn shared() -> Arc<Self> {
+        SHARED.get_or_init(Self::dedicated).clone()
+    }
+
+    /// An instance for one test, which may stop its servers or look across namespaces.
+    pub fn dedicated() -> Arc<Self> {
+        let servers = Servers::start();
+        let mirror = Mirror::new(&servers.api);
+        let recorder = Recorder::start(&mirror);
+        mirror.follow(&["Pod", "Service", "StatefulSet"]);
+        let (kubelets, kubelet_workers) = Kubelet::play(&mirror);
+        let (sidecars, sidecar_workers) = Sidecar::play(&mirror);
+        Arc::new(Self {
+            operator: Operator::install(&servers, &mirror),
+            kubelets,
+            sidecars,
+            recorder,
+            _nodes: [kubelet_workers, sidecar_workers],
+            mirror,
+            servers,
+        })
+    }
+
+    /// A new, empty namespace.
+    pub fn namespace(self: &Arc<Self>) -> Namespace {
+        Namespace::create_in(self.clone())
+    }
+
+    pub fn api(&self) -> &Api {
+        &self.servers.api
+    }
+
+    /// The operator that runs here.
+    pub fn release(&self) -> &Release {
+        &self.operator.release
+    }
+
+    /// Kills the API server.
+    pub fn stop_api_server(&self) {
+        self.assert_dedicated();
+        self.servers.stop_api_server();
+    }
+
+    /// Starts the API server on its old port, and waits until it is ready.
+    pub fn start_api_server(&self) {
+        self.servers.start_api_server();
+    }
+
+    pub fn restart_api_server(&self) {
+        self.stop_api_server();
+        self.start_api_server();
+    }
+
+    /// Stops the operator's controllers. Admission goes on, as the webhook is a program of its own.
+    pub fn stop_operator(&self) {
+        self.assert_dedicated();
+        self.operator.stop();
+    }
+
+    pub fn start_operator(&self) {
+        self.operator.start();
+    }
+
+    pub fn restart_operator(&self) {
+        self.stop_operator();
+        self.start_operator();
+    }
+
+    fn assert_dedicated(&self) {
+        let is_shared = SHARED
+            .get()
+            .is_some_and(|shared| std::ptr::eq(&**shared, self));
+        assert!(
+            !is_shared,
+            "this would disturb other tests: use ControlPlane::dedicated()"
+        );
+    }
+}

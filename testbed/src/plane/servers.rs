@@ -1,0 +1,174 @@
+//! etcd, kube-apiserver and kube-controller-manager.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{env, fs};
+
+use serde_json::json;
+
+use super::credentials::{self, CERTIFICATE, PRIVATE_KEY};
+use super::process::{Process, Program, Scratch, free_port};
+use crate::json::Json;
+use crate::{Api, wait_until};
+
+const CONTROLLERS: &str = "statefulset,disruption,garbagecollector,job,endpointslice,\
+                           serviceaccount,namespace,pvc-protection";
+pub const AUDIT_LOG: &str = "audit.log";
+pub const ADMIN_KUBECONFIG: &str = "kubeconfig";
+
+/// The path of one of the control plane's programs.
+pub fn binary(name: &str) -> PathBuf {
+    let folder = env::var_os("KUBEBUILDER_ASSETS").map(PathBuf::from);
+    let found = folder.and_then(|folder| folder.join(name).canonicalize().ok());
+    found.unwrap_or_else(|| {
+        panic!(
+            "this test needs {name}: run it with scripts/test, or set KUBEBUILDER_ASSETS to a \
+             folder with etcd, kube-apiserver, kube-controller-manager and kubectl"
+        )
+    })
+}
+
+pub struct Servers {
+    pub api: Api,
+    pub port: u16,
+    etcd_port: u16,
+    api_program: Program,
+    // Dropped in this order.
+    _controllers: Process,
+    api_server: Mutex<Option<Process>>,
+    _etcd: Process,
+    scratch: Scratch,
+}
+
+impl Servers {
+    pub fn start() -> Self {
+        let scratch = Scratch::new();
+        let folder = &scratch.path;
+        let write = |name, text: &str| fs::write(folder.join(name), text).unwrap();
+        let program = |name, args: String| Program::new(name, &binary(name), &args, folder);
+        let (port, etcd_port) = (free_port(), free_port());
+        let token = credentials::new_token();
+        write(
+            "tokens.csv",
+            &format!("{token},admin,admin,system:masters\n"),
+        );
+        write("signing.key", &credentials::new_signing_key());
+        write(
+            "audit-policy.yaml",
+            include_str!("../../assets/audit-policy.yaml"),
+        );
+        write(
+            ADMIN_KUBECONFIG,
+            &credentials::kubeconfig(folder, port, &token, "default"),
+        );
+
+        let mut etcd = program("etcd", etcd_args(etcd_port)).start();
+        wait_until("etcd to listen", || is_listening(&mut etcd, etcd_port));
+
+        let api_program = program("kube-apiserver", api_server_args(port, etcd_port));
+        let mut api_server = api_program.start();
+        wait_until("the API server's certificate", || {
+            api_server.assert_running();
+            folder.join(PRIVATE_KEY).exists()
+        });
+        let api = Api::connect(port, &folder.join(CERTIFICATE), &token);
+        wait_ready(&api, &mut api_server);
+
+        // The garbage collector looks for new kinds only every 30 s, so they go in first.
+        crate::operator::install_crds(&api);
+        Self {
+            _controllers: program("kube-controller-manager", controller_args()).start(),
+            api,
+            port,
+            etcd_port,
+            api_program,
+            api_server: Mutex::new(Some(api_server)),
+            _etcd: etcd,
+            scratch,
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.scratch.path
+    }
+
+    pub fn stop_api_server(&self) {
+        self.api_server.lock().unwrap().take();
+    }
+
+    pub fn start_api_server(&self) {
+        let mut running = self.api_server.lock().unwrap();
+        wait_ready(
+            &self.api,
+            running.get_or_insert_with(|| self.api_program.start()),
+        );
+    }
+
+    /// Makes etcd forget its history, so that no watch can be resumed from before now.
+    pub fn compact(&self) {
+        // A watch resumes just after the last write it saw, so leave a gap behind that.
+        let touch = || {
+            let patch = json!({"metadata": {"annotations": {"touched": credentials::new_token()}}});
+            self.api
+                .patch("Namespace", "", "default", &patch)
+                .unwrap()
+                .revision()
+        };
+        touch();
+        let body = json!({"revision": touch()}).to_string();
+        let head = format!(
+            "POST /v3/kv/compaction HTTP/1.0\r\nContent-Length: {}",
+            body.len()
+        );
+        let mut etcd = TcpStream::connect(("127.0.0.1", self.etcd_port)).unwrap();
+        write!(etcd, "{head}\r\n\r\n{body}").unwrap();
+        let mut reply = String::new();
+        etcd.read_to_string(&mut reply).unwrap();
+        let compacted = reply.contains("200 OK") || reply.contains("has been compacted");
+        assert!(compacted, "etcd did not compact: {reply}");
+    }
+}
+
+pub fn is_listening(server: &mut Process, port: u16) -> bool {
+    server.assert_running();
+    TcpStream::connect(("127.0.0.1", port)).is_ok()
+}
+
+fn wait_ready(api: &Api, server: &mut Process) {
+    wait_until("the API server to be ready", || {
+        server.assert_running();
+        api.request("GET", "/readyz", None).is_ok()
+    });
+}
+
+fn etcd_args(port: u16) -> String {
+    let peer_port = free_port();
+    format!(
+        "--data-dir=etcd --unsafe-no-fsync --heartbeat-interval=50 --election-timeout=250
+         --listen-client-urls=http://127.0.0.1:{port} --advertise-client-urls=http://127.0.0.1:{port}
+         --listen-peer-urls=http://127.0.0.1:{peer_port}"
+    )
+}
+
+/// With no watch cache and no compaction, a watch resumes from etcd's own history: it loses
+/// nothing over a restart, and expires only when a test asks for that.
+fn api_server_args(port: u16, etcd_port: u16) -> String {
+    format!(
+        "--etcd-servers=http://127.0.0.1:{etcd_port} --watch-cache=false --etcd-compaction-interval=0
+         --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} --cert-dir=.
+         --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16
+         --token-auth-file=tokens.csv --authorization-mode=RBAC --allow-privileged
+         --service-account-key-file=signing.key --service-account-signing-key-file=signing.key
+         --service-account-issuer=testbed --enable-priority-and-fairness=false
+         --audit-policy-file=audit-policy.yaml --audit-log-path={AUDIT_LOG}"
+    )
+}
+
+fn controller_args() -> String {
+    format!(
+        "--kubeconfig={ADMIN_KUBECONFIG} --controllers={CONTROLLERS} --leader-elect=false
+         --secure-port=0 --kube-api-qps=1000 --kube-api-burst=1000"
+    )
+}

@@ -1,0 +1,89 @@
+//! Plays ScyllaDB's sidecar: reports each node's identity, token ring and decommission on its
+//! member Service.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::api::Result;
+use crate::json::Json;
+use crate::mirror::Mirror;
+use crate::names::{CLEANED_RING, CURRENT_RING, DECOMMISSIONED, HOST_ID, SERVICE_TYPE};
+use crate::workers::{PerNamespace, Queue, Workers};
+
+#[derive(Default)]
+struct State {
+    hold_decommissions: bool,
+    scaling_changes_ring: bool,
+    ring: u32,
+}
+
+/// The sidecars of one namespace. By default decommissions finish at once and no cleanup is due.
+pub struct Sidecar {
+    namespace: String,
+    queue: Arc<Queue>,
+    state: Mutex<State>,
+}
+
+impl Sidecar {
+    /// While held, a requested decommission stays in flight.
+    pub fn hold_decommissions(&self, hold: bool) {
+        self.change(|state| state.hold_decommissions = hold);
+    }
+
+    /// Changes the token ring now, so that every node needs a cleanup Job.
+    pub fn change_ring(&self) {
+        self.change(|state| state.ring += 1);
+    }
+
+    /// From now on each node that joins or leaves changes the ring, as in a real database.
+    pub fn change_ring_on_scaling(&self) {
+        self.change(|state| state.scaling_changes_ring = true);
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.state.lock().unwrap());
+        self.queue.add(&self.namespace, Duration::ZERO);
+    }
+
+    pub(crate) fn play(mirror: &Arc<Mirror>) -> (Arc<PerNamespace<Self>>, Workers) {
+        let queue = Arc::<Queue>::default();
+        let shared = queue.clone();
+        let sidecars = PerNamespace::new(move |namespace| Self {
+            namespace: namespace.into(),
+            queue: shared.clone(),
+            state: Mutex::default(),
+        });
+        let all = sidecars.clone();
+        let workers = Workers::start(mirror, queue, &["Service"], move |mirror, namespace| {
+            let sidecar = all.get(namespace);
+            let services = mirror.list("Service", namespace);
+            let mut members = services
+                .iter()
+                .filter(|s| s.label(SERVICE_TYPE) == Some("member"));
+            members.try_for_each(|service| sidecar.tend(mirror, service))
+        });
+        (sidecars, workers)
+    }
+
+    fn tend(&self, mirror: &Mirror, service: &Value) -> Result<()> {
+        let mut state = self.state.lock().unwrap();
+        let joins = service.annotation(HOST_ID).is_none();
+        let leaves = service.label(DECOMMISSIONED) == Some("false") && !state.hold_decommissions;
+        let ring = state.ring + u32::from(state.scaling_changes_ring && (joins || leaves));
+        let hash = format!("ring-{ring}");
+        let metadata = if joins {
+            json!({"annotations": {HOST_ID: service.uid(), CURRENT_RING: hash, CLEANED_RING: hash}})
+        } else if leaves {
+            json!({"labels": {DECOMMISSIONED: "true"}})
+        } else if service.annotation(CURRENT_RING) != Some(&hash) {
+            json!({"annotations": {CURRENT_RING: hash}})
+        } else {
+            return Ok(());
+        };
+        mirror.patch(service, "", json!({"metadata": metadata}))?;
+        state.ring = ring;
+        Ok(())
+    }
+}
