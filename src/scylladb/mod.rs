@@ -1,1 +1,6 @@
 //! What we believe about ScyllaDB itself, and the text formats that it prints.
+
+pub mod args;
+pub mod cql;
+pub mod nodetool;
+pub mod version;

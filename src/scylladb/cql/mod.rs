@@ -1,0 +1,134 @@
+//! Keyspaces from the output of `DESCRIBE SCHEMA`, or from a CQL script.
+
+mod lexer;
+mod options;
+mod statement;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use self::statement::{Options, Statement, Term, Verb};
+use crate::availability::keyspace::{Distribution, Keyspace, Replication};
+use crate::manifest::{Error, Location};
+
+/// The replicated keyspaces that the statements leave behind, sorted by name.
+///
+/// `DESCRIBE` names every datacenter. For a script that may not, see [`keyspaces_in`].
+pub fn keyspaces(text: &str, file: &str) -> Result<Vec<Keyspace>, Error> {
+    keyspaces_in(text, file, &[])
+}
+
+/// As [`keyspaces`], for a cluster with these datacenters: where `replication_factor` stands
+/// beside factors for some of them, it applies to the rest.
+pub fn keyspaces_in(text: &str, file: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Error> {
+    read(text, datacenters)
+        .map_err(|fault| Error::at(Location::new(file, fault.line), fault.problem.to_string()))
+}
+
+#[derive(Debug)]
+struct Fault {
+    line: usize,
+    problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error("no replicated keyspace is created here; give the output of `DESCRIBE SCHEMA`")]
+    NoKeyspace,
+    #[error("the {0} opened here is never closed")]
+    Unclosed(&'static str),
+    #[error("cannot read this keyspace statement: expected {0}")]
+    Expected(&'static str),
+    #[error("an option of this keyspace is given twice")]
+    RepeatedOption,
+    #[error("`{0}` must be a map in braces")]
+    NotAMap(&'static str),
+    #[error("the keyspace does not state its replication factor")]
+    NoReplication,
+    #[error("the replication 'class' must be NetworkTopologyStrategy or SimpleStrategy")]
+    UnknownStrategy,
+    #[error("SimpleStrategy takes 'replication_factor' and nothing else")]
+    SimpleOptions,
+    #[error("a replication factor must be a whole number, or a list of different racks")]
+    Factor,
+    #[error("`tablets` takes 'enabled': true or false, or 'initial'")]
+    Tablets,
+    #[error("cannot tell which datacenters 'replication_factor' applies to; name each one")]
+    UnnamedDatacenters,
+    #[error("cannot tell what this does to the datacenters that it does not name; name each one")]
+    PartialAlter,
+    #[error("the keyspace was created above with other options")]
+    CreatedTwice,
+}
+
+type Schema = BTreeMap<String, Keyspace>;
+
+fn read(text: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Fault> {
+    let mut schema = Schema::new();
+    for statement in statement::statements(text)? {
+        let line = statement.line;
+        apply(&mut schema, &statement, datacenters).map_err(|problem| Fault { line, problem })?;
+    }
+    if schema.is_empty() {
+        let problem = Problem::NoKeyspace;
+        return Err(Fault { line: 0, problem });
+    }
+    Ok(schema.into_values().collect())
+}
+
+fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Result<(), Problem> {
+    let name = &statement.keyspace;
+    let options = match (statement.verb, map(statement, "replication")?) {
+        (Verb::Drop, _) => {
+            schema.remove(name);
+            return Ok(());
+        }
+        (Verb::Alter, None) => return Ok(()),
+        (_, options) => options.ok_or(Problem::NoReplication)?,
+    };
+    let Some(replication) = options::replication(options, datacenters)? else {
+        schema.remove(name);
+        return Ok(());
+    };
+    let mut new = Keyspace {
+        name: name.clone(),
+        distribution: options::distribution(map(statement, "tablets")?, &replication)?,
+        replication,
+    };
+    match (statement.verb, schema.get(name)) {
+        (Verb::CreateIfAbsent, Some(_)) => return Ok(()),
+        (Verb::Create, Some(old)) if *old != new => return Err(Problem::CreatedTwice),
+        (Verb::Alter, Some(old)) if is_partial(old, options) => return Err(Problem::PartialAlter),
+        // A keyspace never moves between vnodes and tablets by ALTER.
+        (Verb::Alter, Some(old)) if old.distribution != Distribution::Unknown => {
+            new.distribution = old.distribution;
+        }
+        _ => {}
+    }
+    schema.insert(name.clone(), new);
+    Ok(())
+}
+
+/// An ALTER replaces the factors, but `replication_factor` does not touch a datacenter that has
+/// one, and with tablets a datacenter that is left out is not dropped.
+fn is_partial(old: &Keyspace, options: &Options) -> bool {
+    let is_simple = matches!(options.get("class"), Some(Term::Constant(class)) if class.ends_with("SimpleStrategy"));
+    let has_default = !is_simple && options.contains_key(options::DEFAULT_FACTOR);
+    match &old.replication {
+        Replication::Simple(_) => false,
+        Replication::EveryDatacenter(_) => has_default,
+        Replication::PerDatacenter(factors) => {
+            (has_default || old.distribution == Distribution::Tablets)
+                && factors.keys().any(|name| !options.contains_key(name))
+        }
+    }
+}
+
+fn map<'a>(statement: &'a Statement, name: &'static str) -> Result<Option<&'a Options>, Problem> {
+    match statement.properties.get(name) {
+        Some(Term::Map(options)) => Ok(Some(options)),
+        Some(_) => Err(Problem::NotAMap(name)),
+        None => Ok(None),
+    }
+}
