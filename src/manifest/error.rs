@@ -59,6 +59,20 @@ pub enum Cause {
     TooManyValues,
     #[error("aliases expand beyond the limit of {MAX_ALIAS_EXPANSION} values")]
     TooManyAliases,
+    #[error("cannot run {program}: {source}")]
+    CannotRun { program: String, source: io::Error },
+    #[error("{program} failed: {message}")]
+    ProgramFailed { program: String, message: String },
+    #[error("neither kubectl nor kustomize was found to build it")]
+    NoKustomize,
+    #[error("not a folder with a kustomization.yaml")]
+    NoKustomization,
+    #[error("not in a git repository, so it has no earlier version")]
+    NotInRepository,
+    #[error("git knows no revision `{0}`; a shallow clone may have to fetch it first")]
+    UnknownReference(String),
+    #[error("not a must-gather folder")]
+    NotMustGather,
     #[error("{0}")]
     Invalid(String),
 }

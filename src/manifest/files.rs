@@ -10,9 +10,9 @@ use walkdir::WalkDir;
 
 use super::limits::MAX_FILE_BYTES;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Document, Error, Location};
+use super::{Cause, Document, Error};
 
-const STDIN: &str = "-";
+pub(super) const STDIN: &str = "-";
 
 /// How far to look into a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum Depth {
 }
 
 impl Depth {
-    pub(super) fn levels(self) -> usize {
+    fn levels(self) -> usize {
         match self {
             Self::Shallow => 1,
             Self::Recursive => usize::MAX,
@@ -34,42 +34,60 @@ impl Depth {
 pub fn load(paths: &[PathBuf], depth: Depth) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     for path in paths {
-        if path != STDIN && path.is_dir() {
-            for file in manifests_in(path, depth)? {
-                documents.extend(load_file(&file, Strays::Skip)?);
-            }
-        } else {
-            documents.extend(load_file(path, Strays::Refuse)?);
-        }
+        documents.extend(load_as(path, display_name(path), depth)?);
     }
     Ok(documents)
 }
 
 /// The text of a file, a pipe, or standard input for `-`. A byte order mark selects UTF-16.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    refuse_url(path)?;
-    let name = display_name(path);
-    if path == STDIN {
-        return read_from(io::stdin().lock(), &name);
-    }
-    let file = File::open(path).map_err(|error| Error::io(path, error))?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    if size > MAX_FILE_BYTES as u64 {
-        return Err(Cause::TooLarge.in_path(path));
-    }
-    read_from(file, &name)
+    read_text_as(path, display_name(path))
 }
 
-pub(super) fn read_from(source: impl Read, name: &str) -> Result<String, Error> {
-    let fail = |cause: Cause| cause.at(Location::whole_file(name));
-    let mut bytes = Vec::new();
-    let read = source
-        .take(MAX_FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes);
-    if read.map_err(|error| fail(Cause::Io(error)))? > MAX_FILE_BYTES {
-        return Err(fail(Cause::TooLarge));
+/// Loads `path`, which the user knows as `shown_as`.
+pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
+    let load_file = |file: &Path, name: &Path, strays| {
+        parse_with(&read_text_as(file, name)?, &name.to_string_lossy(), strays)
+    };
+    if path == STDIN || !path.is_dir() {
+        return load_file(path, shown_as, Strays::Refuse);
     }
-    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    let mut documents = Vec::new();
+    for file in manifests_in(path, depth)? {
+        let name = shown_as.join(file.strip_prefix(path).unwrap_or(&file));
+        documents.extend(load_file(&file, &name, Strays::Skip)?);
+    }
+    Ok(documents)
+}
+
+fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, Error> {
+    refuse_url(path)?;
+    let bytes = read_bytes(path).map_err(|cause| cause.in_path(shown_as))?;
+    decode(&bytes, &shown_as.to_string_lossy())
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {
+    if path == STDIN {
+        return read_limited(io::stdin().lock());
+    }
+    let file = File::open(path).map_err(Cause::Io)?;
+    if file.metadata().map_err(Cause::Io)?.len() > MAX_FILE_BYTES as u64 {
+        return Err(Cause::TooLarge);
+    }
+    read_limited(file)
+}
+
+pub(super) fn read_limited(source: impl Read) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::new();
+    let mut source = source.take(MAX_FILE_BYTES as u64 + 1);
+    if source.read_to_end(&mut bytes).map_err(Cause::Io)? > MAX_FILE_BYTES {
+        return Err(Cause::TooLarge);
+    }
+    Ok(bytes)
+}
+
+pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, Error> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if malformed {
         let valid = text.split('\u{fffd}').next().unwrap_or_default();
@@ -79,11 +97,7 @@ pub(super) fn read_from(source: impl Read, name: &str) -> Result<String, Error> 
     Ok(text.into_owned())
 }
 
-pub(super) fn load_file(path: &Path, strays: Strays) -> Result<Vec<Document>, Error> {
-    parse_with(&read_text(path)?, &display_name(path), strays)
-}
-
-pub(super) fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Error> {
+fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Error> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(depth.levels());
     let entries = walk.sort_by_file_name().into_iter();
     let mut files = Vec::new();
@@ -115,9 +129,10 @@ pub(super) fn refuse_url(path: &Path) -> Result<(), Error> {
     }
 }
 
-fn display_name(path: &Path) -> String {
+fn display_name(path: &Path) -> &Path {
     if path == STDIN {
-        return "<stdin>".into();
+        Path::new("<stdin>")
+    } else {
+        path
     }
-    path.to_string_lossy().into_owned()
 }
