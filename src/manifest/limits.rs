@@ -14,12 +14,20 @@ pub const MAX_VALUES: usize = 4_000_000;
 /// A long string counts as one value for every 64 bytes.
 pub const MAX_ALIAS_EXPANSION: usize = 100_000;
 
+/// Punctuation marks in one YAML scalar, or in one collection in brackets. JSON has no such limit.
+pub const MAX_INLINE_PUNCTUATION: usize = 1_000_000;
+
+/// Text that may be parsed again after a repair of its white space.
+const MAX_REREAD_BYTES: usize = 16 << 20;
+
 pub(super) const BYTES_PER_VALUE: usize = 64;
 
 /// What one file may still spend.
+#[derive(Clone, Copy)]
 pub(super) struct Budget {
     values: usize,
     copies: usize,
+    reread_bytes: usize,
 }
 
 impl Budget {
@@ -27,6 +35,7 @@ impl Budget {
         Self {
             values: MAX_VALUES,
             copies: MAX_ALIAS_EXPANSION + text.len(),
+            reread_bytes: MAX_REREAD_BYTES,
         }
     }
 
@@ -40,6 +49,11 @@ impl Budget {
         let left = self.copies.checked_sub(values);
         self.copies = left.ok_or(Cause::TooManyAliases)?;
         self.spend(values)
+    }
+
+    pub fn spend_on_rereading(&mut self, bytes: usize) -> Option<()> {
+        self.reread_bytes = self.reread_bytes.checked_sub(bytes)?;
+        Some(())
     }
 }
 

@@ -1,32 +1,74 @@
 //! One YAML document to a tree: scalars, anchors and merge keys.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::HashMap;
+use std::str::Chars;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use saphyr_parser::{BufferedInput, Event, Parser, ScalarStyle, ScanError, Tag};
 use serde_json::Value;
 
 use super::error::{Cause, Fault};
-use super::limits::{BYTES_PER_VALUE, Budget, check_nesting};
-use super::scalar;
+use super::limits::{BYTES_PER_VALUE, Budget, MAX_INLINE_PUNCTUATION, check_nesting};
 use super::tree::{Mapping, Node};
+use super::{respace, scalar};
 
 /// Reads the document in `text`, which has `lines_above` lines above it in its file.
 pub(super) fn read(text: &str, lines_above: usize, budget: &mut Budget) -> Result<Node, Fault> {
-    let mut reader = Reader {
-        parser: Parser::new_from_str(text),
-        lines_above,
-        anchors: HashMap::new(),
-        budget,
-    };
-    reader.document()
+    let mut text = Cow::Borrowed(text);
+    loop {
+        let lookahead = Cell::new(0);
+        let mut reader = Reader {
+            parser: Parser::new_from_iter(Metered {
+                chars: text.chars(),
+                punctuation: &lookahead,
+            }),
+            lookahead: &lookahead,
+            scan_error: None,
+            lines_above,
+            anchors: HashMap::new(),
+            budget: *budget,
+        };
+        let fault = match reader.document() {
+            Ok(node) => {
+                *budget = reader.budget;
+                return Ok(node);
+            }
+            Err(fault) => fault,
+        };
+        let error = reader.scan_error.take();
+        drop(reader);
+        let repaired = error.and_then(|error| respace::repair(&text, &error, budget));
+        text = Cow::Owned(repaired.ok_or(fault)?);
+    }
+}
+
+/// Ends the input early if the parser reads too far without an event. It keeps every token of a
+/// bracketed collection that might turn out to be a key, before any other limit can apply.
+struct Metered<'a> {
+    chars: Chars<'a>,
+    punctuation: &'a Cell<usize>,
+}
+
+impl Iterator for Metered<'_> {
+    type Item = char;
+
+    fn next(&mut self) -> Option<char> {
+        let next = self.chars.next()?;
+        if next.is_ascii_punctuation() {
+            self.punctuation.update(|count| count + 1);
+        }
+        (self.punctuation.get() <= MAX_INLINE_PUNCTUATION).then_some(next)
+    }
 }
 
 struct Reader<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    parser: Parser<'a, BufferedInput<Metered<'a>>>,
+    lookahead: &'a Cell<usize>,
+    scan_error: Option<ScanError>,
     lines_above: usize,
     anchors: HashMap<usize, (Node, Extent)>,
-    budget: &'a mut Budget,
+    budget: Budget,
 }
 
 impl<'a> Reader<'a> {
@@ -46,20 +88,26 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<(Event<'a>, usize), Fault> {
-        match self.parser.next_event() {
+        let event = self.parser.next_event();
+        if self.lookahead.take() > MAX_INLINE_PUNCTUATION {
+            return Err(Cause::InlineTooLarge.on(self.lines_above + 1));
+        }
+        match event {
             Some(Ok((event, span))) => Ok((event, self.lines_above + span.start.line())),
-            Some(Err(error)) => Err(self.scan_fault(&error)),
+            Some(Err(error)) => Err(self.scan_fault(error)),
             None => Err(syntax("unexpected end", self.lines_above + 1)),
         }
     }
 
-    fn scan_fault(&self, error: &ScanError) -> Fault {
+    fn scan_fault(&mut self, error: ScanError) -> Fault {
         let line = self.lines_above + error.marker().line();
         // What follows a backquote is taken from the input, which may be a Secret.
-        match error.info().split(": `").next().unwrap_or_default() {
-            "recursion limit exceeded" => Cause::TooDeep.on(line),
-            message => syntax(message, line),
-        }
+        let cause = match error.info().split(": `").next().unwrap_or_default() {
+            "recursion limit exceeded" => Cause::TooDeep,
+            message => Cause::Yaml(message.into()),
+        };
+        self.scan_error = Some(error);
+        cause.on(line)
     }
 
     /// Reads the value that starts with `event`, inside `depth` collections.
