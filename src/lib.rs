@@ -1,5 +1,19 @@
-//! The implementation of the `kubectl scylla` plugin. The command line is the stable interface.
+//! The implementation of the `kubectl scylla` plugin. The command line is its interface; this library exposes only [`run`].
 
-pub mod availability;
-pub mod manifest;
-pub mod scylladb;
+mod availability;
+mod checks;
+mod cli;
+mod cluster;
+mod engine;
+mod finding;
+mod json;
+mod manifest;
+mod object;
+mod operator;
+mod plan;
+mod report;
+mod scylladb;
+mod snapshot;
+mod words;
+
+pub use cli::run;

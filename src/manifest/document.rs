@@ -50,11 +50,7 @@ impl Document {
     }
 
     pub(super) fn from_node(node: Node, file: Arc<str>) -> Self {
-        Self {
-            value: node.value,
-            file,
-            origin: Arc::new(node.origin),
-        }
+        Self { value: node.value, file, origin: Arc::new(node.origin) }
     }
 
     pub fn location(&self) -> Location {
@@ -64,10 +60,7 @@ impl Document {
     /// The line of the key or list item at a JSON pointer, or else of its nearest ancestor.
     pub fn locate(&self, pointer: &str) -> Location {
         let (Ok(origin) | Err(origin)) = self.origin.find(pointer);
-        Location {
-            file: self.file.clone(),
-            line: origin.line,
-        }
+        Location { file: self.file.clone(), line: origin.line }
     }
 
     /// How a number or boolean was written: `6.10` for 6.1, `yes` for true.

@@ -4,9 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::Location;
-use super::limits::{
-    MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_INLINE_PUNCTUATION, MAX_NESTING, MAX_VALUES,
-};
+use super::limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_INLINE_PUNCTUATION, MAX_NESTING, MAX_VALUES};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{location}: {cause}")]
@@ -46,11 +44,7 @@ pub enum Cause {
     #[error("not a whole Kubernetes object: `{0}` is missing")]
     Missing(&'static str),
     #[error("{field} must be {expected}, but is {found}")]
-    WrongType {
-        field: String,
-        expected: &'static str,
-        found: &'static str,
-    },
+    WrongType { field: String, expected: &'static str, found: &'static str },
     #[error("expected one document, found a second")]
     SecondDocument,
     #[error("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
@@ -85,10 +79,7 @@ pub enum Cause {
 
 impl Cause {
     pub(super) fn at(self, location: Location) -> Error {
-        Error {
-            location,
-            cause: self,
-        }
+        Error { location, cause: self }
     }
 
     pub(super) fn in_path(self, path: &Path) -> Error {
@@ -114,7 +105,5 @@ impl Fault {
 }
 
 fn quoted(key: &Option<String>) -> String {
-    key.as_ref()
-        .map(|key| format!(" `{:.80}`", key.escape_debug().to_string()))
-        .unwrap_or_default()
+    key.as_ref().map(|key| format!(" `{:.80}`", key.escape_debug().to_string())).unwrap_or_default()
 }

@@ -46,9 +46,8 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 
 /// Loads `path`, which the user knows as `shown_as`.
 pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
-    let load_file = |file: &Path, name: &Path, strays| {
-        parse_with(&read_text_as(file, name)?, &name.to_string_lossy(), strays)
-    };
+    let load_file =
+        |file: &Path, name: &Path, strays| parse_with(&read_text_as(file, name)?, &name.to_string_lossy(), strays);
     if path == STDIN || !path.is_dir() {
         return load_file(path, shown_as, Strays::Refuse);
     }
@@ -130,9 +129,5 @@ pub(super) fn refuse_url(path: &Path) -> Result<(), Error> {
 }
 
 fn display_name(path: &Path) -> &Path {
-    if path == STDIN {
-        Path::new("<stdin>")
-    } else {
-        path
-    }
+    if path == STDIN { Path::new("<stdin>") } else { path }
 }

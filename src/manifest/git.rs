@@ -13,11 +13,7 @@ use super::{Cause, Depth, Document, Error, kustomize, program};
 /// What [`load`](super::load) would have read at `reference`. A path absent there gives nothing.
 ///
 /// Files are named with the reference: `main:deploy/cluster.yaml`.
-pub fn load_at_ref(
-    reference: &str,
-    paths: &[PathBuf],
-    depth: Depth,
-) -> Result<Vec<Document>, Error> {
+pub fn load_at_ref(reference: &str, paths: &[PathBuf], depth: Depth) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     for path in paths {
         let load = |copy: &Path, shown_as: &Path| load_as(copy, shown_as, depth);
@@ -48,10 +44,7 @@ fn read_at(
     let in_path = |cause: Cause| cause.in_path(path);
     let (repository, relative) = Repository::around(path).map_err(in_path)?;
     let tree = repository.tree(reference).map_err(in_path)?;
-    let Some(scratch) = repository
-        .check_out(&tree, &relative, scope)
-        .map_err(in_path)?
-    else {
+    let Some(scratch) = repository.check_out(&tree, &relative, scope).map_err(in_path)? else {
         return Ok(Vec::new());
     };
     let shown_as = format!("{reference}:{}", path.display());
@@ -89,24 +82,18 @@ impl Repository {
             return Err(unknown());
         }
         let revision = format!("{reference}^{{tree}}");
-        line(git(&self.root).args(["rev-parse", "--verify", "--quiet", &revision]))
-            .map_err(|_| unknown())
+        line(git(&self.root).args(["rev-parse", "--verify", "--quiet", &revision])).map_err(|_| unknown())
     }
 
     /// `None` if the tree has nothing at `path`.
     fn check_out(&self, tree: &str, path: &Path, scope: Scope) -> Result<Option<Scratch>, Cause> {
         const SYMBOLIC_LINK: &[u8] = b"120000 ";
-        let listing = program::output(
-            git(&self.root)
-                .args(["ls-tree", "-r", tree, "--"])
-                .arg(path),
-        )?;
+        let listing = program::output(git(&self.root).args(["ls-tree", "-r", tree, "--"]).arg(path))?;
         if listing.is_empty() {
             return Ok(None);
         }
         let mut entries = listing.split(|&byte| byte == b'\n');
-        let reaches_out =
-            scope == Scope::Repository || entries.any(|entry| entry.starts_with(SYMBOLIC_LINK));
+        let reaches_out = scope == Scope::Repository || entries.any(|entry| entry.starts_with(SYMBOLIC_LINK));
 
         let scratch = Scratch::new().map_err(Cause::Io)?;
         std::fs::create_dir(work_tree(&scratch)).map_err(Cause::Io)?;
@@ -115,12 +102,7 @@ impl Repository {
                 .env("GIT_INDEX_FILE", scratch.path().join("index"))
                 .env("GIT_WORK_TREE", work_tree(&scratch))
                 .env("GIT_LFS_SKIP_SMUDGE", "1")
-                .args([
-                    "-c",
-                    "core.sparseCheckout=false",
-                    "-c",
-                    "core.fsmonitor=false",
-                ])
+                .args(["-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false"])
                 .args(["restore", "--no-recurse-submodules", "--source", tree, "--"])
                 .arg(if reaches_out { Path::new(".") } else { path }),
         )?;

@@ -15,23 +15,10 @@ use super::scalar;
 use super::tree::{Mapping, Node};
 
 /// Reads the object that `text` starts with, and returns it with the text after it.
-pub(super) fn read<'a>(
-    text: &'a str,
-    lines_above: usize,
-    budget: &mut Budget,
-) -> Result<(Node, &'a str), Fault> {
-    let cursor = Cursor {
-        text,
-        offset: Cell::new(0),
-        line: Cell::new(lines_above + 1),
-        token_line: Cell::new(lines_above + 1),
-    };
-    let mut reader = Reader {
-        cursor: &cursor,
-        budget,
-        depth: 0,
-        fault: None,
-    };
+pub(super) fn read<'a>(text: &'a str, lines_above: usize, budget: &mut Budget) -> Result<(Node, &'a str), Fault> {
+    let cursor =
+        Cursor { text, offset: Cell::new(0), line: Cell::new(lines_above + 1), token_line: Cell::new(lines_above + 1) };
+    let mut reader = Reader { cursor: &cursor, budget, depth: 0, fault: None };
     match reader.deserialize(&mut serde_json::Deserializer::from_reader(&cursor)) {
         Ok(node) => Ok((node, text.get(cursor.offset.get()..).unwrap_or_default())),
         Err(error) => Err(reader.fault.unwrap_or_else(|| {

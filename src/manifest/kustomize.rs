@@ -49,18 +49,8 @@ fn run(dir: &Path) -> Result<Vec<u8>, Cause> {
 /// kustomize quotes whole patches and objects in some errors. Those may be Secrets.
 fn redact(mut cause: Cause) -> Cause {
     if let Cause::ProgramFailed { message, .. } = &mut cause {
-        let signs = [
-            "apiVersion",
-            "kind:",
-            "data:",
-            "Data:",
-            "map[",
-            "{",
-            "`",
-            "literal source",
-            "env source",
-            "env file",
-        ];
+        let signs =
+            ["apiVersion", "kind:", "data:", "Data:", "map[", "{", "`", "literal source", "env source", "env file"];
         if let Some(start) = signs.iter().filter_map(|sign| message.find(sign)).min() {
             message.replace_range(start.., "… (run `kubectl kustomize` to see the rest)");
         }

@@ -32,11 +32,7 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn for_text(text: &str) -> Self {
-        Self {
-            values: MAX_VALUES,
-            copies: MAX_ALIAS_EXPANSION + text.len(),
-            reread_bytes: MAX_REREAD_BYTES,
-        }
+        Self { values: MAX_VALUES, copies: MAX_ALIAS_EXPANSION + text.len(), reread_bytes: MAX_REREAD_BYTES }
     }
 
     pub fn spend(&mut self, values: usize) -> Result<(), Cause> {

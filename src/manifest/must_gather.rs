@@ -30,11 +30,7 @@ pub struct NodetoolLog {
 impl MustGather {
     pub fn detect(dir: &Path) -> bool {
         // A GitOps repository may well have `namespaces` and `cluster-scoped` folders of its own.
-        let holds_clusters = |namespace: &PathBuf| {
-            namespace
-                .join("scyllaclusters.scylla.scylladb.com")
-                .is_dir()
-        };
+        let holds_clusters = |namespace: &PathBuf| namespace.join("scyllaclusters.scylla.scylladb.com").is_dir();
         dir.join("scylla-operator-must-gather.log").is_file()
             || folders(&dir.join("namespaces")).is_ok_and(|all| all.iter().any(holds_clusters))
     }
@@ -64,10 +60,7 @@ impl MustGather {
                 Some("pods") => self.read_nodetool(&name(scope), &resource)?,
                 _ => {}
             }
-            for file in files(&resource)?
-                .iter()
-                .filter(|f| has_manifest_extension(f))
-            {
+            for file in files(&resource)?.iter().filter(|f| has_manifest_extension(f)) {
                 let objects = parse_with(&read_text(file)?, &file.to_string_lossy(), Strays::Skip);
                 self.documents.extend(objects?);
             }
@@ -77,10 +70,7 @@ impl MustGather {
 
     fn read_nodetool(&mut self, namespace: &str, pods: &Path) -> Result<(), Error> {
         for pod in folders(pods)? {
-            if let Some(log) = files(&pod)?
-                .iter()
-                .find(|f| f.ends_with("nodetool-status.log"))
-            {
+            if let Some(log) = files(&pod)?.iter().find(|f| f.ends_with("nodetool-status.log")) {
                 self.nodetool.push(NodetoolLog {
                     namespace: namespace.to_owned(),
                     pod: name(&pod),

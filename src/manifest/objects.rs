@@ -89,10 +89,7 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
 
 fn items(list: Node) -> Result<Vec<Node>, Fault> {
     expect(&list, &["items"], Shape::List)?;
-    let items = list
-        .into_fields()
-        .into_iter()
-        .find(|(key, _)| key == "items");
+    let items = list.into_fields().into_iter().find(|(key, _)| key == "items");
     Ok(items.map_or_else(Vec::new, |(_, items)| items.into_items()))
 }
 
@@ -109,11 +106,7 @@ fn check_metadata(node: &Node) -> Result<(), Fault> {
     expect(node, &["metadata", "namespace"], Shape::String)?;
     for map in ["labels", "annotations"] {
         expect(node, &["metadata", map], Shape::Mapping)?;
-        for (key, _) in node.value["metadata"][map]
-            .as_object()
-            .into_iter()
-            .flatten()
-        {
+        for (key, _) in node.value["metadata"][map].as_object().into_iter().flatten() {
             expect(node, &["metadata", map, key], Shape::String)?;
         }
     }
@@ -137,14 +130,9 @@ fn expect(node: &Node, path: &[&str], shape: Shape) -> Result<(), Fault> {
     if fits || value.is_null() {
         return Ok(());
     }
-    let origin = path
-        .iter()
-        .fold(&node.origin, |at, key| at.child(key).unwrap_or(at));
-    let cause = Cause::WrongType {
-        field: path.join(".").escape_debug().to_string(),
-        expected,
-        found: type_name(value),
-    };
+    let origin = path.iter().fold(&node.origin, |at, key| at.child(key).unwrap_or(at));
+    let cause =
+        Cause::WrongType { field: path.join(".").escape_debug().to_string(), expected, found: type_name(value) };
     Err(cause.on(origin.line))
 }
 

@@ -12,10 +12,7 @@ const MAX_MESSAGE_BYTES: u64 = 4096;
 /// The standard output of a command that must succeed.
 pub(super) fn output(command: &mut Command) -> Result<Vec<u8>, Cause> {
     let program = command.get_program().to_string_lossy().into_owned();
-    let cannot_run = |source| Cause::CannotRun {
-        program: program.clone(),
-        source,
-    };
+    let cannot_run = |source| Cause::CannotRun { program: program.clone(), source };
     let piped = command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.stdin(Stdio::null()).spawn().map_err(cannot_run)?;
     let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
@@ -36,9 +33,7 @@ pub(super) fn output(command: &mut Command) -> Result<Vec<u8>, Cause> {
 /// The start of a stream, on one line. The rest is drained so that the writer never blocks.
 fn first_words(mut stream: impl Read) -> String {
     let mut bytes = Vec::new();
-    let _ = (&mut stream)
-        .take(MAX_MESSAGE_BYTES)
-        .read_to_end(&mut bytes);
+    let _ = (&mut stream).take(MAX_MESSAGE_BYTES).read_to_end(&mut bytes);
     let _ = io::copy(&mut stream, &mut io::sink());
     let text = String::from_utf8_lossy(&bytes);
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());

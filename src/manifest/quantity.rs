@@ -45,10 +45,7 @@ impl Quantity {
             _ => canonical(magnitude, literal.unit),
         };
         let mut bytes = written.bytes();
-        Ok(Self {
-            nanos: sign * magnitude as i128,
-            spelling: std::array::from_fn(|_| bytes.next().unwrap_or(b' ')),
-        })
+        Ok(Self { nanos: sign * magnitude as i128, spelling: std::array::from_fn(|_| bytes.next().unwrap_or(b' ')) })
     }
 
     /// From a JSON string or number.

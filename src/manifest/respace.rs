@@ -12,11 +12,7 @@ const MAX_PADDING: usize = 256;
 /// The text with spaces added where the parser stopped, if that may help and the budget allows.
 pub(super) fn repair(text: &str, error: &ScanError, budget: &mut Budget) -> Option<String> {
     // The parser also counts a lone CR as a line, so its position would not be ours.
-    if text
-        .split('\r')
-        .skip(1)
-        .any(|after| !after.starts_with('\n'))
-    {
+    if text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
         return None;
     }
     let lines = text.split_inclusive('\n');
@@ -25,9 +21,7 @@ pub(super) fn repair(text: &str, error: &ScanError, budget: &mut Budget) -> Opti
     let (column, _) = text[line..].char_indices().nth(error.marker().col())?;
     let at = line + column;
     let (places, width) = match error.info() {
-        "invalid indentation" | "invalid indentation in flow construct" => {
-            (vec![line], padding(&text[..line]))
-        }
+        "invalid indentation" | "invalid indentation in flow construct" => (vec![line], padding(&text[..line])),
         "invalid indentation in quoted scalar" => {
             let breaks = quoted(&text[at..])?.match_indices('\n');
             let lines = breaks.map(|(offset, _)| at + offset + 1);

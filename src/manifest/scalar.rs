@@ -10,14 +10,10 @@ use super::Cause;
 pub(super) fn plain(text: &str) -> Result<Option<Value>, Cause> {
     Ok(match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
-        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
-            Some(true.into())
-        }
-        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
-            Some(false.into())
-        }
-        ".nan" | ".NaN" | ".NAN" | ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF"
-        | "-.inf" | "-.Inf" | "-.INF" => {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => Some(true.into()),
+        "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Some(false.into()),
+        ".nan" | ".NaN" | ".NAN" | ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" | "-.inf" | "-.Inf"
+        | "-.INF" => {
             return Err(Cause::Yaml("infinity and NaN have no JSON form".into()));
         }
         _ => number(text),
@@ -29,9 +25,7 @@ pub(super) fn tagged(tag: &str, text: &str) -> Result<Option<Value>, Cause> {
     let value = match tag {
         "null" => plain(text)?.filter(Value::is_null),
         "bool" => plain(text)?.filter(Value::is_boolean),
-        "int" => integer(&text.replace('_', ""))
-            .map(|_| number(text))
-            .unwrap_or_default(),
+        "int" => integer(&text.replace('_', "")).map(|_| number(text)).unwrap_or_default(),
         "float" => number(text),
         "binary" => binary(text),
         _ => return Ok(None),

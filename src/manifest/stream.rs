@@ -15,10 +15,7 @@ pub(super) fn read(text: &str) -> Result<Vec<Node>, Fault> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let mut budget = Budget::for_text(text);
     let mut nodes = Vec::new();
-    let mut section = Section {
-        text,
-        lines_above: 0,
-    };
+    let mut section = Section { text, lines_above: 0 };
     let (mut start, mut end) = (0, 0);
     for (index, line) in text.split_inclusive('\n').enumerate() {
         check_characters(line).map_err(|cause| cause.on(index + 1))?;

@@ -37,10 +37,7 @@ impl Node {
     }
 
     pub fn list(items: Vec<Node>, line: usize) -> Self {
-        let (values, origins): (_, Vec<_>) = items
-            .into_iter()
-            .map(|item| (item.value, item.origin))
-            .unzip();
+        let (values, origins): (_, Vec<_>) = items.into_iter().map(|item| (item.value, item.origin)).unzip();
         Self::new(Value::Array(values), line, Detail::Items(origins.into()))
     }
 
@@ -51,20 +48,16 @@ impl Node {
 
     /// The items of a list; nothing for any other value.
     pub fn into_items(self) -> Vec<Node> {
-        let (Value::Array(values), Detail::Items(origins)) = (self.value, self.origin.detail)
-        else {
+        let (Value::Array(values), Detail::Items(origins)) = (self.value, self.origin.detail) else {
             return Vec::new();
         };
         let items = values.into_iter().zip(origins);
-        items
-            .map(|(value, origin)| Node { value, origin })
-            .collect()
+        items.map(|(value, origin)| Node { value, origin }).collect()
     }
 
     /// The fields of a mapping; nothing for any other value.
     pub fn into_fields(self) -> Vec<(String, Node)> {
-        let (Value::Object(mut values), Detail::Fields(origins)) = (self.value, self.origin.detail)
-        else {
+        let (Value::Object(mut values), Detail::Fields(origins)) = (self.value, self.origin.detail) else {
             return Vec::new();
         };
         let fields = origins.into_iter().rev().filter_map(|(key, origin)| {

@@ -19,10 +19,7 @@ pub(super) fn read(text: &str, lines_above: usize, budget: &mut Budget) -> Resul
     loop {
         let lookahead = Cell::new(0);
         let mut reader = Reader {
-            parser: Parser::new_from_iter(Metered {
-                chars: text.chars(),
-                punctuation: &lookahead,
-            }),
+            parser: Parser::new_from_iter(Metered { chars: text.chars(), punctuation: &lookahead }),
             lookahead: &lookahead,
             scan_error: None,
             lines_above,
@@ -182,12 +179,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn scalar_node(
-    text: Cow<str>,
-    style: ScalarStyle,
-    tag: Option<&Tag>,
-    line: usize,
-) -> Result<Node, Cause> {
+fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usize) -> Result<Node, Cause> {
     let value = match (tag, style) {
         (Some(tag), _) if tag.is_yaml_core_schema() => scalar::tagged(&tag.suffix, &text)?,
         (None, ScalarStyle::Plain) if uses_helm_values(&text) => return Err(Cause::Template),
@@ -240,11 +232,9 @@ impl Extent {
     fn of(value: &Value) -> Self {
         match value {
             Value::Array(items) => Self::around(items.iter().map(Self::of)),
-            Value::Object(fields) => Self::around(
-                fields
-                    .iter()
-                    .flat_map(|(key, value)| [Self::of_text(key), Self::of(value)]),
-            ),
+            Value::Object(fields) => {
+                Self::around(fields.iter().flat_map(|(key, value)| [Self::of_text(key), Self::of(value)]))
+            }
             scalar => Self::of_text(scalar.as_str().unwrap_or_default()),
         }
     }
@@ -255,10 +245,7 @@ impl Extent {
     }
 
     fn around(children: impl Iterator<Item = Self>) -> Self {
-        let empty = Self {
-            values: 1,
-            levels: 1,
-        };
+        let empty = Self { values: 1, levels: 1 };
         children.fold(empty, |total, child| Self {
             values: total.values + child.values,
             levels: total.levels.max(child.levels + 1),

@@ -17,11 +17,7 @@ pub struct Parsed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     /// `--dc us-east-1` gives `us`. Written with `=`, it stays whole.
-    CutAtHyphen {
-        flag: String,
-        written: String,
-        kept: String,
-    },
+    CutAtHyphen { flag: String, written: String, kept: String },
     /// `--a`, but also `--a=` and `--a -1`. `lost` is the number that was not taken as its value.
     Valueless { flag: String, lost: Option<String> },
     /// The last one wins, even for an option that takes a list.
@@ -65,10 +61,7 @@ impl Parsed {
         let flag = name.to_owned();
         match value {
             None => {
-                gap = gap
-                    .strip_prefix('=')
-                    .unwrap_or(gap)
-                    .trim_start_matches(is_blank);
+                gap = gap.strip_prefix('=').unwrap_or(gap).trim_start_matches(is_blank);
                 let word = run(gap, is_blank);
                 let lost = word.parse::<f64>().is_ok().then(|| word.to_owned());
                 gap = &gap[lost.as_ref().map_or(0, String::len)..];
@@ -78,11 +71,7 @@ impl Parsed {
                 let tail = run(gap, is_blank);
                 gap = &gap[tail.len()..];
                 let (written, kept) = (format!("{kept}{tail}"), kept.to_owned());
-                self.notes.push(Note::CutAtHyphen {
-                    flag,
-                    written,
-                    kept,
-                });
+                self.notes.push(Note::CutAtHyphen { flag, written, kept });
             }
             Some(_) => {}
         }
@@ -91,8 +80,7 @@ impl Parsed {
 
     fn note_strays(&mut self, gap: &str) {
         let words = gap.split_ascii_whitespace().map(str::to_owned);
-        self.notes
-            .extend(words.map(|word| Note::StrayWord { word }));
+        self.notes.extend(words.map(|word| Note::StrayWord { word }));
     }
 }
 
@@ -117,8 +105,7 @@ pub fn parse(text: &str) -> Parsed {
 
 /// A flag starts at any `--` with a name after it, even within a word.
 fn split_at_flag(text: &str) -> (&str, &str) {
-    let is_start =
-        |bytes: &[u8]| matches!(bytes, [b'-', b'-', next] if !ends_name(char::from(*next)));
+    let is_start = |bytes: &[u8]| matches!(bytes, [b'-', b'-', next] if !ends_name(char::from(*next)));
     let start = text.as_bytes().windows(3).position(is_start);
     text.split_at(start.unwrap_or(text.len()))
 }
@@ -187,25 +174,13 @@ mod tests {
     #[test]
     fn a_detached_value_is_cut_at_a_hyphen() {
         let (flag, written, kept) = ("dc".into(), "us-east-1".into(), "us".into());
-        assert_eq!(
-            notes("--dc us-east-1 --a=1"),
-            [Note::CutAtHyphen {
-                flag,
-                written,
-                kept
-            }]
-        );
+        assert_eq!(notes("--dc us-east-1 --a=1"), [Note::CutAtHyphen { flag, written, kept }]);
         assert_eq!(parse("--dc us-east-1").value("dc"), Some("us"));
     }
 
     #[test]
     fn flags_without_a_value() {
-        for (text, lost) in [
-            ("--a", None),
-            ("--a=", None),
-            ("--a --b=1", None),
-            ("--a -1", Some("-1")),
-        ] {
+        for (text, lost) in [("--a", None), ("--a=", None), ("--a --b=1", None), ("--a -1", Some("-1"))] {
             let (flag, lost) = ("a".into(), lost.map(String::from));
             assert_eq!(notes(text), [Note::Valueless { flag, lost }], "{text}");
             assert!(parse(text).has("a") && parse(text).value("a").is_none());
@@ -227,34 +202,21 @@ mod tests {
 
     #[test]
     fn blanks_where_they_do_harm() {
-        assert_eq!(
-            notes("--a=\"x y\""),
-            [Note::QuotedBlank { flag: "a".into() }]
-        );
-        assert_eq!(
-            notes("--a\n--b=1"),
-            [Note::BlankInName {
-                flag: "a\n--b".into()
-            }]
-        );
+        assert_eq!(notes("--a=\"x y\""), [Note::QuotedBlank { flag: "a".into() }]);
+        assert_eq!(notes("--a\n--b=1"), [Note::BlankInName { flag: "a\n--b".into() }]);
     }
 
     #[test]
     fn fuzzed_text_is_either_kept_or_noted() {
-        let pieces = [
-            "--", "--", "-", " ", " ", "=", "\"", "'", "\n", "\t", ".", "1", "a", "b", "é",
-        ];
+        let pieces = ["--", "--", "-", " ", " ", "=", "\"", "'", "\n", "\t", ".", "1", "a", "b", "é"];
         let mut rng = fastrand::Rng::with_seed(1);
         let letters = |text: &str| text.matches(['1', 'a', 'b', 'é']).count();
         let mut clean = 0;
         for _ in 0..20_000 {
-            let text: String = (0..rng.usize(..12))
-                .map(|_| rng.choice(pieces).unwrap())
-                .collect();
+            let text: String = (0..rng.usize(..12)).map(|_| rng.choice(pieces).unwrap()).collect();
             let parsed = parse(&text);
             let flags = parsed.flags.iter();
-            let sent =
-                flags.map(|(name, value)| format!("--{name}={} ", value.as_deref().unwrap_or("")));
+            let sent = flags.map(|(name, value)| format!("--{name}={} ", value.as_deref().unwrap_or("")));
             let sent: String = sent.collect();
             assert!(letters(&sent) <= letters(&text), "{text:?}");
             if parsed.notes.is_empty() && !parsed.flags.is_empty() {

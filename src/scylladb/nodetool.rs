@@ -110,8 +110,7 @@ fn codes(code: &str) -> Option<(Liveness, State)> {
 }
 
 fn is_uuid(word: &str) -> bool {
-    word.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-        && word.bytes().all(|c| c.is_ascii_hexdigit() || c == b'-')
+    word.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && word.bytes().all(|c| c.is_ascii_hexdigit() || c == b'-')
 }
 
 #[cfg(test)]
@@ -132,19 +131,10 @@ mod tests {
     fn refuses_what_it_cannot_read() {
         let in_table = |row: &str| status(&(heading("eu") + row));
         assert_eq!(status("error: connection refused"), Err(Error::NoNodes));
-        assert_eq!(
-            status(&format!("UN ::1 ? 256 ? {ID} a")),
-            Err(Error::NoDatacenter(1))
-        );
+        assert_eq!(status(&format!("UN ::1 ? 256 ? {ID} a")), Err(Error::NoDatacenter(1)));
         assert_eq!(in_table("DN 10.0.0.1 1.2 GB 256"), Err(Error::Row(6)));
-        assert_eq!(
-            in_table(&format!("DN 10.0.0.1 ? 256 ? {ID}")),
-            Err(Error::Row(6))
-        );
-        assert_eq!(
-            in_table(&format!("UZ 10.0.0.1 ? 256 ? {ID} a")),
-            Err(Error::Row(6))
-        );
+        assert_eq!(in_table(&format!("DN 10.0.0.1 ? 256 ? {ID}")), Err(Error::Row(6)));
+        assert_eq!(in_table(&format!("UZ 10.0.0.1 ? 256 ? {ID} a")), Err(Error::Row(6)));
     }
 
     fn generate(rng: &mut fastrand::Rng) -> (String, Vec<NodeStatus>) {
@@ -153,13 +143,7 @@ mod tests {
         for datacenter in &["eu", "us east"][..rng.usize(1..=2)] {
             text += &heading(datacenter);
             for _ in 0..rng.usize(1..5) {
-                let livenesses = [
-                    ("U", Up),
-                    ("D", Down),
-                    ("X", Excluded),
-                    ("XU", Excluded),
-                    ("?", Unknown),
-                ];
+                let livenesses = [("U", Up), ("D", Down), ("X", Excluded), ("XU", Excluded), ("?", Unknown)];
                 let (first, liveness) = rng.choice(livenesses).unwrap();
                 let states = [("N", Normal), ("L", Leaving), ("J", Joining), ("M", Moving)];
                 let (second, state) = rng.choice(states).unwrap();
@@ -180,10 +164,7 @@ mod tests {
                 });
             }
         }
-        (
-            text + "\nNote: Non-system keyspaces don't have the same replication settings\n",
-            nodes,
-        )
+        (text + "\nNote: Non-system keyspaces don't have the same replication settings\n", nodes)
     }
 
     #[test]
@@ -194,10 +175,7 @@ mod tests {
             assert_eq!(status(&text).as_ref(), Ok(&nodes), "{text}");
             let at = rng.usize(..text.len());
             text.replace_range(at..=at, rng.choice(["", " ", "é", "\n", "?"]).unwrap());
-            assert!(
-                status(&text).map_or(0, |read| read.len()) <= nodes.len(),
-                "{text}"
-            );
+            assert!(status(&text).map_or(0, |read| read.len()) <= nodes.len(), "{text}");
         }
     }
 }

@@ -13,11 +13,7 @@ pub struct Version {
 
 impl Version {
     pub const fn new(major: u64, minor: u64, patch: u64) -> Self {
-        Self {
-            major,
-            minor,
-            patch,
-        }
+        Self { major, minor, patch }
     }
 
     /// From an image tag. A missing patch is 0; a digest or pre-release suffix is dropped.
@@ -32,11 +28,7 @@ impl Version {
             [major, minor, patch] => (major, minor, patch),
             _ => return None,
         };
-        Some(Self::new(
-            major.parse().ok()?,
-            minor.parse().ok()?,
-            patch.parse().ok()?,
-        ))
+        Some(Self::new(major.parse().ok()?, minor.parse().ok()?, patch.parse().ok()?))
     }
 
     /// Whether this is of the separate Enterprise line, which ended with 2024.2.
@@ -124,11 +116,7 @@ mod tests {
 
     #[test]
     fn counts_raft_voters() {
-        let voters = |tag| {
-            (0..=7)
-                .map(|n| version(tag).raft_voters(n))
-                .collect::<Option<Vec<_>>>()
-        };
+        let voters = |tag| (0..=7).map(|n| version(tag).raft_voters(n)).collect::<Option<Vec<_>>>();
         assert_eq!(voters("5.1.9"), None);
         assert_eq!(voters("2022.2"), None);
         assert_eq!(voters("2023.1").unwrap(), [0, 1, 2, 3, 4, 5, 6, 7]);

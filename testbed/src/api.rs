@@ -57,9 +57,7 @@ impl Api {
         config.auth_info.token = Some(token.into());
         // A refused eviction is a 429, which tests want to see.
         config.default_retry = false;
-        let client = RUNTIME
-            .block_on(async { config.try_into() })
-            .expect("a client");
+        let client = RUNTIME.block_on(async { config.try_into() }).expect("a client");
         Self { client }
     }
 
@@ -73,11 +71,7 @@ impl Api {
     }
 
     pub fn create(&self, namespace: &str, object: &Value) -> Result<Value> {
-        self.request(
-            "POST",
-            &path(object["kind"].text(), namespace, ""),
-            Some(object),
-        )
+        self.request("POST", &path(object["kind"].text(), namespace, ""), Some(object))
     }
 
     pub fn replace(&self, namespace: &str, object: &Value) -> Result<Value> {
@@ -154,9 +148,9 @@ fn served_as(kind: &str) -> (&'static str, bool) {
         "ClusterRole" | "ClusterRoleBinding" => ("rbac.authorization.k8s.io/v1", false),
         "SubjectAccessReview" => ("authorization.k8s.io/v1", false),
         "CustomResourceDefinition" => ("apiextensions.k8s.io/v1", false),
-        "ValidatingWebhookConfiguration"
-        | "ValidatingAdmissionPolicy"
-        | "ValidatingAdmissionPolicyBinding" => ("admissionregistration.k8s.io/v1", false),
+        "ValidatingWebhookConfiguration" | "ValidatingAdmissionPolicy" | "ValidatingAdmissionPolicyBinding" => {
+            ("admissionregistration.k8s.io/v1", false)
+        }
         "ScyllaCluster" => ("scylla.scylladb.com/v1", true),
         "ScyllaDBDatacenter" => ("scylla.scylladb.com/v1alpha1", true),
         "ScyllaOperatorConfig" => ("scylla.scylladb.com/v1alpha1", false),

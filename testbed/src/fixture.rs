@@ -4,10 +4,7 @@ use serde_json::{Value, json};
 
 /// Cluster `c` with datacenter `dc` and the given racks and members, so pods are `c-dc-RACK-N`.
 pub fn cluster(racks: &[(&str, u32)]) -> Value {
-    let racks: Vec<_> = racks
-        .iter()
-        .map(|&(name, members)| rack(name, members))
-        .collect();
+    let racks: Vec<_> = racks.iter().map(|&(name, members)| rack(name, members)).collect();
     json!({
         "apiVersion": "scylla.scylladb.com/v1",
         "kind": "ScyllaCluster",

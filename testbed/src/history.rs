@@ -34,12 +34,7 @@ pub struct Event {
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} {}",
-            format!("{:?}", self.what).to_lowercase(),
-            self.pod
-        )
+        write!(f, "{} {}", format!("{:?}", self.what).to_lowercase(), self.pod)
     }
 }
 
@@ -86,13 +81,7 @@ impl History {
         events.sort_by_key(|event| event.revision);
         let (mut members, mut down) = (HashSet::new(), HashSet::new());
         let mut most_down = 0;
-        for Event {
-            what,
-            pod,
-            revision,
-            ..
-        } in &events
-        {
+        for Event { what, pod, revision, .. } in &events {
             match what {
                 What::Ready => {
                     members.insert(pod);
@@ -105,11 +94,7 @@ impl History {
                 What::Stop | What::Unready => down.extend(members.get(pod).copied()),
                 What::Start => {}
             }
-            most_down = if *revision > mark {
-                most_down.max(down.len())
-            } else {
-                down.len()
-            };
+            most_down = if *revision > mark { most_down.max(down.len()) } else { down.len() };
         }
         events.retain(|event| event.revision > mark);
         Self { events, most_down }
@@ -150,12 +135,7 @@ impl Recorder {
             seen_at: Instant::now(),
             revision: change.revision,
         });
-        self.by_namespace
-            .lock()
-            .unwrap()
-            .entry(change.namespace.into())
-            .or_default()
-            .extend(events);
+        self.by_namespace.lock().unwrap().entry(change.namespace.into()).or_default().extend(events);
     }
 }
 

@@ -68,9 +68,7 @@ pub trait Json {
 
     fn condition(&self, kind: &str) -> &Value {
         let mut conditions = self.json()["status"]["conditions"].items().iter();
-        conditions
-            .find(|c| c["type"] == kind)
-            .unwrap_or(&Value::Null)
+        conditions.find(|c| c["type"] == kind).unwrap_or(&Value::Null)
     }
 }
 
@@ -83,9 +81,7 @@ impl Json for Value {
 /// The keys of all the maps; later ones win.
 pub fn merged(maps: &[&Value]) -> Value {
     let entries = maps.iter().filter_map(|map| map.as_object()).flatten();
-    entries
-        .map(|(key, value)| (key.clone(), value.clone()))
-        .collect()
+    entries.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 pub fn without(map: &Value, keys: &[&str]) -> Value {

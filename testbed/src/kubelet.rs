@@ -83,10 +83,7 @@ impl Kubelet {
     pub fn heal(&self) {
         self.change(|state| {
             state.rules.clear();
-            state
-                .runs_by_uid
-                .values_mut()
-                .for_each(|run| run.failure = None);
+            state.runs_by_uid.values_mut().for_each(|run| run.failure = None);
         });
     }
 
@@ -96,9 +93,7 @@ impl Kubelet {
     }
 
     fn set_failure(&self, name: &str, failure: Option<Failure>) {
-        let pod = wait_for(&format!("pod {name} to exist"), || {
-            self.mirror.api.get("Pod", &self.namespace, name).ok()
-        });
+        let pod = wait_for(&format!("pod {name} to exist"), || self.mirror.api.get("Pod", &self.namespace, name).ok());
         self.change(|state| state.run_of(&pod).failure = failure);
         wait_until(&format!("the status of pod {name}"), || {
             self.state.lock().unwrap().run_of(&pod).reported == Some(failure)
@@ -127,10 +122,7 @@ impl Kubelet {
         let all = kubelets.clone();
         let workers = Workers::start(mirror, queue, &["Pod"], move |mirror, namespace| {
             let kubelet = all.get(namespace);
-            mirror
-                .list("Pod", namespace)
-                .iter()
-                .try_for_each(|pod| kubelet.tend(pod))
+            mirror.list("Pod", namespace).iter().try_for_each(|pod| kubelet.tend(pod))
         });
         (kubelets, workers)
     }
@@ -141,8 +133,7 @@ impl Kubelet {
         }
         let mut state = self.state.lock().unwrap();
         if pod.owner()["kind"] == "Job" && !state.hold_jobs {
-            let conditions =
-                [json!({"type": "Ready", "status": "False", "reason": "PodCompleted"})];
+            let conditions = [json!({"type": "Ready", "status": "False", "reason": "PodCompleted"})];
             let status = json!({"status": {"phase": "Succeeded", "conditions": conditions}});
             return self.mirror.patch(pod, "/status", status).map(drop);
         }
@@ -152,8 +143,7 @@ impl Kubelet {
             self.queue.add(&self.namespace, wait);
         } else if run.reported != Some(run.failure) {
             let status = status(pod, run, self.ready_since(pod));
-            self.mirror
-                .patch(pod, "/status", json!({"status": status}))?;
+            self.mirror.patch(pod, "/status", json!({"status": status}))?;
             run.reported = Some(run.failure);
         }
         Ok(())
@@ -161,9 +151,7 @@ impl Kubelet {
 
     /// Dated back by the StatefulSet's minReadySeconds, so that no test has to sit through them.
     fn ready_since(&self, pod: &Value) -> SystemTime {
-        let owner = self
-            .mirror
-            .get("StatefulSet", &self.namespace, pod.owner()["name"].text());
+        let owner = self.mirror.get("StatefulSet", &self.namespace, pod.owner()["name"].text());
         let seconds = owner.map_or(0, |owner| owner["spec"]["minReadySeconds"].int());
         SystemTime::now() - Duration::from_secs(seconds.unsigned_abs())
     }
@@ -186,18 +174,12 @@ impl State {
 
 fn status(pod: &Value, run: &Run, since: SystemTime) -> Value {
     let since = timestamp(since);
-    let ready = if run.failure.is_none() {
-        "True"
-    } else {
-        "False"
-    };
-    let conditions = ["ContainersReady", "Ready"]
-        .map(|kind| json!({"type": kind, "status": ready, "lastTransitionTime": since}));
+    let ready = if run.failure.is_none() { "True" } else { "False" };
+    let conditions =
+        ["ContainersReady", "Ready"].map(|kind| json!({"type": kind, "status": ready, "lastTransitionTime": since}));
     let containers = pod["spec"]["containers"].items().iter().enumerate();
     let containers: Vec<_> = containers
-        .map(|(index, spec)| {
-            container_status(pod, spec, run.failure.filter(|_| index == 0), &since)
-        })
+        .map(|(index, spec)| container_status(pod, spec, run.failure.filter(|_| index == 0), &since))
         .collect();
     json!({
         "phase": "Running",

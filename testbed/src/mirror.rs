@@ -65,43 +65,22 @@ impl Mirror {
 
     /// `listener` runs with the mirror locked, so it must not call back.
     pub fn listen(&self, listener: impl Fn(&Change) + Send + 'static) {
-        self.state
-            .lock()
-            .unwrap()
-            .listeners
-            .push(Box::new(listener));
+        self.state.lock().unwrap().listeners.push(Box::new(listener));
     }
 
     pub fn get(&self, kind: &str, namespace: &str, name: &str) -> Option<Arc<Value>> {
-        self.state
-            .lock()
-            .unwrap()
-            .objects
-            .get(kind)?
-            .get(namespace)?
-            .get(name)
-            .cloned()
+        self.state.lock().unwrap().objects.get(kind)?.get(namespace)?.get(name).cloned()
     }
 
     pub fn list(&self, kind: &str, namespace: &str) -> Vec<Arc<Value>> {
         let state = self.state.lock().unwrap();
         let objects = state.objects.get(kind).and_then(|all| all.get(namespace));
-        objects
-            .into_iter()
-            .flat_map(ByName::values)
-            .cloned()
-            .collect()
+        objects.into_iter().flat_map(ByName::values).cloned().collect()
     }
 
     pub fn namespaces_with(&self, kind: &str) -> Vec<String> {
         let state = self.state.lock().unwrap();
-        state
-            .objects
-            .get(kind)
-            .into_iter()
-            .flat_map(HashMap::keys)
-            .cloned()
-            .collect()
+        state.objects.get(kind).into_iter().flat_map(HashMap::keys).cloned().collect()
     }
 
     /// Waits until the mirror shows a write, so that its author never acts on what came before.
@@ -109,10 +88,7 @@ impl Mirror {
         let (kind, revision) = (written["kind"].text(), written.revision());
         let behind = |state: &mut State| state.revisions.get(kind).is_some_and(|&at| at < revision);
         let state = self.state.lock().unwrap();
-        drop(
-            self.advanced
-                .wait_timeout_while(state, Duration::from_secs(5), behind),
-        );
+        drop(self.advanced.wait_timeout_while(state, Duration::from_secs(5), behind));
         written
     }
 
@@ -120,9 +96,7 @@ impl Mirror {
     pub fn patch(&self, object: &Value, subresource: &str, mut patch: Value) -> Result<Value> {
         patch["metadata"]["resourceVersion"] = object["metadata"]["resourceVersion"].clone();
         let name = format!("{}{subresource}", object.name());
-        let written = self
-            .api
-            .patch(object["kind"].text(), object.namespace(), &name, &patch)?;
+        let written = self.api.patch(object["kind"].text(), object.namespace(), &name, &patch)?;
         Ok(self.observe(written))
     }
 
@@ -132,9 +106,8 @@ impl Mirror {
         let list = self.api.list(kind, namespace).unwrap();
         let live = list["items"].items();
         let newest = live.iter().map(Json::revision).max().unwrap_or_default();
-        let is_deleted = |known: &Arc<Value>| {
-            known.revision() <= list.revision() && !live.iter().any(|o| o.uid() == known.uid())
-        };
+        let is_deleted =
+            |known: &Arc<Value>| known.revision() <= list.revision() && !live.iter().any(|o| o.uid() == known.uid());
         wait_until("the watcher to catch up", || {
             let has_writes = self.state.lock().unwrap().revisions[kind] >= newest;
             has_writes && !self.list(kind, namespace).iter().any(is_deleted)
@@ -152,25 +125,11 @@ impl State {
     fn record(&mut self, kind: &'static str, object: Value, revision: u64, exists: bool) {
         let object = Arc::new(object);
         let namespace = object.namespace();
-        let objects = self
-            .objects
-            .entry(kind)
-            .or_default()
-            .entry(namespace.into())
-            .or_default();
-        let before = if exists {
-            objects.insert(object.name().into(), object.clone())
-        } else {
-            objects.remove(object.name())
-        };
+        let objects = self.objects.entry(kind).or_default().entry(namespace.into()).or_default();
+        let before =
+            if exists { objects.insert(object.name().into(), object.clone()) } else { objects.remove(object.name()) };
         let (before, after) = (before.as_deref(), exists.then_some(&*object));
-        let change = Change {
-            kind,
-            namespace,
-            revision,
-            before,
-            after,
-        };
+        let change = Change { kind, namespace, revision, before, after };
         self.listeners.iter().for_each(|listener| listener(&change));
         self.revisions.insert(kind, revision);
     }
@@ -178,16 +137,8 @@ impl State {
     /// Starts over from a list. Pod names come back, so what went is told by uid.
     fn replace(&mut self, kind: &'static str, list: &Value) {
         let live = list["items"].items();
-        let known = self
-            .objects
-            .entry(kind)
-            .or_default()
-            .values()
-            .flat_map(ByName::values);
-        let gone: Vec<_> = known
-            .filter(|old| !live.iter().any(|o| o.uid() == old.uid()))
-            .cloned()
-            .collect();
+        let known = self.objects.entry(kind).or_default().values().flat_map(ByName::values);
+        let gone: Vec<_> = known.filter(|old| !live.iter().any(|o| o.uid() == old.uid())).cloned().collect();
         for object in gone {
             self.record(kind, Value::clone(&object), list.revision(), false);
         }
@@ -202,9 +153,7 @@ impl State {
 
 async fn keep_watching(mirror: Weak<Mirror>, client: kube::Client, kind: &'static str) {
     loop {
-        let expired = watch(&mirror, &client, kind)
-            .await
-            .is_err_and(|error| error.code == 410);
+        let expired = watch(&mirror, &client, kind).await.is_err_and(|error| error.code == 410);
         if expired
             && let Ok(list) = client.request(get(api::path(kind, "", ""))).await
             && let Some(mirror) = mirror.upgrade()
@@ -216,16 +165,10 @@ async fn keep_watching(mirror: Weak<Mirror>, client: kube::Client, kind: &'stati
 }
 
 async fn watch(mirror: &Weak<Mirror>, client: &kube::Client, kind: &'static str) -> Result<()> {
-    let Some(from) = mirror
-        .upgrade()
-        .map(|m| m.state.lock().unwrap().revisions[kind])
-    else {
+    let Some(from) = mirror.upgrade().map(|m| m.state.lock().unwrap().revisions[kind]) else {
         return Ok(());
     };
-    let path = format!(
-        "{}?watch=true&resourceVersion={from}",
-        api::path(kind, "", "")
-    );
+    let path = format!("{}?watch=true&resourceVersion={from}", api::path(kind, "", ""));
     let mut events = pin!(client.request_events::<Value>(get(path)).await?);
     while let Some(event) = events.next().await {
         let (object, exists) = match event? {
@@ -243,7 +186,5 @@ async fn watch(mirror: &Weak<Mirror>, client: &kube::Client, kind: &'static str)
 }
 
 fn get(path: String) -> http::Request<Vec<u8>> {
-    http::Request::get(path)
-        .body(Vec::new())
-        .expect("a valid request")
+    http::Request::get(path).body(Vec::new()).expect("a valid request")
 }

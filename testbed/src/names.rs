@@ -7,8 +7,7 @@ pub const DECOMMISSIONED: &str = "scylla/decommissioned";
 pub const POD_TYPE: &str = "scylla-operator.scylladb.com/pod-type";
 pub const SERVICE_TYPE: &str = "scylla-operator.scylladb.com/scylla-service-type";
 pub const MANAGED_HASH: &str = "scylla-operator.scylladb.com/managed-hash";
-pub const REGISTER_WITH_MANAGER: &str =
-    "scylla-operator.scylladb.com/register-with-global-scylladb-manager";
+pub const REGISTER_WITH_MANAGER: &str = "scylla-operator.scylladb.com/register-with-global-scylladb-manager";
 
 macro_rules! internal {
     ($($name:ident = $key:literal;)*) => {

@@ -33,13 +33,7 @@ impl Namespace {
     pub(crate) fn create_in(plane: Arc<ControlPlane>) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(1);
         let name = format!("test-{}", NEXT.fetch_add(1, Ordering::Relaxed));
-        plane
-            .api()
-            .create(
-                "",
-                &json!({"kind": "Namespace", "metadata": {"name": name}}),
-            )
-            .unwrap();
+        plane.api().create("", &json!({"kind": "Namespace", "metadata": {"name": name}})).unwrap();
         let relay = Relay::to(plane.servers.port);
         let everything = json!({"kind": "ClusterRole", "rules": [
             {"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]},
@@ -82,17 +76,12 @@ impl Namespace {
 
     #[track_caller]
     pub fn list(&self, kind: &str) -> Vec<Value> {
-        self.plane.api().list(kind, &self.name).unwrap()["items"]
-            .items()
-            .to_vec()
+        self.plane.api().list(kind, &self.name).unwrap()["items"].items().to_vec()
     }
 
     #[track_caller]
     pub fn names(&self, kind: &str) -> Vec<String> {
-        self.list(kind)
-            .iter()
-            .map(|object| object.name().into())
-            .collect()
+        self.list(kind).iter().map(|object| object.name().into()).collect()
     }
 
     #[track_caller]
@@ -103,10 +92,7 @@ impl Namespace {
     /// A JSON merge patch: null removes a key, and a list is replaced whole.
     #[track_caller]
     pub fn patch(&self, kind: &str, name: &str, patch: Value) -> Value {
-        self.plane
-            .api()
-            .patch(kind, &self.name, name, &patch)
-            .unwrap()
+        self.plane.api().patch(kind, &self.name, name, &patch).unwrap()
     }
 
     /// Reads, changes and writes back an object, again if someone else wrote in between.
@@ -130,12 +116,8 @@ impl Namespace {
     /// Evicts a pod as a drain would. A PodDisruptionBudget refuses with code 429.
     pub fn evict(&self, pod: &str) -> Result<()> {
         let path = api::path("Pod", &self.name, pod) + "/eviction";
-        let body =
-            json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}});
-        self.plane
-            .api()
-            .request("POST", &path, Some(&body))
-            .map(drop)
+        let body = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}});
+        self.plane.api().request("POST", &path, Some(&body)).map(drop)
     }
 
     /// Creates a ScyllaCluster, waits until it is rolled out, and sets the mark.
@@ -148,9 +130,7 @@ impl Namespace {
 
     #[track_caller]
     pub fn wait_rolled_out(&self, cluster: &str) {
-        wait_until(&format!("cluster {cluster} to roll out"), || {
-            self.is_rolled_out(cluster)
-        });
+        wait_until(&format!("cluster {cluster} to roll out"), || self.is_rolled_out(cluster));
     }
 
     /// Whether the operator calls the current spec done, and every rack is released and Ready.
@@ -158,23 +138,13 @@ impl Namespace {
     /// An edit of metadata alone bumps no generation, so this stays true until the operator acts.
     pub fn is_rolled_out(&self, name: &str) -> bool {
         let cluster = self.get("ScyllaCluster", name);
-        let wanted = [
-            ("Available", "True"),
-            ("Progressing", "False"),
-            ("Degraded", "False"),
-        ];
+        let wanted = [("Available", "True"), ("Progressing", "False"), ("Degraded", "False")];
         let reported = wanted.into_iter().all(|(kind, status)| {
             let condition = cluster.condition(kind);
-            condition["status"] == status
-                && condition["observedGeneration"] == cluster["metadata"]["generation"]
+            condition["status"] == status && condition["observedGeneration"] == cluster["metadata"]["generation"]
         });
         let is_ours = |rack: &&Value| rack.label(CLUSTER) == Some(name);
-        reported
-            && self
-                .list("StatefulSet")
-                .iter()
-                .filter(is_ours)
-                .all(is_settled)
+        reported && self.list("StatefulSet").iter().filter(is_ours).all(is_settled)
     }
 
     /// Starts the history afresh.
@@ -211,9 +181,7 @@ impl Namespace {
     }
 
     fn recorded(&self) -> History {
-        self.plane
-            .recorder
-            .since(&self.name, self.mark.load(Ordering::Relaxed))
+        self.plane.recorder.since(&self.name, self.mark.load(Ordering::Relaxed))
     }
 }
 
@@ -223,24 +191,11 @@ impl Drop for Namespace {
         if !std::thread::panicking() {
             return;
         }
-        eprintln!(
-            "{} since the mark: {:?}",
-            self.name,
-            self.recorded().lines()
-        );
+        eprintln!("{} since the mark: {:?}", self.name, self.recorded().lines());
         for rack in self.plane.mirror.list("StatefulSet", &self.name) {
-            eprintln!(
-                "{}: {} {}",
-                rack.name(),
-                rack["spec"]["updateStrategy"],
-                rack["status"]
-            );
+            eprintln!("{}: {} {}", rack.name(), rack["spec"]["updateStrategy"], rack["status"]);
         }
-        let clusters = self
-            .plane
-            .api()
-            .list("ScyllaCluster", &self.name)
-            .unwrap_or_default();
+        let clusters = self.plane.api().list("ScyllaCluster", &self.name).unwrap_or_default();
         for cluster in clusters["items"].items() {
             for kind in ["Available", "Progressing", "Degraded"] {
                 eprintln!("{}: {}", cluster.name(), cluster.condition(kind));
@@ -254,7 +209,5 @@ fn is_settled(rack: &Value) -> bool {
     let counts = ["replicas", "readyReplicas", "updatedReplicas"];
     status["observedGeneration"] == rack["metadata"]["generation"]
         && spec["updateStrategy"]["rollingUpdate"]["partition"].int() == 0
-        && counts
-            .iter()
-            .all(|count| status[count].int() == spec["replicas"].int())
+        && counts.iter().all(|count| status[count].int() == spec["replicas"].int())
 }

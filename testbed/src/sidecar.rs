@@ -59,9 +59,7 @@ impl Sidecar {
         let workers = Workers::start(mirror, queue, &["Service"], move |mirror, namespace| {
             let sidecar = all.get(namespace);
             let services = mirror.list("Service", namespace);
-            let mut members = services
-                .iter()
-                .filter(|s| s.label(SERVICE_TYPE) == Some("member"));
+            let mut members = services.iter().filter(|s| s.label(SERVICE_TYPE) == Some("member"));
             members.try_for_each(|service| sidecar.tend(mirror, service))
         });
         (sidecars, workers)

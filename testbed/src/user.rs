@@ -48,11 +48,7 @@ impl User {
     }
 
     /// The same, with the folder of the program `plugin` on the PATH.
-    pub fn kubectl_with(
-        &self,
-        plugin: impl AsRef<Path>,
-        args: impl IntoIterator<Item = impl AsRef<OsStr>>,
-    ) -> Command {
+    pub fn kubectl_with(&self, plugin: impl AsRef<Path>, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut kubectl = self.kubectl(args);
         kubectl.env("PATH", search_path(plugin.as_ref().parent()));
         kubectl
@@ -61,13 +57,8 @@ impl User {
     /// Any program, in the environment that kubectl gets. It runs in this user's home folder.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command
-            .current_dir(&self.home)
-            .stdin(Stdio::null())
-            .env_clear();
-        command
-            .env("HOME", &self.home)
-            .env("KUBECONFIG", &self.kubeconfig);
+        command.current_dir(&self.home).stdin(Stdio::null()).env_clear();
+        command.env("HOME", &self.home).env("KUBECONFIG", &self.kubeconfig);
         command.env("PATH", search_path(None));
         command
     }
@@ -85,9 +76,7 @@ impl User {
         let lines = log.lines().filter(|line| line.contains(&self.name));
         let entries = lines.filter_map(|line| serde_json::from_str::<Value>(line).ok());
         entries
-            .filter(|entry| {
-                entry["user"]["username"] == self.name && entry["objectRef"].is_object()
-            })
+            .filter(|entry| entry["user"]["username"] == self.name && entry["objectRef"].is_object())
             .map(|entry| {
                 let target = &entry["objectRef"];
                 let resource = [&target["resource"], &target["subresource"]].map(Json::text);
@@ -159,9 +148,7 @@ impl User {
                 "name": rule["resourceNames"][0],
             },
         }});
-        wait_until("a role to take effect", || {
-            api.create("", &review).unwrap()["status"]["allowed"] == true
-        });
+        wait_until("a role to take effect", || api.create("", &review).unwrap()["status"]["allowed"] == true);
     }
 }
 

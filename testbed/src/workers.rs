@@ -45,10 +45,7 @@ impl Queue {
     fn take(&self) -> Option<String> {
         let mut state = self.state.lock().unwrap();
         while !state.closed {
-            let idle = state
-                .due
-                .iter()
-                .filter(|(namespace, _)| !state.busy.contains(namespace));
+            let idle = state.due.iter().filter(|(namespace, _)| !state.busy.contains(namespace));
             let Some((namespace, at)) = idle.min_by_key(|(_, at)| **at) else {
                 state = self.changed.wait(state).unwrap();
                 continue;
@@ -120,16 +117,11 @@ pub struct PerNamespace<T> {
 
 impl<T> PerNamespace<T> {
     pub fn new(make: impl Fn(&str) -> T + Send + Sync + 'static) -> Arc<Self> {
-        Arc::new(Self {
-            make: Box::new(make),
-            made: Mutex::default(),
-        })
+        Arc::new(Self { make: Box::new(make), made: Mutex::default() })
     }
 
     pub fn get(&self, namespace: &str) -> Arc<T> {
         let mut made = self.made.lock().unwrap();
-        made.entry(namespace.into())
-            .or_insert_with(|| Arc::new((self.make)(namespace)))
-            .clone()
+        made.entry(namespace.into()).or_insert_with(|| Arc::new((self.make)(namespace))).clone()
     }
 }

@@ -16,14 +16,8 @@ fn a_user_has_exactly_the_given_roles_and_a_record_of_requests() {
     assert!(!succeeds(&["create", "configmap", "notes"]));
 
     let requests = reader.requests();
-    let seen: Vec<_> = requests
-        .iter()
-        .map(|r| (&*r.verb, &*r.resource, r.is_write()))
-        .collect();
-    assert_eq!(
-        seen,
-        [("list", "pods", false), ("create", "configmaps", true)]
-    );
+    let seen: Vec<_> = requests.iter().map(|r| (&*r.verb, &*r.resource, r.is_write())).collect();
+    assert_eq!(seen, [("list", "pods", false), ("create", "configmaps", true)]);
 }
 
 #[test]
@@ -32,16 +26,9 @@ fn a_misspelled_field_is_refused() {
     let mut misspelled = cluster(&[("a", 1)]);
     misspelled["spec"]["externalSeed"] = json!(["10.0.0.1"]);
     ns.admin.write_file("c.yaml", &misspelled);
-    let output = ns
-        .admin
-        .kubectl(["apply", "-f", "c.yaml"])
-        .output()
-        .unwrap();
+    let output = ns.admin.kubectl(["apply", "-f", "c.yaml"]).output().unwrap();
     let error = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        error.contains(r#"unknown field "spec.externalSeed""#),
-        "{error}"
-    );
+    assert!(error.contains(r#"unknown field "spec.externalSeed""#), "{error}");
 }
 
 #[test]
@@ -49,10 +36,7 @@ fn watches_can_be_ended_and_expired() {
     let ns = ControlPlane::dedicated().namespace();
     let configs = format!("/api/v1/namespaces/{}/configmaps", ns.name);
     let now = &ns.plane.api().list("ConfigMap", &ns.name).unwrap()["metadata"]["resourceVersion"];
-    let path = format!(
-        "{configs}?watch=true&resourceVersion={}",
-        now.as_str().unwrap()
-    );
+    let path = format!("{configs}?watch=true&resourceVersion={}", now.as_str().unwrap());
     let watch = || ns.admin.kubectl(["get", "--raw", &path]);
     let mut open = watch().stderr(Stdio::null()).spawn().unwrap();
     wait_until("the watch to open", || !ns.admin.requests().is_empty());
@@ -60,10 +44,7 @@ fn watches_can_be_ended_and_expired() {
     ns.expire_watches();
     open.wait().unwrap();
     let resumed = watch().output().unwrap();
-    assert!(
-        String::from_utf8_lossy(&resumed.stdout).contains(r#""code":410"#),
-        "{resumed:?}"
-    );
+    assert!(String::from_utf8_lossy(&resumed.stdout).contains(r#""code":410"#), "{resumed:?}");
 }
 
 #[test]
@@ -71,9 +52,7 @@ fn the_watcher_counts_every_node_that_is_down() {
     let ns = Namespace::shared();
     ns.roll_out(&cluster(&[("a", 2)]));
     ns.kubelet.fail_now("c-dc-a-1", Failure::NotReady);
-    wait_until("the PDB to close", || {
-        ns.get("PodDisruptionBudget", "c")["status"]["disruptionsAllowed"] == 0
-    });
+    wait_until("the PDB to close", || ns.get("PodDisruptionBudget", "c")["status"]["disruptionsAllowed"] == 0);
     assert_eq!(ns.evict("c-dc-a-0").unwrap_err().code, 429);
 
     ns.mark();
@@ -89,21 +68,14 @@ fn a_rollout_and_its_record_survive_restarts() {
     let ns = ControlPlane::dedicated().namespace();
     ns.roll_out(&cluster(&[("a", 3)]));
     ns.plane.stop_operator();
-    ns.patch(
-        "ScyllaCluster",
-        "c",
-        json!({"spec": {"forceRedeploymentReason": "test"}}),
-    );
+    ns.patch("ScyllaCluster", "c", json!({"spec": {"forceRedeploymentReason": "test"}}));
     ns.plane.start_operator();
     wait_until("the first stop", || !ns.history().events.is_empty());
     ns.plane.restart_api_server();
     ns.wait_rolled_out("c");
 
     let history = ns.history();
-    assert_eq!(
-        history.pods(What::Stop),
-        ["c-dc-a-2", "c-dc-a-1", "c-dc-a-0"]
-    );
+    assert_eq!(history.pods(What::Stop), ["c-dc-a-2", "c-dc-a-1", "c-dc-a-0"]);
     assert_eq!(history.most_down, 1);
 }
 

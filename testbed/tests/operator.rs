@@ -4,47 +4,31 @@ use serde_json::{Value, json};
 use testbed::{Failure, Namespace, What, cluster, wait_until};
 
 fn change_seeds(ns: &Namespace) {
-    ns.patch(
-        "ScyllaCluster",
-        "c",
-        json!({"spec": {"externalSeeds": ["10.0.0.2", "10.0.0.3"]}}),
-    );
+    ns.patch("ScyllaCluster", "c", json!({"spec": {"externalSeeds": ["10.0.0.2", "10.0.0.3"]}}));
 }
 
 fn set_members(ns: &Namespace, rack: usize, members: u32) {
-    ns.edit("ScyllaCluster", "c", |c| {
-        c["spec"]["datacenter"]["racks"][rack]["members"] = members.into()
-    });
+    ns.edit("ScyllaCluster", "c", |c| c["spec"]["datacenter"]["racks"][rack]["members"] = members.into());
 }
 
 fn set_partition(ns: &Namespace, rack: &str, partition: u32) {
     let strategy = json!({"rollingUpdate": {"partition": partition}});
-    ns.patch(
-        "StatefulSet",
-        rack,
-        json!({"spec": {"updateStrategy": strategy}}),
-    );
+    ns.patch("StatefulSet", rack, json!({"spec": {"updateStrategy": strategy}}));
 }
 
 fn has_new_seeds(object: &Value) -> bool {
-    object["spec"]
-        .to_string()
-        .contains("--external-seeds=10.0.0.2,10.0.0.3")
+    object["spec"].to_string().contains("--external-seeds=10.0.0.2,10.0.0.3")
 }
 
 /// Waits until the operator has seen the current spec and is held up for `reason`.
 fn wait_progressing(ns: &Namespace, reason: &str) {
     wait_until(reason, || {
         let cluster = ns.get("ScyllaCluster", "c");
-        cluster["status"]["conditions"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|condition| {
-                condition["type"] == "Progressing"
-                    && condition["observedGeneration"] == cluster["metadata"]["generation"]
-                    && condition["reason"].as_str().unwrap().contains(reason)
-            })
+        cluster["status"]["conditions"].as_array().unwrap().iter().any(|condition| {
+            condition["type"] == "Progressing"
+                && condition["observedGeneration"] == cluster["metadata"]["generation"]
+                && condition["reason"].as_str().unwrap().contains(reason)
+        })
     });
 }
 
@@ -55,19 +39,10 @@ fn a_cluster_rolls_out_one_node_at_a_time() {
     ns.wait_rolled_out("c");
 
     let history = ns.history();
-    assert_eq!(
-        history.steps(),
-        ["add c-dc-a-0", "add c-dc-a-1", "add c-dc-b-0"]
-    );
+    assert_eq!(history.steps(), ["add c-dc-a-0", "add c-dc-a-1", "add c-dc-b-0"]);
     assert_eq!(history.most_down, 0);
-    assert_eq!(
-        ns.names("Service"),
-        ["c-client", "c-dc-a-0", "c-dc-a-1", "c-dc-b-0"]
-    );
-    assert_eq!(
-        ns.get("ScyllaCluster", "c")["status"]["racks"]["a"]["readyMembers"],
-        2
-    );
+    assert_eq!(ns.names("Service"), ["c-client", "c-dc-a-0", "c-dc-a-1", "c-dc-b-0"]);
+    assert_eq!(ns.get("ScyllaCluster", "c")["status"]["racks"]["a"]["readyMembers"], 2);
 }
 
 #[test]
@@ -78,10 +53,7 @@ fn a_template_change_restarts_the_top_ordinal_first() {
     ns.wait_rolled_out("c");
 
     let history = ns.history();
-    assert_eq!(
-        history.steps(),
-        ["restart c-dc-a-1", "restart c-dc-a-0", "restart c-dc-b-0"]
-    );
+    assert_eq!(history.steps(), ["restart c-dc-a-1", "restart c-dc-a-0", "restart c-dc-b-0"]);
     assert_eq!(history.most_down, 1);
 }
 
@@ -97,24 +69,17 @@ fn a_held_rack_takes_its_template_after_a_nudge_and_steps_one_pod_at_a_time() {
 
     let nudge = json!({"spec": {"template": {"metadata": {"annotations": {"nudge": "1"}}}}});
     ns.patch("StatefulSet", "c-dc-a", nudge);
-    wait_until("the new template", || {
-        has_new_seeds(&ns.get("StatefulSet", "c-dc-a"))
-    });
+    wait_until("the new template", || has_new_seeds(&ns.get("StatefulSet", "c-dc-a")));
     let template = &ns.get("StatefulSet", "c-dc-a")["spec"]["template"];
     assert!(template["metadata"]["annotations"]["nudge"].is_null());
     assert!(ns.history().events.is_empty());
 
     set_partition(&ns, "c-dc-a", 1);
-    wait_until("the first step", || {
-        !ns.history().pods(What::Ready).is_empty()
-    });
+    wait_until("the first step", || !ns.history().pods(What::Ready).is_empty());
     assert_eq!(ns.history().steps(), ["restart c-dc-a-1"]);
     set_partition(&ns, "c-dc-a", 0);
     ns.wait_rolled_out("c");
-    assert_eq!(
-        ns.history().steps(),
-        ["restart c-dc-a-1", "restart c-dc-a-0"]
-    );
+    assert_eq!(ns.history().steps(), ["restart c-dc-a-1", "restart c-dc-a-0"]);
 }
 
 #[test]
@@ -128,9 +93,7 @@ fn scaling_down_removes_the_pod_its_service_and_its_data() {
 
     ns.sidecar.hold_decommissions(false);
     ns.wait_rolled_out("c");
-    wait_until("the data to go", || {
-        ns.names("PersistentVolumeClaim") == ["data-c-dc-a-0"]
-    });
+    wait_until("the data to go", || ns.names("PersistentVolumeClaim") == ["data-c-dc-a-0"]);
     assert_eq!(ns.names("Service"), ["c-client", "c-dc-a-0"]);
     let history = ns.history();
     assert_eq!(history.lines(), ["decommission c-dc-a-1", "stop c-dc-a-1"]);
@@ -143,16 +106,8 @@ fn only_an_empty_rack_can_be_removed() {
     ns.roll_out(&cluster(&[("a", 1), ("b", 1)]));
     let spec = json!({"spec": cluster(&[("a", 1)])["spec"]});
     let remove = || ns.plane.api().patch("ScyllaCluster", &ns.name, "c", &spec);
-    let dry_run = format!(
-        "/apis/scylla.scylladb.com/v1/namespaces/{}/scyllaclusters/c?dryRun=All",
-        ns.name
-    );
-    wait_until("admission to refuse", || {
-        ns.plane
-            .api()
-            .request("PATCH", &dry_run, Some(&spec))
-            .is_err()
-    });
+    let dry_run = format!("/apis/scylla.scylladb.com/v1/namespaces/{}/scyllaclusters/c?dryRun=All", ns.name);
+    wait_until("admission to refuse", || ns.plane.api().request("PATCH", &dry_run, Some(&spec)).is_err());
 
     set_members(&ns, 1, 0);
     ns.wait_rolled_out("c");
@@ -222,26 +177,14 @@ fn an_upgrade_is_stepped_by_the_operator() {
     }
     ns.roll_out(&cluster(&[("a", 2), ("b", 1)]));
     ns.kubelet.fail_pod("c-dc-a-1", Failure::NotReady);
-    ns.patch(
-        "ScyllaCluster",
-        "c",
-        json!({"spec": {"version": "2025.1.0"}}),
-    );
-    wait_until("the first node", || {
-        !ns.history().pods(What::Start).is_empty()
-    });
-    assert_eq!(
-        ns.get("ScyllaCluster", "c")["status"]["upgrade"]["state"],
-        "RolloutRun"
-    );
+    ns.patch("ScyllaCluster", "c", json!({"spec": {"version": "2025.1.0"}}));
+    wait_until("the first node", || !ns.history().pods(What::Start).is_empty());
+    assert_eq!(ns.get("ScyllaCluster", "c")["status"]["upgrade"]["state"], "RolloutRun");
     let strategy = &ns.get("StatefulSet", "c-dc-b")["spec"]["updateStrategy"];
     assert_eq!(strategy["rollingUpdate"]["partition"], 1);
 
     ns.kubelet.heal();
     ns.wait_rolled_out("c");
     assert!(ns.get("ScyllaCluster", "c")["status"]["upgrade"].is_null());
-    assert_eq!(
-        ns.history().pods(What::Stop),
-        ["c-dc-a-1", "c-dc-a-0", "c-dc-b-0"]
-    );
+    assert_eq!(ns.history().pods(What::Stop), ["c-dc-a-1", "c-dc-a-0", "c-dc-b-0"]);
 }

@@ -55,26 +55,12 @@ fn refuses_what_is_no_quantity() {
 
 #[test]
 fn the_written_form_is_stable_and_keeps_the_amount() {
-    let pieces = [
-        "0",
-        "000",
-        "1",
-        "5",
-        "8",
-        "1024",
-        "999999999",
-        ".",
-        "-",
-        "e",
-        "é",
-    ];
+    let pieces = ["0", "000", "1", "5", "8", "1024", "999999999", ".", "-", "e", "é"];
     let suffixes = ["", "n", "m", "k", "G", "E", "Ki", "Gi", "Ei", "e3", "E-2"];
     let mut rng = fastrand::Rng::with_seed(6);
     let mut valid = 0;
     for _ in 0..20_000 {
-        let mut text: String = (0..rng.usize(..6))
-            .map(|_| rng.choice(pieces).unwrap())
-            .collect();
+        let mut text: String = (0..rng.usize(..6)).map(|_| rng.choice(pieces).unwrap()).collect();
         text += rng.choice(suffixes).unwrap();
         let Ok(first) = Quantity::parse(&text) else {
             continue;

@@ -19,10 +19,8 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn git(dir: &Path, arguments: &str) -> String {
     let mut git = Command::new("git");
-    git.env_clear()
-        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-    git.current_dir(dir)
-        .args(["-c", "user.name=a", "-c", "user.email=a@example.com"]);
+    git.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    git.current_dir(dir).args(["-c", "user.name=a", "-c", "user.email=a@example.com"]);
     let output = git.args(arguments.split(' ')).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
@@ -49,26 +47,16 @@ fn a_folder_is_read_in_order_without_strays() {
     ]);
     let paths = [dir.path().to_owned()];
     assert_eq!(names(&load(&paths, Depth::Shallow).unwrap()), ["a", "b"]);
-    assert_eq!(
-        names(&load(&paths, Depth::Recursive).unwrap()),
-        ["a", "b", "c"]
-    );
+    assert_eq!(names(&load(&paths, Depth::Recursive).unwrap()), ["a", "b", "c"]);
     let named = load(&[dir.path().join("values.yaml")], Depth::Shallow);
     assert!(matches!(named.unwrap_err().cause, Cause::Missing("kind")));
 }
 
 #[test]
 fn half_a_scylla_cluster_is_no_stray() {
-    for text in [
-        "kind: ScyllaCluster",
-        "spec: {datacenter: {racks: []}}",
-        "- kind: ScyllaCluster",
-    ] {
+    for text in ["kind: ScyllaCluster", "spec: {datacenter: {racks: []}}", "- kind: ScyllaCluster"] {
         let dir = folder(&[("a.yaml", text)]);
-        assert!(
-            load(&[dir.path().to_owned()], Depth::Shallow).is_err(),
-            "{text}"
-        );
+        assert!(load(&[dir.path().to_owned()], Depth::Shallow).is_err(), "{text}");
     }
 }
 
@@ -82,23 +70,14 @@ fn reads_utf_16_and_refuses_other_encodings_and_urls() {
         assert_eq!(read_text(&path).unwrap(), "é\r\n");
     }
     fs::write(&path, b"a\ncaf\xe9\n").unwrap();
-    assert!(
-        read_text(&path)
-            .unwrap_err()
-            .to_string()
-            .ends_with("a:2: not valid UTF-8 text")
-    );
+    assert!(read_text(&path).unwrap_err().to_string().ends_with("a:2: not valid UTF-8 text"));
     let url = read_text(Path::new("https://example.com/a.yaml"));
     assert!(matches!(url.unwrap_err().cause, Cause::Url));
 }
 
 #[test]
 fn reads_a_revision_and_leaves_the_work_tree_alone() {
-    let dir = folder(&[
-        ("db/a.yaml", &object("a")),
-        ("db/sub/b.yaml", &object("b")),
-        ("c.yaml", &object("c")),
-    ]);
+    let dir = folder(&[("db/a.yaml", &object("a")), ("db/sub/b.yaml", &object("b")), ("c.yaml", &object("c"))]);
     let root = dir.path();
     commit(root);
     fs::remove_dir_all(root.join("db")).unwrap();
@@ -117,19 +96,12 @@ fn reads_a_revision_and_leaves_the_work_tree_alone() {
         assert_eq!(names(&at("HEAD", path, depth).unwrap()), expected, "{path}");
     }
     let location = at("HEAD", "c.yaml", Depth::Shallow).unwrap()[0].location();
-    assert_eq!(
-        location.to_string(),
-        format!("HEAD:{}:1", root.join("c.yaml").display())
-    );
+    assert_eq!(location.to_string(), format!("HEAD:{}:1", root.join("c.yaml").display()));
     for reference in ["nope", "--all", ""] {
         let error = at(reference, "new.yaml", Depth::Shallow).unwrap_err();
         assert!(matches!(error.cause, Cause::UnknownReference(_)), "{error}");
     }
-    assert!(
-        load_kustomization_at_ref("HEAD", &root.join("absent"))
-            .unwrap()
-            .is_empty()
-    );
+    assert!(load_kustomization_at_ref("HEAD", &root.join("absent")).unwrap().is_empty());
     assert_eq!(git(root, "status --porcelain"), before);
 }
 
@@ -151,25 +123,13 @@ fn reads_a_must_gather_but_not_its_secrets() {
         ("namespaces/db/pods/b.yaml", &object("b")),
         ("namespaces/db/pods/b/io_properties.yaml", "["),
         ("namespaces/db/pods/b/nodetool-status.log", "UN"),
-        (
-            "namespaces/db/scyllaclusters.scylla.scylladb.com/c.yaml",
-            &object("c"),
-        ),
+        ("namespaces/db/scyllaclusters.scylla.scylladb.com/c.yaml", &object("c")),
         ("namespaces/db/secrets/s.yaml", "["),
         ("namespaces/secrets/services/d.yaml", &object("d")),
     ]);
     let gathered = MustGather::read(dir.path()).unwrap();
     assert_eq!(names(&gathered.documents), ["a", "b", "c", "d"]);
     let (namespace, pod, text) = ("db".into(), "b".into(), "UN".into());
-    assert_eq!(
-        gathered.nodetool,
-        [NodetoolLog {
-            namespace,
-            pod,
-            text
-        }]
-    );
-    assert!(!MustGather::detect(
-        folder(&[("namespaces/db/apps/a.yaml", "")]).path()
-    ));
+    assert_eq!(gathered.nodetool, [NodetoolLog { namespace, pod, text }]);
+    assert!(!MustGather::detect(folder(&[("namespaces/db/apps/a.yaml", "")]).path()));
 }

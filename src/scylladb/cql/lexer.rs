@@ -29,10 +29,7 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            rest: text,
-            line: 1,
-        }
+        Self { rest: text, line: 1 }
     }
 
     pub fn next(&mut self) -> Result<Token<'a>, Fault> {
@@ -42,8 +39,7 @@ impl<'a> Lexer<'a> {
         } else if self.rest.starts_with('"') {
             self.quoted("\"").map(Token::QuotedName)
         } else if self.rest.starts_with("$$") {
-            self.enclosed("$$", "$$")
-                .map(|text| Token::Text(text.into()))
+            self.enclosed("$$", "$$").map(|text| Token::Text(text.into()))
         } else {
             self.next_outside_statement()
         }
@@ -64,10 +60,7 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn fault(&self, problem: Problem) -> Fault {
-        Fault {
-            line: self.line,
-            problem,
-        }
+        Fault { line: self.line, problem }
     }
 
     /// Skips white space, comments, and the colours that cqlsh uses on a terminal.

@@ -22,8 +22,7 @@ pub fn keyspaces(text: &str, file: &str) -> Result<Vec<Keyspace>, Error> {
 /// As [`keyspaces`], for a cluster with these datacenters: where `replication_factor` stands
 /// beside factors for some of them, it applies to the rest.
 pub fn keyspaces_in(text: &str, file: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Error> {
-    read(text, datacenters)
-        .map_err(|fault| Error::at(Location::new(file, fault.line), fault.problem.to_string()))
+    read(text, datacenters).map_err(|fault| Error::at(Location::new(file, fault.line), fault.problem.to_string()))
 }
 
 #[derive(Debug)]

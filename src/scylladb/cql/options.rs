@@ -9,17 +9,11 @@ use crate::availability::keyspace::{Distribution, Factor, Replication};
 pub(super) const DEFAULT_FACTOR: &str = "replication_factor";
 
 /// `None` for the strategies that keep a copy on every node.
-pub(super) fn replication(
-    options: &Options,
-    datacenters: &[&str],
-) -> Result<Option<Replication>, Problem> {
+pub(super) fn replication(options: &Options, datacenters: &[&str]) -> Result<Option<Replication>, Problem> {
     let Some(Term::Constant(class)) = options.get("class") else {
         return Err(Problem::UnknownStrategy);
     };
-    match class
-        .strip_prefix("org.apache.cassandra.locator.")
-        .unwrap_or(class)
-    {
+    match class.strip_prefix("org.apache.cassandra.locator.").unwrap_or(class) {
         "LocalStrategy" | "EverywhereStrategy" => Ok(None),
         "SimpleStrategy" => simple(options).map(Some),
         "NetworkTopologyStrategy" => network_topology(options, datacenters).map(Some),
@@ -46,11 +40,7 @@ fn network_topology(options: &Options, datacenters: &[&str]) -> Result<Replicati
     match default {
         None if factors.is_empty() => return Err(Problem::NoReplication),
         None => {}
-        Some(count)
-            if factors
-                .values()
-                .all(|factor| *factor == Factor::Count(count)) =>
-        {
+        Some(count) if factors.values().all(|factor| *factor == Factor::Count(count)) => {
             return Ok(Replication::EveryDatacenter(count));
         }
         Some(_) if datacenters.is_empty() => return Err(Problem::UnnamedDatacenters),
@@ -79,10 +69,7 @@ fn count(term: &Term) -> Result<u32, Problem> {
 }
 
 /// Without a `tablets` clause, the server's settings decide unless the replication does.
-pub(super) fn distribution(
-    tablets: Option<&Options>,
-    replication: &Replication,
-) -> Result<Distribution, Problem> {
+pub(super) fn distribution(tablets: Option<&Options>, replication: &Replication) -> Result<Distribution, Problem> {
     let option = |name| tablets.and_then(|options| options.get(name));
     let is_rack_list = |factor: &Factor| matches!(factor, Factor::Racks(_));
     Ok(match (option("enabled"), replication) {
@@ -92,9 +79,7 @@ pub(super) fn distribution(
         _ if option("initial").is_some() => Distribution::Tablets,
         _ if tablets.is_some_and(|options| !options.is_empty()) => return Err(Problem::Tablets),
         (_, Replication::Simple(_)) => Distribution::Vnodes,
-        (_, Replication::PerDatacenter(factors)) if factors.values().any(is_rack_list) => {
-            Distribution::Tablets
-        }
+        (_, Replication::PerDatacenter(factors)) if factors.values().any(is_rack_list) => Distribution::Tablets,
         _ => Distribution::Unknown,
     })
 }

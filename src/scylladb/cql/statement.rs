@@ -31,9 +31,7 @@ pub(super) enum Term {
 }
 
 /// The first words of statements that may hold strings.
-const OPENERS: [&str; 7] = [
-    "CREATE", "ALTER", "DROP", "INSERT", "UPDATE", "DELETE", "COMMENT",
-];
+const OPENERS: [&str; 7] = ["CREATE", "ALTER", "DROP", "INSERT", "UPDATE", "DELETE", "COMMENT"];
 
 pub(super) fn statements(text: &str) -> Result<Vec<Statement>, Fault> {
     let mut parser = Parser(Lexer::new(text));
@@ -63,11 +61,7 @@ struct Parser<'a>(Lexer<'a>);
 impl Parser<'_> {
     /// Reads up to the name, if `first` opens a keyspace statement.
     fn verb(&mut self, first: &Token) -> Result<Option<Verb>, Fault> {
-        let verbs = [
-            ("CREATE", Verb::Create),
-            ("ALTER", Verb::Alter),
-            ("DROP", Verb::Drop),
-        ];
+        let verbs = [("CREATE", Verb::Create), ("ALTER", Verb::Alter), ("DROP", Verb::Drop)];
         let verb = verbs.into_iter().find(|(word, _)| first.is(word));
         let is_keyspace = |token: &Token| token.is("KEYSPACE") || token.is("SCHEMA");
         let Some((_, verb)) = verb.filter(|_| self.eat(is_keyspace)) else {
@@ -100,12 +94,7 @@ impl Parser<'_> {
             joiner = "AND";
         }
         match self.0.next()? {
-            Token::Symbol(';') | Token::End => Ok(Statement {
-                line,
-                verb,
-                keyspace,
-                properties,
-            }),
+            Token::Symbol(';') | Token::End => Ok(Statement { line, verb, keyspace, properties }),
             _ if properties.is_empty() => Err(self.expected("WITH or `;`")),
             _ => Err(self.expected("AND or `;`")),
         }

@@ -1,8 +1,7 @@
 use super::*;
 use crate::availability::keyspace::Factor;
 
-const SHOP: &str =
-    "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': '3'}";
+const SHOP: &str = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': '3'}";
 
 fn only(text: &str) -> Keyspace {
     let [keyspace] = keyspaces(text, "s.cql").unwrap().try_into().unwrap();
@@ -47,9 +46,7 @@ fn reads_a_cqlsh_table() {
 #[test]
 fn later_statements_change_earlier_ones() {
     let alter = "ALTER KEYSPACE Shop WITH replication = {'class': 'NetworkTopologyStrategy'";
-    let altered = only(&format!(
-        "{SHOP} AND tablets = {{'initial': 8}}; {alter}, 'eu': 3, 'us': 1}};"
-    ));
+    let altered = only(&format!("{SHOP} AND tablets = {{'initial': 8}}; {alter}, 'eu': 3, 'us': 1}};"));
     assert_eq!(altered.replication, counts([("eu", 3), ("us", 1)]));
     assert_eq!(altered.distribution, Distribution::Tablets);
 
@@ -57,9 +54,7 @@ fn later_statements_change_earlier_ones() {
     assert_eq!(only(&format!("{SHOP}; {again};")), only(SHOP));
     let recreated = only(&format!("{SHOP}; DROP KEYSPACE IF EXISTS shop; {again};"));
     assert_eq!(recreated.replication, counts([("eu", 1)]));
-    assert!(
-        error(&format!("{SHOP}; {alter}, 'replication_factor': 5}};")).contains("does not name")
-    );
+    assert!(error(&format!("{SHOP}; {alter}, 'replication_factor': 5}};")).contains("does not name"));
 }
 
 #[test]
@@ -83,79 +78,42 @@ fn refuses_what_it_does_not_understand() {
         (", 'eu': '3'", "", "does not state"),
         ("NetworkTopology", "Simple", "nothing else"),
         ("NetworkTopology", "Other", "'class' must be"),
-        (
-            "}",
-            "} AND tablets = {'enabled': 'maybe'}",
-            "`tablets` takes",
-        ),
+        ("}", "} AND tablets = {'enabled': 'maybe'}", "`tablets` takes"),
         ("}", "} AND tablets = true", "must be a map"),
         ("}", "} tablets", "expected AND"),
     ] {
         let error = error(&format!("\n{};", SHOP.replace(from, to)));
-        assert!(
-            error.starts_with("s.cql:2: ") && error.contains(cause),
-            "{to}: {error}"
-        );
+        assert!(error.starts_with("s.cql:2: ") && error.contains(cause), "{to}: {error}");
     }
 }
 
 /// A keyspace, and one of the many ways to write it.
 fn generate(rng: &mut fastrand::Rng, index: usize) -> (Keyspace, String) {
     let count = rng.u32(0..6);
-    let written = if rng.bool() {
-        format!("'{count}'")
-    } else {
-        count.to_string()
-    };
+    let written = if rng.bool() { format!("'{count}'") } else { count.to_string() };
     let (replication, class, factors) = match rng.u8(..4) {
-        0 => (
-            Replication::Simple(count),
-            "Simple",
-            format!("'replication_factor' : {written}"),
-        ),
-        1 => (
-            Replication::EveryDatacenter(count),
-            "NetworkTopology",
-            format!("'replication_factor' : {written}"),
-        ),
-        2 => (
-            counts([("o'hare", count), ("é", 1)]),
-            "NetworkTopology",
-            format!("'o''hare' : {written} , 'é' : 1"),
-        ),
+        0 => (Replication::Simple(count), "Simple", format!("'replication_factor' : {written}")),
+        1 => (Replication::EveryDatacenter(count), "NetworkTopology", format!("'replication_factor' : {written}")),
+        2 => (counts([("o'hare", count), ("é", 1)]), "NetworkTopology", format!("'o''hare' : {written} , 'é' : 1")),
         _ => {
             let racks = [("us".into(), Factor::Racks(vec!["a".into(), "b".into()]))];
-            (
-                Replication::PerDatacenter(racks.into()),
-                "NetworkTopology",
-                "'us' : [ 'a' , 'b' ]".into(),
-            )
+            (Replication::PerDatacenter(racks.into()), "NetworkTopology", "'us' : [ 'a' , 'b' ]".into())
         }
     };
     let mut pick = |choices: [&'static str; 2]| rng.choice(choices).unwrap();
     let create = pick(["CREATE KEYSPACE", "create keyspace if not exists"]);
-    let (quote, package) = (
-        pick(["", "\""]),
-        pick(["", "org.apache.cassandra.locator."]),
-    );
+    let (quote, package) = (pick(["", "\""]), pick(["", "org.apache.cassandra.locator."]));
     let tablets = pick(["false", "'true'"]);
     let text = format!(
         "{create} {quote}K{index}{quote} With REPLICATION = {{ {factors} , \
          'class' : '{package}{class}Strategy' }} and tablets = {{ 'enabled' : {tablets} }} ;"
     );
     let blanks = [" ", "\r\n\t", " /* ; ' */ ", " -- '\n", " // \"\n"];
-    let text = text
-        .split(' ')
-        .flat_map(|word| [word, rng.choice(blanks).unwrap()])
-        .collect();
+    let text = text.split(' ').flat_map(|word| [word, rng.choice(blanks).unwrap()]).collect();
     let keyspace = Keyspace {
         name: format!("{}{index}", if quote.is_empty() { 'k' } else { 'K' }),
         replication,
-        distribution: if tablets == "false" {
-            Distribution::Vnodes
-        } else {
-            Distribution::Tablets
-        },
+        distribution: if tablets == "false" { Distribution::Vnodes } else { Distribution::Tablets },
     };
     (keyspace, text)
 }
@@ -164,17 +122,14 @@ fn generate(rng: &mut fastrand::Rng, index: usize) -> (Keyspace, String) {
 fn generated_schemas_parse_back_and_damage_is_located() {
     let mut rng = fastrand::Rng::with_seed(3);
     for _ in 0..500 {
-        let (mut expected, text): (Vec<_>, String) = (0..rng.usize(1..4))
-            .map(|index| generate(&mut rng, index))
-            .unzip();
+        let (mut expected, text): (Vec<_>, String) =
+            (0..rng.usize(1..4)).map(|index| generate(&mut rng, index)).unzip();
         expected.sort_by(|a, b| a.name.cmp(&b.name));
         assert_eq!(keyspaces(&text, "s.cql").unwrap(), expected, "{text}");
 
         let mut damaged: Vec<_> = text.chars().collect();
         let at = rng.usize(..damaged.len());
-        damaged[at] = rng
-            .choice(['\'', '"', '$', '{', ']', ';', '*', 'é', '\x1b'])
-            .unwrap();
+        damaged[at] = rng.choice(['\'', '"', '$', '{', ']', ';', '*', 'é', '\x1b']).unwrap();
         match keyspaces(&String::from_iter(damaged), "s.cql") {
             Ok(read) => assert!(read.len() <= expected.len()),
             Err(error) => assert!(error.location.line <= text.split('\n').count()),

@@ -27,22 +27,14 @@ impl Release {
     /// The operator that control planes of this process run. Asking starts nothing.
     pub fn in_use() -> Self {
         match real::Installation::from_env() {
-            Some(real) => Self {
-                version: real.version,
-                is_real: true,
-            },
-            None => Self {
-                version: stand_in::VERSION.into(),
-                is_real: false,
-            },
+            Some(real) => Self { version: real.version, is_real: true },
+            None => Self { version: stand_in::VERSION.into(), is_real: false },
         }
     }
 
     /// The 21 of 1.21.1.
     pub fn minor(&self) -> u64 {
-        semver::Version::parse(&self.version)
-            .expect("a version such as 1.21.1")
-            .minor
+        semver::Version::parse(&self.version).expect("a version such as 1.21.1").minor
     }
 
     pub fn image(&self) -> String {
@@ -65,42 +57,26 @@ pub struct Operator {
 impl Operator {
     pub fn install(servers: &Servers, mirror: &Arc<Mirror>) -> Self {
         let (api, release) = (&servers.api, Release::in_use());
-        api.create(
-            "",
-            &json!({"kind": "Namespace", "metadata": {"name": NAME}}),
-        )
-        .unwrap();
+        api.create("", &json!({"kind": "Namespace", "metadata": {"name": NAME}})).unwrap();
         api.create(NAME, &deployment(&release.image())).unwrap();
         let implementation = match real::Installation::from_env() {
-            Some(real) => {
-                Implementation::Real(Real::install(&real, servers, &release.image()).into())
-            }
+            Some(real) => Implementation::Real(Real::install(&real, servers, &release.image()).into()),
             None => Implementation::StandIn(StandIn::install(mirror, release.image())),
         };
-        let operator = Self {
-            release,
-            running: Mutex::default(),
-            implementation,
-        };
+        let operator = Self { release, running: Mutex::default(), implementation };
         operator.start();
 
         // The operator creates this object. Given the domain, it doesn't ask DNS for it.
         let domain = json!({"spec": {"configuredClusterDomain": "cluster.local"}});
-        wait_until("the operator to start", || {
-            api.patch("ScyllaOperatorConfig", "", "cluster", &domain)
-                .is_ok()
-        });
+        wait_until("the operator to start", || api.patch("ScyllaOperatorConfig", "", "cluster", &domain).is_ok());
         operator
     }
 
     pub fn start(&self) {
-        self.running
-            .lock()
-            .unwrap()
-            .get_or_insert_with(|| match &self.implementation {
-                Implementation::Real(real) => Box::new(real.start()),
-                Implementation::StandIn(stand_in) => Box::new(stand_in.start()),
-            });
+        self.running.lock().unwrap().get_or_insert_with(|| match &self.implementation {
+            Implementation::Real(real) => Box::new(real.start()),
+            Implementation::StandIn(stand_in) => Box::new(stand_in.start()),
+        });
     }
 
     pub fn stop(&self) {

@@ -13,9 +13,7 @@ use serde_json::{Value, json};
 
 use super::NAME;
 use crate::json::{Json, from_yaml};
-use crate::plane::{
-    ADMIN_KUBECONFIG, CERTIFICATE, PRIVATE_KEY, Process, Program, Servers, free_port, is_listening,
-};
+use crate::plane::{ADMIN_KUBECONFIG, CERTIFICATE, PRIVATE_KEY, Process, Program, Servers, free_port, is_listening};
 use crate::{Api, wait_until};
 
 pub struct Installation {
@@ -27,15 +25,11 @@ pub struct Installation {
 impl Installation {
     pub fn from_env() -> Option<Self> {
         let binary = env::var_os("SCYLLA_OPERATOR_BIN").filter(|path| !path.is_empty())?;
-        let required = |name| {
-            env::var(name).unwrap_or_else(|_| panic!("SCYLLA_OPERATOR_BIN needs {name} to be set"))
-        };
+        let required = |name| env::var(name).unwrap_or_else(|_| panic!("SCYLLA_OPERATOR_BIN needs {name} to be set"));
         Some(Self {
             binary: fs::canonicalize(binary).expect("SCYLLA_OPERATOR_BIN names a file"),
             crd_folder: required("SCYLLA_OPERATOR_CRDS").into(),
-            version: required("SCYLLA_OPERATOR_VERSION")
-                .trim_start_matches('v')
-                .into(),
+            version: required("SCYLLA_OPERATOR_VERSION").trim_start_matches('v').into(),
         })
     }
 
@@ -43,41 +37,23 @@ impl Installation {
         let files = walkdir::WalkDir::new(&self.crd_folder).into_iter();
         let by_name: BTreeMap<_, _> = files
             .map(|entry| entry.expect("SCYLLA_OPERATOR_CRDS names a readable folder"))
-            .filter(|entry| {
-                entry
-                    .path()
-                    .extension()
-                    .is_some_and(|extension| extension == "yaml")
-            })
+            .filter(|entry| entry.path().extension().is_some_and(|extension| extension == "yaml"))
             .filter_map(|entry| fs::read_to_string(entry.path()).ok())
             .filter(|text| text.contains("kind: CustomResourceDefinition"))
             .flat_map(|text| from_yaml(&text))
             .filter(|crd| crd["spec"]["group"] == "scylla.scylladb.com")
             .map(|crd| (crd.name().to_owned(), crd))
             .collect();
-        assert!(
-            !by_name.is_empty(),
-            "no CRDs under {}",
-            self.crd_folder.display()
-        );
+        assert!(!by_name.is_empty(), "no CRDs under {}", self.crd_folder.display());
         by_name.into_values().chain(monitoring_crds()).collect()
     }
 
     /// The cheapest keys that this release can make; the default ones take seconds each.
     fn key_flag(&self) -> &'static str {
-        let help = Command::new(&self.binary)
-            .args(["operator", "--help"])
-            .env_clear()
-            .output();
+        let help = Command::new(&self.binary).args(["operator", "--help"]).env_clear().output();
         let help = String::from_utf8(help.expect("the operator runs").stdout).unwrap();
-        let offered = |flag: &&str| {
-            flag.split_once('=')
-                .is_some_and(|(name, _)| help.contains(name))
-        };
-        ["--crypto-key-type=ECDSA", "--crypto-key-size=2048"]
-            .into_iter()
-            .find(offered)
-            .unwrap_or("")
+        let offered = |flag: &&str| flag.split_once('=').is_some_and(|(name, _)| help.contains(name));
+        ["--crypto-key-type=ECDSA", "--crypto-key-size=2048"].into_iter().find(offered).unwrap_or("")
     }
 }
 
@@ -89,8 +65,7 @@ pub struct Real {
 
 impl Real {
     pub fn install(real: &Installation, servers: &Servers, image: &str) -> Self {
-        let program =
-            |name, args: String| Program::new(name, &real.binary, &args, servers.folder());
+        let program = |name, args: String| Program::new(name, &real.binary, &args, servers.folder());
 
         // The API server's own certificate is good for any server on 127.0.0.1.
         let port = free_port();
@@ -101,10 +76,7 @@ impl Real {
         let mut webhook = program("webhook", args).start();
         wait_until("the webhook to listen", || is_listening(&mut webhook, port));
         let authority = fs::read(servers.folder().join(CERTIFICATE)).unwrap();
-        servers
-            .api
-            .create("", &webhook_configuration(port, &authority))
-            .unwrap();
+        servers.api.create("", &webhook_configuration(port, &authority)).unwrap();
 
         let args = format!(
             "operator --kubeconfig={ADMIN_KUBECONFIG} --namespace={NAME} --image={image}
@@ -113,11 +85,7 @@ impl Real {
              --crypto-key-buffer-delay=1ms {}",
             real.key_flag()
         );
-        Self {
-            api: servers.api.clone(),
-            controllers: program("operator", args),
-            _webhook: webhook,
-        }
+        Self { api: servers.api.clone(), controllers: program("operator", args), _webhook: webhook }
     }
 
     /// Runs the controllers, and starts them again after a crash as their Deployment would.
@@ -135,16 +103,10 @@ impl Real {
                         return;
                     }
                 }
-                eprintln!(
-                    "The operator exited, and is started again. {}",
-                    process.last_words()
-                );
+                eprintln!("The operator exited, and is started again. {}", process.last_words());
             }
         });
-        Supervisor {
-            stop,
-            thread: Some(thread),
-        }
+        Supervisor { stop, thread: Some(thread) }
     }
 }
 
@@ -185,11 +147,8 @@ fn webhook_configuration(port: u16, authority: &[u8]) -> Value {
 
 /// Some releases don't start until they can list the Prometheus operator's kinds.
 fn monitoring_crds() -> [Value; 3] {
-    let kinds = [
-        ("Prometheus", "prometheuses"),
-        ("PrometheusRule", "prometheusrules"),
-        ("ServiceMonitor", "servicemonitors"),
-    ];
+    let kinds =
+        [("Prometheus", "prometheuses"), ("PrometheusRule", "prometheusrules"), ("ServiceMonitor", "servicemonitors")];
     kinds.map(|(kind, plural)| {
         json!({
             "kind": "CustomResourceDefinition",

@@ -13,9 +13,7 @@ pub const PRIVATE_KEY: &str = "apiserver.key";
 
 fn random_bytes() -> [u8; 32] {
     let mut bytes = [0; 32];
-    File::open("/dev/urandom")
-        .and_then(|mut file| file.read_exact(&mut bytes))
-        .unwrap();
+    File::open("/dev/urandom").and_then(|mut file| file.read_exact(&mut bytes)).unwrap();
     bytes
 }
 
@@ -36,9 +34,7 @@ pub fn new_signing_key() -> String {
 pub fn certificates(file: &Path) -> Vec<Vec<u8>> {
     let pem = fs::read_to_string(file).unwrap();
     let bodies = pem.split("-----").skip(2).step_by(4);
-    bodies
-        .map(|body| BASE64_STANDARD.decode(body.replace('\n', "")).unwrap())
-        .collect()
+    bodies.map(|body| BASE64_STANDARD.decode(body.replace('\n', "")).unwrap()).collect()
 }
 
 pub fn kubeconfig(folder: &Path, port: u16, token: &str, namespace: &str) -> String {

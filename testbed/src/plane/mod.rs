@@ -102,12 +102,7 @@ impl ControlPlane {
     }
 
     fn assert_dedicated(&self) {
-        let is_shared = SHARED
-            .get()
-            .is_some_and(|shared| std::ptr::eq(&**shared, self));
-        assert!(
-            !is_shared,
-            "this would disturb other tests: use ControlPlane::dedicated()"
-        );
+        let is_shared = SHARED.get().is_some_and(|shared| std::ptr::eq(&**shared, self));
+        assert!(!is_shared, "this would disturb other tests: use ControlPlane::dedicated()");
     }
 }

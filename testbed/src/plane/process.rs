@@ -31,10 +31,7 @@ impl Guard {
     fn spawn(script: &str, configure: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut shell = Command::new("/bin/sh");
         // In a process group of its own, it outlives a Ctrl-C and can clean up after it.
-        shell
-            .args(["-c", script, "testbed"])
-            .stdin(Stdio::piped())
-            .process_group(0);
+        shell.args(["-c", script, "testbed"]).stdin(Stdio::piped()).process_group(0);
         Self(configure(&mut shell).spawn().expect("/bin/sh"))
     }
 }
@@ -53,9 +50,7 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Self {
-        let path = tempfile::tempdir_in(std::env::temp_dir())
-            .expect("a temporary folder")
-            .keep();
+        let path = tempfile::tempdir_in(std::env::temp_dir()).expect("a temporary folder").keep();
         let _guard = Guard::spawn(REMOVE_WHEN_INPUT_CLOSES, |shell| {
             shell.arg(&path).stdout(Stdio::null()).stderr(Stdio::null())
         });
@@ -84,27 +79,14 @@ impl Program {
     }
 
     pub fn start(&self) -> Process {
-        let log = File::options()
-            .create(true)
-            .append(true)
-            .open(&self.log)
-            .unwrap();
+        let log = File::options().create(true).append(true).open(&self.log).unwrap();
         let guard = Guard::spawn(RUN_UNTIL_INPUT_CLOSES, |shell| {
-            shell
-                .arg(&self.path)
-                .args(&self.args)
-                .current_dir(&self.folder);
+            shell.arg(&self.path).args(&self.args).current_dir(&self.folder);
             // Collecting garbage less often saves these Go programs much of their start-up time.
-            shell
-                .env_clear()
-                .env("HOME", &self.folder)
-                .env("GOGC", "300");
+            shell.env_clear().env("HOME", &self.folder).env("GOGC", "300");
             shell.stdout(log.try_clone().unwrap()).stderr(log)
         });
-        Process {
-            guard,
-            log: self.log.clone(),
-        }
+        Process { guard, log: self.log.clone() }
     }
 }
 

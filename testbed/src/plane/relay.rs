@@ -29,11 +29,7 @@ impl Relay {
         };
         let mut listener = JoinSet::new();
         listener.spawn_on(accept, &RUNTIME);
-        Self {
-            port,
-            connections,
-            _listener: listener,
-        }
+        Self { port, connections, _listener: listener }
     }
 
     pub fn cut(&self) {
@@ -46,7 +42,5 @@ async fn forward(mut client: TcpStream, server_port: u16) -> std::io::Result<()>
     let mut server = TcpStream::connect(("127.0.0.1", server_port)).await?;
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
-    tokio::io::copy_bidirectional(&mut client, &mut server)
-        .await
-        .map(drop)
+    tokio::io::copy_bidirectional(&mut client, &mut server).await.map(drop)
 }

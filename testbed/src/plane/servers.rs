@@ -50,19 +50,10 @@ impl Servers {
         let program = |name, args: String| Program::new(name, &binary(name), &args, folder);
         let (port, etcd_port) = (free_port(), free_port());
         let token = credentials::new_token();
-        write(
-            "tokens.csv",
-            &format!("{token},admin,admin,system:masters\n"),
-        );
+        write("tokens.csv", &format!("{token},admin,admin,system:masters\n"));
         write("signing.key", &credentials::new_signing_key());
-        write(
-            "audit-policy.yaml",
-            include_str!("../../assets/audit-policy.yaml"),
-        );
-        write(
-            ADMIN_KUBECONFIG,
-            &credentials::kubeconfig(folder, port, &token, "default"),
-        );
+        write("audit-policy.yaml", include_str!("../../assets/audit-policy.yaml"));
+        write(ADMIN_KUBECONFIG, &credentials::kubeconfig(folder, port, &token, "default"));
 
         let mut etcd = program("etcd", etcd_args(etcd_port)).start();
         wait_until("etcd to listen", || is_listening(&mut etcd, etcd_port));
@@ -100,10 +91,7 @@ impl Servers {
 
     pub fn start_api_server(&self) {
         let mut running = self.api_server.lock().unwrap();
-        wait_ready(
-            &self.api,
-            running.get_or_insert_with(|| self.api_program.start()),
-        );
+        wait_ready(&self.api, running.get_or_insert_with(|| self.api_program.start()));
     }
 
     /// Makes etcd forget its history, so that no watch can be resumed from before now.
@@ -111,17 +99,11 @@ impl Servers {
         // A watch resumes just after the last write it saw, so leave a gap behind that.
         let touch = || {
             let patch = json!({"metadata": {"annotations": {"touched": credentials::new_token()}}});
-            self.api
-                .patch("Namespace", "", "default", &patch)
-                .unwrap()
-                .revision()
+            self.api.patch("Namespace", "", "default", &patch).unwrap().revision()
         };
         touch();
         let body = json!({"revision": touch()}).to_string();
-        let head = format!(
-            "POST /v3/kv/compaction HTTP/1.0\r\nContent-Length: {}",
-            body.len()
-        );
+        let head = format!("POST /v3/kv/compaction HTTP/1.0\r\nContent-Length: {}", body.len());
         let mut etcd = TcpStream::connect(("127.0.0.1", self.etcd_port)).unwrap();
         write!(etcd, "{head}\r\n\r\n{body}").unwrap();
         let mut reply = String::new();

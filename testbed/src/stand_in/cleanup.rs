@@ -31,10 +31,7 @@ pub fn sync_jobs(dc: &Datacenter, is_calm: bool) -> Outcome {
             return in_progress("WaitingForService", format!("Waiting for Service {name}."));
         };
         let Some(ring) = service.annotation(CURRENT_RING) else {
-            return in_progress(
-                "WaitingForServiceState",
-                format!("{name} has reported no ring."),
-            );
+            return in_progress("WaitingForServiceState", format!("{name} has reported no ring."));
         };
         if service.annotation(CLEANED_RING) != Some(ring) {
             due.push((job(dc, rack, &name, ring), service));
@@ -42,15 +39,12 @@ pub fn sync_jobs(dc: &Datacenter, is_calm: bool) -> Outcome {
     }
 
     for live in dc.owned("Job") {
-        let is_this = |job: &Value| {
-            job.name() == live.name() && job.annotation(JOB_RING) == live.annotation(JOB_RING)
-        };
+        let is_this = |job: &Value| job.name() == live.name() && job.annotation(JOB_RING) == live.annotation(JOB_RING);
         let Some((_, service)) = due.iter().find(|(job, _)| is_this(job)) else {
             return dc.delete("Job", live.name());
         };
         if !live["status"]["completionTime"].is_null() {
-            let done =
-                json!({"metadata": {"annotations": {CLEANED_RING: live.annotation(JOB_RING)}}});
+            let done = json!({"metadata": {"annotations": {CLEANED_RING: live.annotation(JOB_RING)}}});
             return wrote(&dc.mirror.patch(service, "", done)?);
         }
     }
@@ -76,11 +70,7 @@ fn job(dc: &Datacenter, rack: &Value, node: &str, ring: &str) -> Value {
     });
     let pod_labels = match dc.get("ScyllaCluster", dc.name()) {
         Some(cluster) if dc.cleanup_of_1_14 => merged(&[&cluster["metadata"]["labels"], &own]),
-        _ => merged(&[
-            &dc.inherited_labels(),
-            &own,
-            &json!({POD_TYPE: "cleanup-job"}),
-        ]),
+        _ => merged(&[&dc.inherited_labels(), &own, &json!({POD_TYPE: "cleanup-job"})]),
     };
     let mut metadata = dc.metadata(&format!("cleanup-{node}"), &own);
     metadata["annotations"][JOB_RING] = ring.into();

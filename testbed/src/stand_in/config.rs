@@ -31,19 +31,13 @@ pub fn sync(dc: &Datacenter) -> Outcome {
 
 /// Only the settings that depend on the spec, since those decide when the inputs hash changes.
 fn settings(dc: &Datacenter) -> Value {
-    let any_address = if dc.spec()["ipFamilies"][0] == "IPv6" {
-        "::"
-    } else {
-        "0.0.0.0"
-    };
+    let any_address = if dc.spec()["ipFamilies"][0] == "IPv6" { "::" } else { "0.0.0.0" };
     let mut settings = json!({"cluster_name": dc.name(), "listen_address": any_address});
     let alternator = &dc.spec()["scyllaDB"]["alternatorOptions"];
     if alternator.is_object() {
         let port = dc.annotation(ALTERNATOR_PORT);
         let http = (dc.annotation(ALTERNATOR_HTTP) == Some("true")).then_some("8000");
-        let is_open = dc
-            .annotation(ALTERNATOR_NO_AUTHORIZATION)
-            .map(|flag| flag == "true");
+        let is_open = dc.annotation(ALTERNATOR_NO_AUTHORIZATION).map(|flag| flag == "true");
         settings["alternator_write_isolation"] = alternator["writeIsolation"].or("always_use_lwt");
         settings["alternator_enforce_authorization"] = json!(!is_open.unwrap_or(port.is_some()));
         settings["alternator_port"] = json!(port.or(http).and_then(|p| p.parse::<u16>().ok()));

@@ -54,19 +54,14 @@ impl Datacenter<'_> {
 
     /// The name of a rack's StatefulSet.
     pub fn name_of(&self, rack: &Value) -> String {
-        format!(
-            "{}-{}-{}",
-            self.name(),
-            self.spec()["datacenterName"].text(),
-            rack["name"].text()
-        )
+        format!("{}-{}-{}", self.name(), self.spec()["datacenterName"].text(), rack["name"].text())
     }
 
     /// Each node that the spec asks for: its rack, and the name of its pod and Service.
     pub fn members(&self) -> impl Iterator<Item = (&Value, String)> {
-        self.racks().iter().flat_map(move |rack| {
-            (0..rack["nodes"].int()).map(move |n| (rack, format!("{}-{n}", self.name_of(rack))))
-        })
+        self.racks()
+            .iter()
+            .flat_map(move |rack| (0..rack["nodes"].int()).map(move |n| (rack, format!("{}-{n}", self.name_of(rack)))))
     }
 
     pub fn rack_labels(&self, rack: &Value) -> Value {
@@ -79,10 +74,7 @@ impl Datacenter<'_> {
     }
 
     pub fn inherited_annotations(&self) -> Value {
-        without(
-            &self.object["metadata"]["annotations"],
-            &[MANAGED_HASH, MANAGER_NAME],
-        )
+        without(&self.object["metadata"]["annotations"], &[MANAGED_HASH, MANAGER_NAME])
     }
 
     /// The metadata of an owned object: what it inherits, and `labels`.
@@ -92,13 +84,7 @@ impl Datacenter<'_> {
 
     /// Labels that the user `chose` replace the inherited ones, and so do annotations. The
     /// operator's own `labels` and `annotations` go on top.
-    pub fn template_metadata(
-        &self,
-        chose: &Value,
-        labels: &Value,
-        annotations: &Value,
-        name: Option<&str>,
-    ) -> Value {
+    pub fn template_metadata(&self, chose: &Value, labels: &Value, annotations: &Value, name: Option<&str>) -> Value {
         json!({
             "name": name,
             "labels": merged(&[&chose["labels"].or(self.inherited_labels()), labels]),
@@ -142,8 +128,5 @@ impl Datacenter<'_> {
 }
 
 pub fn wrote(object: &Value) -> Outcome {
-    in_progress(
-        "Progressing",
-        format!("Wrote {} {}.", object["kind"].text(), object.name()),
-    )
+    in_progress("Progressing", format!("Wrote {} {}.", object["kind"].text(), object.name()))
 }

@@ -53,10 +53,7 @@ struct Progress {
 type Outcome = Result<Option<Progress>>;
 
 fn in_progress(reason: &'static str, message: impl Into<String>) -> Outcome {
-    Ok(Some(Progress {
-        reason,
-        message: message.into(),
-    }))
+    Ok(Some(Progress { reason, message: message.into() }))
 }
 
 #[derive(Clone)]
@@ -73,41 +70,26 @@ impl StandIn {
             "kind": "ScyllaOperatorConfig",
             "metadata": {"name": "cluster"},
         });
-        for object in from_yaml(include_str!("../../assets/admission.yaml"))
-            .iter()
-            .chain([&config])
-        {
+        for object in from_yaml(include_str!("../../assets/admission.yaml")).iter().chain([&config]) {
             mirror.api.create("", object).unwrap();
         }
         mirror.follow(&WATCHED);
-        Self {
-            mirror: mirror.clone(),
-            image,
-            namespaces_on_1_14: Arc::default(),
-        }
+        Self { mirror: mirror.clone(), image, namespaces_on_1_14: Arc::default() }
     }
 
     pub fn start(&self) -> Workers {
         let this = self.clone();
-        Workers::start(
-            &self.mirror,
-            Arc::default(),
-            &WATCHED,
-            move |mirror, namespace| {
-                let clusters = mirror.list("ScyllaCluster", namespace);
-                let live = clusters.iter().filter(|cluster| !cluster.is_terminating());
-                // One failing cluster doesn't keep the others waiting.
-                let results: Vec<_> = live.map(|cluster| this.reconcile(cluster)).collect();
-                results.into_iter().collect()
-            },
-        )
+        Workers::start(&self.mirror, Arc::default(), &WATCHED, move |mirror, namespace| {
+            let clusters = mirror.list("ScyllaCluster", namespace);
+            let live = clusters.iter().filter(|cluster| !cluster.is_terminating());
+            // One failing cluster doesn't keep the others waiting.
+            let results: Vec<_> = live.map(|cluster| this.reconcile(cluster)).collect();
+            results.into_iter().collect()
+        })
     }
 
     pub fn use_cleanup_of_1_14(&self, namespace: &str) {
-        self.namespaces_on_1_14
-            .lock()
-            .unwrap()
-            .insert(namespace.into());
+        self.namespaces_on_1_14.lock().unwrap().insert(namespace.into());
     }
 
     fn reconcile(&self, cluster: &Value) -> Result<()> {
@@ -117,17 +99,8 @@ impl StandIn {
             Ok(applied) => applied.object,
             Err(error) => return status::report_untranslated(mirror, cluster, error),
         };
-        let cleanup_of_1_14 = self
-            .namespaces_on_1_14
-            .lock()
-            .unwrap()
-            .contains(cluster.namespace());
-        let dc = Datacenter {
-            object,
-            mirror,
-            operator_image: &self.image,
-            cleanup_of_1_14,
-        };
+        let cleanup_of_1_14 = self.namespaces_on_1_14.lock().unwrap().contains(cluster.namespace());
+        let dc = Datacenter { object, mirror, operator_image: &self.image, cleanup_of_1_14 };
 
         // A stage that fails doesn't stop the later ones.
         let mut stages = Stages::default();

@@ -29,10 +29,7 @@ pub fn sync(dc: &Datacenter) -> Outcome {
 
     let (mut racks, mut missing) = (Vec::new(), None);
     for (ordinal, rack) in dc.racks().iter().enumerate() {
-        let live = sets
-            .iter()
-            .find(|set| set.name() == dc.name_of(rack))
-            .cloned();
+        let live = sets.iter().find(|set| set.name() == dc.name_of(rack)).cloned();
         let required = stateful_set::required(dc, ordinal, live.as_deref(), &inputs_hash);
         match live {
             Some(live) => racks.push(Rack { required, live }),
@@ -72,10 +69,7 @@ pub fn sync(dc: &Datacenter) -> Outcome {
 fn scale(dc: &Datacenter, Rack { required, live }: &Rack) -> Outcome {
     let mut services = dc.owned("Service");
     services.retain(|service| service.label(RACK) == live.label(RACK));
-    if let Some(leaving) = services
-        .iter()
-        .find(|s| s.label(DECOMMISSIONED) == Some("false"))
-    {
+    if let Some(leaving) = services.iter().find(|s| s.label(DECOMMISSIONED) == Some("false")) {
         let message = format!("Waiting for {} to be decommissioned.", leaving.name());
         return in_progress("WaitingForRackServiceDecommission", message);
     }
@@ -87,21 +81,14 @@ fn scale(dc: &Datacenter, Rack { required, live }: &Rack) -> Outcome {
     if wanted < present {
         let name = format!("{}-{}", live.name(), present - 1);
         let Some(last) = services.iter().find(|service| service.name() == name) else {
-            return in_progress(
-                "WaitingForMissingService",
-                format!("Waiting for Service {name}."),
-            );
+            return in_progress("WaitingForMissingService", format!("Waiting for Service {name}."));
         };
         if last.label(DECOMMISSIONED).unwrap_or_default().is_empty() {
             let request = json!({"metadata": {"labels": {DECOMMISSIONED: "false"}}});
             return wrote(&dc.mirror.patch(last, "", request)?);
         }
     }
-    wrote(&dc.mirror.patch(
-        live,
-        "",
-        json!({"spec": {"replicas": wanted.max(present - 1)}}),
-    )?)
+    wrote(&dc.mirror.patch(live, "", json!({"spec": {"replicas": wanted.max(present - 1)}}))?)
 }
 
 fn wait_for_rollout(set: &Value) -> Outcome {

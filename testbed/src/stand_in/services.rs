@@ -14,10 +14,7 @@ pub fn sync(dc: &Datacenter) -> Outcome {
     let required: Vec<_> = [client(dc)].into_iter().chain(members).collect();
     let mut progress = None;
     for service in dc.owned("Service") {
-        if !required
-            .iter()
-            .any(|wanted| wanted.name() == service.name())
-        {
+        if !required.iter().any(|wanted| wanted.name() == service.name()) {
             progress = retire(dc, &service)?;
         }
     }
@@ -32,26 +29,17 @@ fn retire(dc: &Datacenter, service: &Value) -> Outcome {
         return Err(invalid(format!("Service {name} belongs to no rack")));
     };
     if ordinal < replicas(&set) {
-        return in_progress(
-            "WaitingForAnotherService",
-            format!("{name} waits for its turn."),
-        );
+        return in_progress("WaitingForAnotherService", format!("{name} waits for its turn."));
     }
     if service.label(DECOMMISSIONED) != Some("true") {
-        return in_progress(
-            "WaitingForServiceDecommission",
-            format!("{name} has not left yet."),
-        );
+        return in_progress("WaitingForServiceDecommission", format!("{name} has not left yet."));
     }
     dc.delete("PersistentVolumeClaim", &format!("data-{name}"))?;
     dc.delete("Service", name)
 }
 
 fn client(dc: &Datacenter) -> Value {
-    let selector = merged(&[
-        &cluster_labels(dc.name()),
-        &json!({POD_TYPE: "scylladb-node"}),
-    ]);
+    let selector = merged(&[&cluster_labels(dc.name()), &json!({POD_TYPE: "scylladb-node"})]);
     json!({
         "kind": "Service",
         "metadata": dc.metadata(&format!("{}-client", dc.name()), &json!({SERVICE_TYPE: "identity"})),

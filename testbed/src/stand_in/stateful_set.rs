@@ -76,10 +76,7 @@ pub fn is_stale(set: &Value) -> bool {
 pub fn is_rolled_out(set: &Value) -> Result<bool> {
     let (strategy, status) = (&set["spec"]["updateStrategy"], &set["status"]);
     if strategy["type"] != "RollingUpdate" {
-        return Err(invalid(format!(
-            "StatefulSet {} has no rolling updates",
-            set.name()
-        )));
+        return Err(invalid(format!("StatefulSet {} has no rolling updates", set.name())));
     }
     let is_updated = match strategy["rollingUpdate"]["partition"].as_i64() {
         Some(partition) => status["updatedReplicas"].int() == replicas(set) - partition,

@@ -29,9 +29,7 @@ impl Stages {
     }
 
     pub fn first_error(self) -> Result<()> {
-        self.0
-            .into_iter()
-            .try_for_each(|(_, outcome)| outcome.map(drop))
+        self.0.into_iter().try_for_each(|(_, outcome)| outcome.map(drop))
     }
 
     pub fn conditions(&self, unavailability: Option<Progress>) -> Vec<Value> {
@@ -44,14 +42,8 @@ impl Stages {
                 Err(error) if error.code == 409 => (Some(because("Progressing", error)), None),
                 Err(error) => (None, Some(because("Error", error))),
             };
-            conditions.push(condition(
-                &format!("{stage}ControllerProgressing"),
-                progress.as_slice(),
-            ));
-            conditions.push(condition(
-                &format!("{stage}ControllerDegraded"),
-                failure.as_slice(),
-            ));
+            conditions.push(condition(&format!("{stage}ControllerProgressing"), progress.as_slice()));
+            conditions.push(condition(&format!("{stage}ControllerDegraded"), failure.as_slice()));
             progressing.extend(progress);
             degraded.extend(failure);
         }
@@ -66,10 +58,7 @@ impl Stages {
 }
 
 fn because(reason: &'static str, error: &ApiError) -> Progress {
-    Progress {
-        reason,
-        message: error.message.clone(),
-    }
+    Progress { reason, message: error.message.clone() }
 }
 
 /// With no `causes` all is well: an Available condition is true, and the others are false.
@@ -108,30 +97,13 @@ pub fn racks(dc: &Datacenter) -> Vec<Value> {
 }
 
 pub fn unavailability(dc: &Datacenter, racks: &[Value]) -> Option<Progress> {
-    if let Some(rack) = racks
-        .iter()
-        .find(|rack| rack["currentVersion"] != dc.version())
-    {
-        let message = format!(
-            "Rack {} does not run version {}.",
-            rack["name"],
-            dc.version()
-        );
-        return Some(Progress {
-            reason: "RacksNotAtDesiredVersion",
-            message,
-        });
+    if let Some(rack) = racks.iter().find(|rack| rack["currentVersion"] != dc.version()) {
+        let message = format!("Rack {} does not run version {}.", rack["name"], dc.version());
+        return Some(Progress { reason: "RacksNotAtDesiredVersion", message });
     }
     let wanted = total(dc.racks(), "nodes");
-    let fresh: Vec<_> = racks
-        .iter()
-        .filter(|rack| rack["stale"] == false)
-        .cloned()
-        .collect();
-    let checks = [
-        ("MembersNotUpdated", "updated"),
-        ("MembersNotReady", "ready"),
-    ];
+    let fresh: Vec<_> = racks.iter().filter(|rack| rack["stale"] == false).cloned().collect();
+    let checks = [("MembersNotUpdated", "updated"), ("MembersNotReady", "ready")];
     checks.into_iter().find_map(|(reason, state)| {
         let count = total(&fresh, &format!("{state}Nodes"));
         let message = format!("{count} of {wanted} members are {state}.");
@@ -139,12 +111,7 @@ pub fn unavailability(dc: &Datacenter, racks: &[Value]) -> Option<Progress> {
     })
 }
 
-pub fn report(
-    dc: &Datacenter,
-    cluster: &Value,
-    racks: &[Value],
-    conditions: &[Value],
-) -> Result<()> {
+pub fn report(dc: &Datacenter, cluster: &Value, racks: &[Value], conditions: &[Value]) -> Result<()> {
     let of_datacenter = json!({
         "racks": racks,
         "nodes": total(racks, "nodes"),
@@ -153,10 +120,7 @@ pub fn report(
     });
     write(dc.mirror, &dc.object, of_datacenter, conditions)?;
 
-    let by_name: Value = racks
-        .iter()
-        .map(|r| (r["name"].text(), cluster_rack(dc, r)))
-        .collect();
+    let by_name: Value = racks.iter().map(|r| (r["name"].text(), cluster_rack(dc, r))).collect();
     let of_cluster = json!({
         "racks": by_name,
         "rackCount": racks.len(),
@@ -182,22 +146,14 @@ pub fn report_untranslated(mirror: &Mirror, cluster: &Value, error: ApiError) ->
 fn cluster_rack(dc: &Datacenter, rack: &Value) -> Value {
     let mut services = dc.owned("Service");
     services.retain(|service| service.label(RACK) == rack["name"].as_str());
-    let marks: Vec<_> = services
-        .iter()
-        .filter_map(|s| s.label(DECOMMISSIONED))
-        .collect();
+    let marks: Vec<_> = services.iter().filter_map(|s| s.label(DECOMMISSIONED)).collect();
     let states = [
         ("MemberDecommissioning", marks.contains(&"false")),
         ("MemberLeaving", !marks.is_empty()),
-        (
-            "RackUpgrading",
-            rack["currentVersion"] != rack["updatedVersion"],
-        ),
+        ("RackUpgrading", rack["currentVersion"] != rack["updatedVersion"]),
     ];
     let holding = states.into_iter().filter(|&(_, holds)| holds);
-    let conditions: Vec<_> = holding
-        .map(|(kind, _)| json!({"type": kind, "status": "True"}))
-        .collect();
+    let conditions: Vec<_> = holding.map(|(kind, _)| json!({"type": kind, "status": "True"})).collect();
     json!({
         "version": rack["currentVersion"],
         "members": rack["nodes"],
@@ -218,10 +174,7 @@ fn write(mirror: &Mirror, object: &Value, mut status: Value, conditions: &[Value
         } else {
             timestamp(SystemTime::now()).into()
         };
-        merged(&[
-            condition,
-            &json!({"observedGeneration": generation, "lastTransitionTime": since}),
-        ])
+        merged(&[condition, &json!({"observedGeneration": generation, "lastTransitionTime": since})])
     });
     status["conditions"] = stamped.collect();
     status["observedGeneration"] = generation.clone();

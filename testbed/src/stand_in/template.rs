@@ -158,15 +158,7 @@ fn agent(dc: &Datacenter, rack: &Value) -> Value {
 }
 
 fn bash(script: &str) -> Vec<Value> {
-    let words = [
-        "/usr/bin/bash",
-        "-euEo",
-        "pipefail",
-        "-O",
-        "inherit_errexit",
-        "-c",
-        script,
-    ];
+    let words = ["/usr/bin/bash", "-euEo", "pipefail", "-O", "inherit_errexit", "-c", script];
     words.map(Value::from).into()
 }
 

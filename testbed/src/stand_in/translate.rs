@@ -16,17 +16,10 @@ pub fn datacenter(cluster: &Value) -> Result<Value> {
     let network = &spec["network"];
     let registered = json!({REGISTER_WITH_MANAGER: "true"});
     let arguments: Vec<_> = spec["scyllaArgs"].text().split(' ').collect();
-    let racks: Vec<_> = spec["datacenter"]["racks"]
-        .items()
-        .iter()
-        .map(rack)
-        .collect();
-    let alternator = spec["alternator"].is_object().then(|| {
-        without(
-            &spec["alternator"],
-            &["port", "insecureEnableHTTP", "insecureDisableAuthorization"],
-        )
-    });
+    let racks: Vec<_> = spec["datacenter"]["racks"].items().iter().map(rack).collect();
+    let alternator = spec["alternator"]
+        .is_object()
+        .then(|| without(&spec["alternator"], &["port", "insecureEnableHTTP", "insecureDisableAuthorization"]));
     Ok(json!({
         "kind": "ScyllaDBDatacenter",
         "metadata": {
@@ -105,10 +98,7 @@ fn internal_annotations(cluster: &Value) -> Value {
 }
 
 fn image(spec: &Value, repository: &str, tag: &str) -> Result<String> {
-    match [repository, tag]
-        .into_iter()
-        .find(|&field| spec[field].text().is_empty())
-    {
+    match [repository, tag].into_iter().find(|&field| spec[field].text().is_empty()) {
         Some(field) => Err(invalid(format!("spec.{field} is empty"))),
         None => Ok(format!("{}:{}", spec[repository].text(), spec[tag].text())),
     }

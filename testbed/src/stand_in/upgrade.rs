@@ -67,15 +67,12 @@ fn enter(dc: &Datacenter, mut context: Value, state: &str) -> Result<()> {
     context["state"] = state.into();
     let metadata = dc.metadata(&name(dc), &json!({}));
     let data = json!({KEY: context.to_string()});
-    dc.apply(json!({"kind": "ConfigMap", "metadata": metadata, "data": data}))
-        .map(drop)
+    dc.apply(json!({"kind": "ConfigMap", "metadata": metadata, "data": data})).map(drop)
 }
 
 fn series(version: &str) -> Result<(u64, u64)> {
     match Version::parse(version) {
         Ok(version) => Ok((version.major, version.minor)),
-        Err(error) => Err(invalid(format!(
-            "{version:?} is not a semantic version: {error}"
-        ))),
+        Err(error) => Err(invalid(format!("{version:?} is not a semantic version: {error}"))),
     }
 }

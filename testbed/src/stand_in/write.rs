@@ -36,9 +36,7 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
         "blockOwnerDeletion": true,
     }]);
     // The caller gives the version that it took values from; it is no part of the hash.
-    let read_at = object["metadata"]
-        .as_object_mut()
-        .and_then(|m| m.remove("resourceVersion"));
+    let read_at = object["metadata"].as_object_mut().and_then(|m| m.remove("resourceVersion"));
     let hash = hash(&object);
     object["metadata"]["annotations"][MANAGED_HASH] = hash.as_str().into();
 
@@ -48,10 +46,7 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
             return Err(invalid(format!("{kind} {} has another owner", live.name())));
         }
         Some(live) if live.annotation(MANAGED_HASH) == Some(&hash) => {
-            return Ok(Applied {
-                object: live,
-                changed: false,
-            });
+            return Ok(Applied { object: live, changed: false });
         }
         Some(live) => {
             let (old, new) = (&live["metadata"], &mut object["metadata"]);
@@ -62,10 +57,7 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
             mirror.api.replace(namespace, &object)?
         }
     };
-    Ok(Applied {
-        object: Arc::new(mirror.observe(written)),
-        changed: true,
-    })
+    Ok(Applied { object: Arc::new(mirror.observe(written)), changed: true })
 }
 
 /// A refusal of the operator's own.

@@ -1,0 +1,174 @@
+//! The database that a datacenter is part of: its keyspaces, the levels they are used at, and its other datacenters.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::keyspace::{Distribution, Factor, Keyspace, Replication};
+use super::replicas::{self, Consistency, Datacenter, Margin};
+use crate::scylladb::version::Version;
+
+#[derive(Clone, Debug, Default)]
+pub struct Database {
+    pub demands: Vec<Arc<Demand>>,
+    pub peers: Vec<Datacenter>,
+}
+
+/// Keyspaces that are replicated alike and used at one level, and so stand or fall together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Demand {
+    pub keyspaces: Vec<String>,
+    pub replication: Replication,
+    pub distribution: Distribution,
+    pub consistency: Consistency,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Weight {
+    /// Users' data and their logins.
+    Essential,
+    /// ScyllaDB's other keyspaces, which clients do not notice the loss of.
+    Internal,
+}
+
+/// How the database fares with some nodes down.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Availability {
+    pub quorum: Vec<Standing>,
+    /// The voters of Raft group 0; none before ScyllaDB had it.
+    pub raft: Option<Margin>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub demand: Arc<Demand>,
+    pub margin: Margin,
+}
+
+/// The name under which `--rf` and the default stand for every keyspace.
+pub const EVERY_KEYSPACE: &str = "*";
+
+impl Database {
+    /// `levels` gives the consistency levels that a keyspace is used at.
+    pub fn new<'a>(keyspaces: &[Keyspace], levels: impl Fn(&str) -> &'a [Consistency], peers: Vec<Datacenter>) -> Self {
+        let mut groups = BTreeMap::<_, Vec<String>>::new();
+        for Keyspace { name, replication, distribution } in keyspaces {
+            let is_auth = name.starts_with("system_auth");
+            let is_internal = !is_auth && (name.starts_with("system_") || ["system", "audit"].contains(&name.as_str()));
+            let weight = if is_internal { Weight::Internal } else { Weight::Essential };
+            for &level in levels(name) {
+                // ScyllaDB's own SimpleStrategy keyspaces have no local datacenter to speak of.
+                let spans = (is_auth || is_internal) && matches!(replication, Replication::Simple(_));
+                let level = if spans && level == Consistency::LocalQuorum { Consistency::Quorum } else { level };
+                groups.entry((weight, replication, *distribution, level)).or_default().push(name.clone());
+            }
+        }
+        let demands = groups.into_iter().map(|((weight, replication, distribution, consistency), keyspaces)| {
+            Arc::new(Demand { keyspaces, replication: replication.clone(), distribution, consistency, weight })
+        });
+        Self { demands: demands.collect(), peers }
+    }
+
+    pub fn availability(&self, local: &Datacenter, version: Option<Version>) -> Availability {
+        let standing = |demand: &Arc<Demand>| {
+            let margin = replicas::margin(&demand.replication, demand.consistency, local, &self.peers)?;
+            Some(Standing { demand: demand.clone(), margin })
+        };
+        Availability { quorum: self.demands.iter().filter_map(standing).collect(), raft: self.raft(local, version) }
+    }
+
+    /// Which nodes vote is not known, so every node that is down may be a voter.
+    fn raft(&self, local: &Datacenter, version: Option<Version>) -> Option<Margin> {
+        let seen = || std::iter::once(local).chain(&self.peers);
+        let nodes = seen().map(Datacenter::nodes).chain(self.unseen(local).into_values()).fold(0, u32::saturating_add);
+        // With no version to go by, all nodes vote, as in the releases that are strictest about two nodes.
+        let voters = version.map_or(Some(nodes), |version| version.raft_voters(nodes))?;
+        Some(Margin {
+            live: voters.saturating_sub(seen().map(Datacenter::down).sum()),
+            needed: replicas::majority(voters),
+        })
+    }
+
+    /// The datacenters that only the replication tells of, each with the least number of nodes that it implies.
+    pub fn unseen(&self, local: &Datacenter) -> BTreeMap<&str, u32> {
+        let mut unseen = BTreeMap::new();
+        for demand in &self.demands {
+            let Replication::PerDatacenter(factors) = &demand.replication else { continue };
+            let is_seen = |name: &str| name == local.name || self.peers.iter().any(|peer| peer.name == name);
+            for (name, factor) in factors.iter().filter(|(name, factor)| !is_seen(name) && factor.replicas() > 0) {
+                let nodes = unseen.entry(name.as_str()).or_default();
+                *nodes = factor.replicas().max(*nodes);
+            }
+        }
+        unseen
+    }
+
+    /// The tablets that would have nowhere to go if `rack` lost a node, which makes ScyllaDB refuse the decommission.
+    pub fn stranded_tablets(&self, local: &Datacenter, rack: &str) -> Option<&Arc<Demand>> {
+        let empties_rack = local.racks.iter().any(|count| count.name == rack && count.nodes == 1);
+        let racks = local.racks.iter().filter(|count| count.nodes > 0).count() as u32;
+        let mut tablets = self.demands.iter().filter(|demand| demand.distribution == Distribution::Tablets);
+        tablets.find(|demand| match demand.replication.factor_in(&local.name) {
+            Factor::Racks(listed) => empties_rack && listed.iter().any(|listed| listed == rack),
+            Factor::Count(0) => false,
+            Factor::Count(factor) => {
+                local.nodes() <= factor
+                    || (empties_rack && racks > 1 && factor.div_ceil(racks - 1) > factor.div_ceil(racks))
+            }
+        })
+    }
+}
+
+impl Availability {
+    /// The essential keyspaces that are closest to failing.
+    pub fn tightest(&self) -> Option<&Standing> {
+        self.quorum
+            .iter()
+            .filter(|standing| standing.demand.weight == Weight::Essential)
+            .min_by_key(|standing| standing.margin.spare())
+    }
+
+    pub fn lost(&self) -> Option<&Standing> {
+        self.tightest().filter(|standing| !standing.margin.holds())
+    }
+
+    pub fn lost_raft(&self) -> Option<Margin> {
+        self.raft.filter(|margin| !margin.holds())
+    }
+}
+
+impl Demand {
+    /// As in `LOCAL_QUORUM on shop and 2 more keyspaces`.
+    pub fn describe(&self) -> String {
+        format!("{}{}", self.consistency, self.subject().map(|subject| format!(" on {subject}")).unwrap_or_default())
+    }
+
+    /// None when the demand stands for every keyspace.
+    pub fn subject(&self) -> Option<String> {
+        match self.keyspaces.as_slice() {
+            [] => None,
+            [only] => (only != EVERY_KEYSPACE).then(|| only.clone()),
+            [first, second] => Some(format!("{first} and {second}")),
+            [first, others @ ..] => Some(format!("{first} and {} more keyspaces", others.len())),
+        }
+    }
+}
+
+/// Names the group by its first keyspace; the plan lists each group's members once.
+impl Serialize for Standing {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            keyspace: Option<&'a String>,
+            consistency: Consistency,
+            live: u32,
+            needed: u32,
+        }
+        let Margin { live, needed } = self.margin;
+        Row { keyspace: self.demand.keyspaces.first(), consistency: self.demand.consistency, live, needed }
+            .serialize(serializer)
+    }
+}

@@ -1,0 +1,98 @@
+//! The command line: its arguments, its exit statuses, and one file for each command.
+
+mod options;
+mod plan;
+mod sources;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use colored::Colorize;
+
+use crate::cluster::connection::Connection;
+use crate::{cluster, manifest, words};
+
+/// Says what a ScyllaCluster change will do, and makes it one node at a time.
+#[derive(Debug, Parser)]
+#[command(name = "kubectl-scylla", bin_name = "kubectl scylla", version, max_term_width = 80, after_help = EXIT_STATUSES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+const EXIT_STATUSES: &str = "Exit status:
+  0  passes the gate
+  1  could not plan or apply
+  2  passes, and there are changes (only with --detailed-exitcode)
+  3  refused by the gate
+  4  apply is paused";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Plan(plan::Arguments),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Passed = 0,
+    Failed = 1,
+    Changes = 2,
+    Refused = 3,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Input(#[from] manifest::Error),
+    #[error(transparent)]
+    Cluster(#[from] cluster::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+/// Runs the plugin with this process's arguments.
+pub fn run() -> ExitCode {
+    let exit = match Cli::try_parse() {
+        Ok(cli) => execute(cli).unwrap_or_else(|error| {
+            complain("error", &error.to_string());
+            Exit::Failed
+        }),
+        // clap's own status for a usage error is 2, which here means that there are changes.
+        Err(usage) if usage.print().is_err() || usage.use_stderr() => Exit::Failed,
+        Err(_) => Exit::Passed,
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn execute(Cli { command, connection }: Cli) -> Result<Exit, Error> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let exit = runtime.block_on(async {
+        match command {
+            Command::Plan(arguments) => plan::run(arguments, &connection).await,
+        }
+    });
+    // A credential helper or a prompt may still be blocking a thread.
+    runtime.shutdown_background();
+    exit
+}
+
+/// One line on stderr.
+pub fn complain(level: &str, message: &str) {
+    use io::Write;
+    let level = if io::stderr().is_terminal() { level.red().bold() } else { level.normal() };
+    let _ = writeln!(io::stderr(), "{level}: {}", words::inert(message));
+}
+
+/// Writes to stdout. A reader that has seen enough, such as `head`, does not change the exit status.
+pub fn print(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| io::Write::flush(&mut out)) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}

@@ -1,0 +1,170 @@
+//! Requests to the API server, in plain JSON. The kinds are known, so there is no discovery.
+
+use std::fmt;
+use std::time::Duration;
+
+use http::Method;
+use serde_json::Value;
+
+use super::{Error, with_causes};
+use crate::json::Lenient;
+use crate::object::write::MANAGER;
+use crate::snapshot::inventory::Kind;
+
+#[derive(Clone)]
+pub struct Api {
+    pub(super) client: kube::Client,
+    pub(super) timeout: Option<Duration>,
+    pub context: String,
+    pub server: String,
+    /// From `--namespace`, or else the context.
+    pub namespace: String,
+}
+
+/// A collection or one object of it. An empty namespace means all of them, or that the kind has none.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    pub kind: Kind,
+    pub namespace: String,
+    pub name: Option<String>,
+    subresource: Option<&'static str>,
+    query: Vec<(&'static str, String)>,
+}
+
+impl Address {
+    pub fn all(kind: Kind, namespace: &str) -> Self {
+        Self { kind, namespace: namespace.to_owned(), name: None, subresource: None, query: Vec::new() }
+    }
+
+    pub fn one(kind: Kind, namespace: &str, name: &str) -> Self {
+        Self::all(kind, namespace).named(name)
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.to_owned()), ..self }
+    }
+
+    pub fn status(self) -> Self {
+        Self { subresource: Some("status"), ..self }
+    }
+
+    pub fn with(mut self, key: &'static str, value: impl Into<String>) -> Self {
+        self.query.push((key, value.into()));
+        self
+    }
+
+    pub fn labelled(self, selector: impl Into<String>) -> Self {
+        self.with("labelSelector", selector)
+    }
+
+    pub(super) fn url(&self) -> String {
+        let escape = |text: &str| form_urlencoded::byte_serialize(text.as_bytes()).collect::<String>();
+        let root = if self.kind.group().is_empty() { "api" } else { "apis" };
+        let namespace =
+            if self.namespace.is_empty() { String::new() } else { format!("/namespaces/{}", escape(&self.namespace)) };
+        let rest: String =
+            self.name.as_deref().into_iter().chain(self.subresource).map(|part| format!("/{}", escape(part))).collect();
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
+        format!("/{root}/{}{namespace}/{}{rest}?{query}", self.kind.api_version(), self.kind.plural())
+    }
+
+    /// Marks a write as ours, and has misspelled fields refused and not dropped.
+    fn for_writing(self) -> Self {
+        self.with("fieldManager", MANAGER).with("fieldValidation", "Strict")
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind.plural())?;
+        self.name.iter().try_for_each(|name| write!(f, "/{name}"))?;
+        if self.namespace.is_empty() { Ok(()) } else { write!(f, " in {}", self.namespace) }
+    }
+}
+
+const JSON: &str = "application/json";
+
+impl Api {
+    /// The objects at an address: none or one if it has a name. A kind that the server lacks has none.
+    pub async fn read(&self, address: &Address) -> Result<Vec<Value>, Error> {
+        let mut objects = match self.send(Method::GET, "read", address, JSON, None).await {
+            Err(error) if error.code() == Some(404) => return Ok(Vec::new()),
+            Ok(object) if address.name.is_some() => vec![object],
+            listed => match listed?.get_mut("items").map(Value::take) {
+                Some(Value::Array(items)) => items,
+                _ => Vec::new(),
+            },
+        };
+        // The items of a list do not say what they are.
+        for object in objects.iter_mut().filter_map(Value::as_object_mut) {
+            object.entry("apiVersion").or_insert(address.kind.api_version().into());
+            object.entry("kind").or_insert(format!("{:?}", address.kind).into());
+        }
+        Ok(objects)
+    }
+
+    pub async fn get(&self, address: &Address) -> Result<Option<Value>, Error> {
+        Ok(self.read(address).await?.pop())
+    }
+
+    pub async fn create(&self, collection: Address, object: &Value) -> Result<Value, Error> {
+        self.send(Method::POST, "create", &collection.for_writing(), JSON, Some(object)).await
+    }
+
+    /// A JSON merge patch. A `metadata.resourceVersion` or `metadata.uid` in it is a precondition.
+    pub async fn merge(&self, address: Address, patch: &Value) -> Result<Value, Error> {
+        self.send(Method::PATCH, "patch", &address.for_writing(), "application/merge-patch+json", Some(patch)).await
+    }
+
+    /// A forced server-side apply in another manager's name.
+    pub async fn apply_as(&self, manager: &str, address: Address, object: &Value) -> Result<Value, Error> {
+        let address = address.with("fieldManager", manager).with("force", "true");
+        self.send(Method::PATCH, "patch", &address, "application/apply-patch+yaml", Some(object)).await
+    }
+
+    /// Deletes this very object, and not a later one of its name. One that is gone already is no error.
+    pub async fn delete(&self, kind: Kind, object: &Value) -> Result<(), Error> {
+        let address = Address::one(kind, object["metadata"]["namespace"].text(), object.name());
+        let options = serde_json::json!({"preconditions": {"uid": object["metadata"]["uid"]}});
+        match self.send(Method::DELETE, "delete", &address, JSON, Some(&options)).await {
+            Err(error) if error.code() != Some(404) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    async fn send(
+        &self,
+        method: Method,
+        verb: &str,
+        address: &Address,
+        content_type: &str,
+        body: Option<&Value>,
+    ) -> Result<Value, Error> {
+        let doing = format!("{verb} {address}");
+        let request =
+            http::Request::builder().method(method).uri(address.url()).header(http::header::CONTENT_TYPE, content_type);
+        match request.body(body.map(|body| body.to_string().into_bytes()).unwrap_or_default()) {
+            Ok(request) => self.within_time(&doing, self.client.request(request)).await,
+            Err(error) => Err(Error::Unreachable { doing, cause: error.to_string() }),
+        }
+    }
+
+    pub(super) async fn within_time<T>(
+        &self,
+        doing: &str,
+        request: impl Future<Output = kube::Result<T>>,
+    ) -> Result<T, Error> {
+        let answer = match self.timeout {
+            Some(after) => tokio::time::timeout(after, request)
+                .await
+                .map_err(|_| Error::TimedOut { doing: doing.to_owned(), after })?,
+            None => request.await,
+        };
+        answer.map_err(|error| match error {
+            kube::Error::Api(status) => {
+                Error::Refused { doing: doing.to_owned(), code: status.code, message: status.message }
+            }
+            other => Error::Unreachable { doing: format!("{doing} at {}", self.server), cause: with_causes(&other) },
+        })
+    }
+}

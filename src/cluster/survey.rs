@@ -1,0 +1,107 @@
+//! Reads all that a plan needs, in a number of requests that does not depend on the number of pods.
+
+use std::collections::BTreeSet;
+
+use futures::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use super::Error;
+use super::api::{Address, Api};
+use crate::json::Lenient;
+use crate::object::path::Path;
+use crate::object::{Cluster, Id, Metadata, diff};
+use crate::operator::labels;
+use crate::plan::subject::{DryRun, Subject};
+use crate::snapshot;
+use crate::snapshot::inventory::{Inventory, Kind};
+
+/// How many requests are under way at once.
+pub const CONCURRENCY: usize = 24;
+
+/// What the engine's state is made from, in one namespace.
+pub fn workloads(namespace: &str) -> Vec<Address> {
+    // Other pods and budgets matter too, since they can select one another.
+    let all = [Kind::ScyllaCluster, Kind::ScyllaDBDatacenter, Kind::Pod, Kind::Service, Kind::PodDisruptionBudget];
+    let labelled = [Kind::StatefulSet, Kind::ControllerRevision, Kind::Job, Kind::PersistentVolumeClaim];
+    let labelled = labelled.into_iter().map(|kind| Address::all(kind, namespace).labelled(labels::CLUSTER));
+    all.into_iter().map(|kind| Address::all(kind, namespace)).chain(labelled).collect()
+}
+
+/// The operator's ConfigMaps for a cluster, and ours.
+pub fn config_maps(id: &Id) -> [Address; 3] {
+    [snapshot::managed_config_name(id), snapshot::upgrade_context_name(id), snapshot::journal_name(id)]
+        .map(|name| Address::one(Kind::ConfigMap, &id.namespace, &name))
+}
+
+/// The operator's Deployment, in its usual place and wherever else it is.
+pub fn operator() -> [Address; 2] {
+    [
+        Address::one(Kind::Deployment, "scylla-operator", "scylla-operator"),
+        Address::all(Kind::Deployment, "").labelled("app.kubernetes.io/name=scylla-operator"),
+    ]
+}
+
+pub async fn survey(api: &Api, clusters: &[Id]) -> Result<Inventory, Error> {
+    let namespaces = clusters.iter().map(|id| id.namespace.as_str()).collect::<BTreeSet<_>>();
+    let addresses =
+        namespaces.into_iter().flat_map(workloads).chain(clusters.iter().flat_map(config_maps)).chain(operator());
+    let mut inventory = Inventory::default();
+    read_into(&mut inventory, api, addresses).await?;
+    Ok(inventory)
+}
+
+/// What may not be read is noted and left out, unless it is the ScyllaClusters themselves.
+pub async fn read_into(
+    inventory: &mut Inventory,
+    api: &Api,
+    addresses: impl IntoIterator<Item = Address>,
+) -> Result<(), Error> {
+    let mut answers =
+        stream::iter(addresses).map(async |address| (api.read(&address).await, address.kind)).buffered(CONCURRENCY);
+    while let Some((answer, kind)) = answers.next().await {
+        match answer {
+            Ok(objects) => inventory.insert_listed(kind, objects),
+            // The operator's version has other witnesses, and its absence is reported where it matters.
+            Err(error) if error.code() == Some(403) && kind == Kind::Deployment => {}
+            Err(error) if error.code() == Some(403) && kind != Kind::ScyllaCluster => {
+                drop(inventory.denied.insert(kind))
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+/// The ScyllaClusters in a namespace; in all of them if it is empty.
+pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, Error> {
+    Ok(api.read(&Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
+}
+
+/// Makes `stored`, or nothing, into `cluster`. Only that very version of the object is ever written over.
+pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Address) -> Result<Value, Error> {
+    if stored.is_null() {
+        return api.create(address, &cluster.manifest()).await;
+    }
+    let current = json!({"metadata": Metadata::of(stored), "spec": stored["spec"]});
+    let mut patch = diff::merge_patch(&current, cluster.body());
+    for precondition in [Path::of("metadata.uid"), Path::of("metadata.resourceVersion")] {
+        precondition.set(&mut patch, precondition.get(stored).clone());
+    }
+    api.merge(address.named(stored.name()), &patch).await
+}
+
+/// Asks the API server and its webhooks about the direct write, without making it.
+pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
+    let address = Address::all(Kind::ScyllaCluster, &subject.id().namespace).with("dryRun", "All");
+    // A status update since the survey must not look like a refusal.
+    let mut stored = subject.stored.clone();
+    Path::of("metadata.resourceVersion").set(&mut stored, Value::Null);
+    match write(api, &stored, &subject.desired, address).await {
+        Ok(_) => DryRun::Accepted,
+        Err(Error::Refused { code: 403, message, .. }) if !message.contains("denied") => {
+            DryRun::NotTried("not permitted".into())
+        }
+        Err(Error::Refused { code: 400 | 403 | 422, message, .. }) => DryRun::Refused(message),
+        Err(error) => DryRun::NotTried(error.to_string()),
+    }
+}

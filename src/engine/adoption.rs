@@ -1,0 +1,61 @@
+//! When a running pod may be counted as updated without a restart.
+
+use std::collections::BTreeSet;
+
+use super::nodes::{Evidence, Revision};
+use crate::object::write::LAST_APPLIED;
+use crate::operator::labels;
+use crate::operator::template::{Difference, Input};
+
+/// Keys that deployment tools write for their own bookkeeping, and that nothing in a pod acts on.
+const INERT_KEYS: [&str; 8] = [
+    LAST_APPLIED,
+    labels::NUDGE,
+    "helm.sh/chart",
+    "app.kubernetes.io/version",
+    "app.kubernetes.io/instance",
+    "kubernetes.io/change-cause",
+    "chart",
+    "heritage",
+];
+const INERT_DOMAINS: [&str; 4] = ["helm.sh", "argocd.argoproj.io", "toolkit.fluxcd.io", "fluxcd.io"];
+
+pub fn is_bookkeeping(key: &str) -> bool {
+    let domain = key.split_once('/').map_or("", |(domain, _)| domain);
+    let is_within =
+        |known: &&str| domain.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    INERT_KEYS.contains(&key) || INERT_DOMAINS.iter().any(is_within)
+}
+
+/// Whether a running node can do without this difference. `opted_in` are further keys that the user vouches for.
+pub fn is_harmless(difference: &Difference, opted_in: &BTreeSet<String>) -> bool {
+    match difference {
+        Difference::Input(input) => *input == Input::Seeds,
+        Difference::Label(key) | Difference::Annotation(key) => {
+            let is_the_operators = key.starts_with("scylla/") || key.contains("scylla-operator.scylladb.com/");
+            is_bookkeeping(key) || (opted_in.contains(key) && !is_the_operators)
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Adopt,
+    Restart,
+    /// The live revisions differ in something that no known input accounts for.
+    Unexplained,
+}
+
+/// What it takes to bring a pod from one revision to another.
+pub fn verdict(from: &Revision, to: &Revision, opted_in: &BTreeSet<String>) -> Verdict {
+    if !from.template.differences(&to.template).iter().all(|difference| is_harmless(difference, opted_in)) {
+        return Verdict::Restart;
+    }
+    match (&from.evidence, &to.evidence) {
+        (Evidence::Unread, _) | (_, Evidence::Unread) => Verdict::Restart,
+        (Evidence::Observed { essence: old }, Evidence::Observed { essence: new }) if old != new => {
+            Verdict::Unexplained
+        }
+        _ => Verdict::Adopt,
+    }
+}

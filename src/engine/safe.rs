@@ -1,0 +1,361 @@
+//! The next step of the safe route.
+//!
+//! The operator has no pause switch, but it keeps a StatefulSet's partition, and goes on only while every rack has
+//! exactly `replicas - partition` updated pods. So a rack is in one of three positions:
+//!
+//! - *held*, partition at `replicas`: no pod restarts, whatever is written;
+//! - *pinned* at its frontier: no pod restarts for the present template, and the operator is free to act;
+//! - *released*.
+//!
+//! Racks stay held, and are pinned only for as long as the operator has something to do.
+
+use std::sync::Arc;
+
+use super::adoption::{self, Verdict};
+use super::decision::{Action, Decision, Goal, Memory, Refusal, Stage, Waiting};
+use super::gate::{Gate, Shut};
+use super::nodes::{Health, Mark, Node};
+use super::stages;
+use super::state::{Outage, Rack, Seat, State};
+use crate::availability::database::Database;
+use crate::finding::FindingId;
+use crate::operator::observed::CURES;
+
+/// A nudge that overtakes the write gets the old template back, so a wrong one is asked for again.
+const MOST_NUDGES: u8 = 2;
+
+pub fn next(state: &State, goal: &Goal, database: &Database, memory: &Memory) -> Decision {
+    let turn = Turn { state, goal, memory, gate: Gate { state, database, allowed: &goal.allowed } };
+    let phases = [
+        Turn::create,
+        Turn::let_motion_end,
+        Turn::refuse_decommission_marks,
+        Turn::write_settings,
+        Turn::deliver,
+        Turn::adopt,
+        Turn::follow_scaling,
+        Turn::add,
+        Turn::restart,
+        Turn::release,
+        Turn::upgrade,
+        Turn::decommission,
+        Turn::finish,
+    ];
+    phases.iter().find_map(|phase| phase(&turn)).unwrap_or(Decision::Done)
+}
+
+/// Whether the operator is blocked by a rack that it is not about to scale.
+pub fn operator_is_blocked(state: &State) -> bool {
+    state.racks.iter().any(|rack| rack.replicas == state.cluster.members_of(&rack.name) && !rack.is_rolled_out())
+}
+
+/// Whether a node that is down differs from the spec in something that could be why.
+pub fn is_curable(state: &State, seat: Seat) -> bool {
+    let pair = state.node(seat).zip(state.required_of(&state.racks[seat.rack].name));
+    pair.is_some_and(|(node, required)| {
+        matches!(node.health, Health::Unready | Health::Broken(_))
+            && node.mark.is_none()
+            && CURES.iter().any(|&input| node.revision.template.get(input) != required.get(input))
+    })
+}
+
+struct Turn<'a> {
+    state: &'a State,
+    goal: &'a Goal,
+    memory: &'a Memory,
+    gate: Gate<'a>,
+}
+
+impl Turn<'_> {
+    fn create(&self) -> Option<Decision> {
+        (!self.state.exists).then(|| Action::Write(Stage::Create, stages::creation(&self.goal.cluster)).into())
+    }
+
+    /// Moving a partition under a pod that is being replaced would bring it back on the wrong template.
+    fn let_motion_end(&self) -> Option<Decision> {
+        let state = self.state;
+        let operator_is_stepping = |rack: &Rack| rack.holder.is_none() && (rack.partition > 0 || rack.frontier() > 0);
+        if state.report.upgrading || (self.memory.upgrade_started && state.racks.iter().any(operator_is_stepping)) {
+            return Some(Waiting::Upgrade.into());
+        }
+        if state.racks.iter().any(|rack| rack.status_is_stale) {
+            return Some(Waiting::Controller.into());
+        }
+        self.racks().find_map(|(index, rack)| {
+            if rack.nodes.count() < rack.replicas && rack.all_ready() {
+                return Some(Waiting::Scaling.into());
+            }
+            let seat = Seat { rack: index, ordinal: rack.partition };
+            let node = state
+                .node(seat)
+                .filter(|_| rack.holder.is_some() && !rack.nudged && rack.frontier() <= seat.ordinal + 1)?;
+            let is_about_to_stop = !node.is_on(&rack.revision) && self.gate.all_up().is_ok();
+            (!node.has_pod() || is_about_to_stop).then(|| Waiting::Restart(state.pod_name(seat)).into())
+        })
+    }
+
+    fn refuse_decommission_marks(&self) -> Option<Decision> {
+        let state = self.state;
+        if let Some(seat) = state.stale_decommission_marks().next() {
+            return Some(Decision::Refuse(Refusal::StaleDecommissionLabel(state.pod_name(seat))));
+        }
+        let mut leaving = state.nodes(|node| node.mark == Some(Mark::Leaving)).map(|(seat, _)| seat);
+        let is_wedged = |seat: &Seat| {
+            let rack = &state.racks[seat.rack].name;
+            seat.ordinal < state.cluster.members_of(rack).min(self.goal.cluster.members_of(rack))
+        };
+        leaving.find(is_wedged).map(|seat| Decision::Refuse(Refusal::DecommissionInFlight(state.pod_name(seat))))
+    }
+
+    fn write_settings(&self) -> Option<Decision> {
+        let state = self.state;
+        if self.memory.settings_written {
+            return None;
+        }
+        // Scaling that has begun must end. Scaling that waits behind a hold is taken back, and redone through the gate.
+        if state.awaits_scaling() && !operator_is_blocked(state) {
+            return Some(Waiting::Scaling.into());
+        }
+        let settings = stages::settings(state, &self.goal.cluster);
+        if settings == *state.cluster {
+            return None;
+        }
+        let projected = state.project(&settings);
+        let changes_pods = |(wanted, template): (&crate::object::spec::Rack, _)| {
+            state.required_of(&wanted.name).is_some_and(|now| **now != template)
+        };
+        let must_hold = self.is_pending() || settings.racks().iter().zip(projected).any(changes_pods);
+        let hold = self.hold_all().filter(|_| must_hold);
+        hold.or_else(|| Some(Action::Write(Stage::Settings, Arc::new(settings)).into()))
+    }
+
+    /// Gets the operator to write every rack's template while no pod can follow it, and checks what it wrote.
+    fn deliver(&self) -> Option<Decision> {
+        let state = self.state;
+        let unborn =
+            state.cluster.racks().iter().filter(|rack| state.rack(&rack.name).is_none()).map(|rack| rack.name.clone());
+        let awaited: Vec<_> =
+            state.racks.iter().filter(|rack| rack.nudged).map(|rack| rack.name.clone()).chain(unborn).collect();
+        if self.upgrade_is_written() || (awaited.is_empty() && !self.is_pending()) {
+            return None;
+        }
+        let unasked = |rack: &Rack| self.is_pending() && self.memory.nudges(&rack.name) == Some(0);
+        if let Some((index, _)) = self.racks().find(|(_, rack)| (unasked(rack) || rack.nudged) && !rack.is_held()) {
+            return Some(Action::Hold(index).into());
+        }
+        if let Some((index, _)) = self.racks().find(|(_, rack)| unasked(rack)) {
+            return self.repair().or_else(|| Some(self.nudge(index)));
+        }
+        if let Some(decision) = self.racks().find_map(|(index, rack)| self.verify(index, rack)) {
+            return Some(decision);
+        }
+        if awaited.is_empty() {
+            return None;
+        }
+        self.pod_in_the_way().or_else(|| self.let_operator_through()).or(Some(Waiting::Templates(awaited).into()))
+    }
+
+    fn repair(&self) -> Option<Decision> {
+        let is_wanted = |pod: String| self.goal.repairs.contains(&pod) && !self.memory.has_repaired(&pod);
+        let mut down = self.state.nodes(|node| !node.is_ready()).map(|(seat, _)| seat);
+        down.find(|&seat| is_wanted(self.state.pod_name(seat)) && is_curable(self.state, seat))
+            .map(|seat| Action::Repair(seat).into())
+    }
+
+    fn nudge(&self, index: usize) -> Decision {
+        match self.pod_in_the_way() {
+            _ if !self.state.racks[index].is_held() => Action::Hold(index).into(),
+            Some(wait) => wait,
+            None if self.state.report.behind => Waiting::Operator.into(),
+            None => Action::Nudge(index).into(),
+        }
+    }
+
+    /// The operator writes no template while a pod is not Ready.
+    fn pod_in_the_way(&self) -> Option<Decision> {
+        let (seat, node) = self.state.nodes(|node| !node.is_ready() && !node.is_departing()).next()?;
+        Some(
+            Shut::Down { pod: self.state.pod_name(seat), trouble: node.trouble().unwrap_or_default(), quorum: None }
+                .into(),
+        )
+    }
+
+    fn verify(&self, index: usize, rack: &Rack) -> Option<Decision> {
+        let nudges = self.memory.nudges(&rack.name).filter(|&nudges| nudges > 0 && !rack.nudged)?;
+        let is_tolerated = self.goal.allowed.contains(&FindingId::UnexpectedTemplate);
+        let differences = match self.state.required_of(&rack.name) {
+            Some(required) if *required != rack.revision.template => required.differences(&rack.revision.template),
+            _ if rack.nodes.runs().any(|(_, node)| self.verdict(rack, node) == Some(Verdict::Unexplained)) => {
+                Vec::new()
+            }
+            _ => return None,
+        };
+        if nudges < MOST_NUDGES && !differences.is_empty() {
+            return Some(self.nudge(index));
+        }
+        (!is_tolerated).then_some(Decision::Refuse(Refusal::UnexpectedTemplate { rack: index, differences }))
+    }
+
+    fn adopt(&self) -> Option<Decision> {
+        self.racks().filter(|_| !self.upgrade_is_written()).find_map(|(index, rack)| self.adopt_in(index, rack))
+    }
+
+    fn adopt_in(&self, index: usize, rack: &Rack) -> Option<Decision> {
+        let (ordinal, _) = rack
+            .nodes
+            .such_that(|node| node.has_pod() && self.verdict(rack, node) == Some(Verdict::Adopt))
+            .next_back()?;
+        Some(Action::Adopt(Seat { rack: index, ordinal }).into())
+    }
+
+    fn follow_scaling(&self) -> Option<Decision> {
+        self.state.awaits_scaling().then(|| self.let_operator_through().unwrap_or(Waiting::Scaling.into()))
+    }
+
+    /// Nodes join before any restart, so that they carry quorum, and on the new template, so that they never need one.
+    /// They join after an upgrade, unless the upgrade needs them.
+    fn add(&self) -> Option<Decision> {
+        let (state, desired) = (self.state, &self.goal.cluster);
+        let (index, rack) = self.racks().find(|(_, rack)| rack.replicas < desired.members_of(&rack.name))?;
+        let upgrade_goes_first = state.is_upgrade_to(&desired.spec.version)
+            && (self.upgrade_is_written()
+                || self.top_seats().all(|seat| self.gate.survives(Outage::Restart, seat).is_ok()));
+        if upgrade_goes_first {
+            return None;
+        }
+        if let Err(shut) = self.gate.all_up() {
+            return Some(self.park(shut));
+        }
+        let write = || {
+            let grown = state.cluster.with_members(&rack.name, rack.replicas + 1);
+            Action::Write(Stage::Add(Seat { rack: index, ordinal: rack.replicas }), Arc::new(grown)).into()
+        };
+        let restarts_follow = self.racks().any(|(_, rack)| self.needs_restarts(rack));
+        let clear_the_way = if restarts_follow { self.let_operator_through() } else { self.release() };
+        clear_the_way.or_else(|| Some(write()))
+    }
+
+    fn restart(&self) -> Option<Decision> {
+        let (index, rack) = self.racks().find(|(_, rack)| self.needs_restarts(rack) && !self.upgrade_is_written())?;
+        self.hold_all().or_else(|| self.restart_in(index, rack))
+    }
+
+    fn restart_in(&self, index: usize, rack: &Rack) -> Option<Decision> {
+        let seat = Seat { rack: index, ordinal: rack.frontier().checked_sub(1)? };
+        Some(self.gate.check(Outage::Restart, seat).map_or_else(Decision::from, |()| Action::Restart(seat).into()))
+    }
+
+    /// Ends the hold once every pod is back. A rack that is to be emptied is never restarted, and stays pinned.
+    fn release(&self) -> Option<Decision> {
+        let is_due = |rack: &Rack| rack.is_restrained() && rack.frontier() == 0;
+        if self.upgrade_is_written() || !self.state.racks.iter().any(Rack::is_restrained) {
+            return None;
+        }
+        if let Some(wait) = self.pod_in_the_way() {
+            return self.hold_all().or(Some(wait));
+        }
+        self.racks()
+            .find(|(_, rack)| is_due(rack))
+            .map(|(index, _)| Action::Release(index).into())
+            .or_else(|| self.let_operator_through())
+    }
+
+    fn upgrade(&self) -> Option<Decision> {
+        let (state, desired) = (self.state, &self.goal.cluster);
+        if !state.is_upgrade_to(&desired.spec.version) {
+            return None;
+        }
+        let upgraded = stages::upgrade(&state.cluster, desired);
+        if upgraded == *state.cluster && (self.memory.upgrade_started || !operator_is_blocked(state)) {
+            return Some(Waiting::Upgrade.into());
+        }
+        let shut = self.top_seats().find_map(|seat| self.gate.check(Outage::Restart, seat).err());
+        Some(shut.map_or_else(|| Action::Upgrade(Arc::new(upgraded)).into(), Decision::from))
+    }
+
+    fn decommission(&self) -> Option<Decision> {
+        let (index, rack) = self.racks().find(|(_, rack)| rack.replicas > self.goal.cluster.members_of(&rack.name))?;
+        let seat = Seat { rack: index, ordinal: rack.replicas - 1 };
+        let shrunk = || Arc::new(self.state.cluster.with_members(&rack.name, seat.ordinal));
+        Some(
+            self.gate
+                .check(Outage::Decommission, seat)
+                .map_or_else(Decision::from, |()| Action::Write(Stage::Decommission(seat), shrunk()).into()),
+        )
+    }
+
+    fn finish(&self) -> Option<Decision> {
+        let (state, desired) = (self.state, &self.goal.cluster);
+        let removed = state.racks.iter().filter(|rack| desired.rack(&rack.name).is_none());
+        let leftovers: Vec<_> =
+            removed.clone().flat_map(|rack| &rack.leftovers).map(|leftover| leftover.name.clone()).collect();
+        if !leftovers.is_empty() {
+            return Some(Shut::Leftovers(leftovers).into());
+        }
+        if self.memory.must_settle || removed.count() > 0 {
+            let busy = self
+                .gate
+                .all_up()
+                .err()
+                .map(Decision::from)
+                .or(state.report.behind.then_some(Waiting::Operator.into()));
+            let cleanup = (!state.cleanup_jobs.is_empty()).then(|| Shut::Cleanup(state.cleanup_jobs.clone()).into());
+            let wait =
+                busy.or(cleanup).or(state.report.progressing.clone().map(|message| Waiting::Rollout(message).into()));
+            if wait.is_some() {
+                return wait;
+            }
+        }
+        (state.cluster != *desired).then(|| Action::Write(Stage::Finish, desired.clone()).into())
+    }
+
+    /// Pins every rack whose template is final. A ragged rack cannot be pinned, and is brought up to date first.
+    fn let_operator_through(&self) -> Option<Decision> {
+        let mut delivered = self.racks().filter(|(_, rack)| !rack.nudged);
+        if let Some((index, rack)) = self.racks().find(|(_, rack)| !rack.nudged && rack.is_ragged()) {
+            let hold = (!rack.is_held()).then_some(Action::Hold(index).into());
+            return hold.or_else(|| self.adopt_in(index, rack)).or_else(|| self.restart_in(index, rack));
+        }
+        let is_scaling = |rack: &Rack| rack.replicas != self.state.cluster.members_of(&rack.name);
+        let (index, rack) = delivered.find(|(_, rack)| rack.partition != rack.frontier() && !is_scaling(rack))?;
+        Some(Action::Pin { rack: index, partition: rack.frontier() }.into())
+    }
+
+    /// Waits at a shut gate, with every rack held if there are still pods to restart.
+    fn park(&self, shut: Shut) -> Decision {
+        self.hold_all().filter(|_| self.racks().any(|(_, rack)| self.needs_restarts(rack))).unwrap_or(shut.into())
+    }
+
+    fn hold_all(&self) -> Option<Decision> {
+        self.racks().find(|(_, rack)| !rack.is_held()).map(|(index, _)| Action::Hold(index).into())
+    }
+
+    /// Whether a template may be on its way to pods, or held back from them.
+    fn is_pending(&self) -> bool {
+        let is_unsettled =
+            |rack: &Rack| rack.is_restrained() || rack.frontier() > 0 || self.state.awaits_template(rack);
+        !self.upgrade_is_written() && self.state.racks.iter().any(is_unsettled)
+    }
+
+    fn upgrade_is_written(&self) -> bool {
+        self.state.is_upgrade_to(&self.state.cluster.spec.version)
+    }
+
+    fn needs_restarts(&self, rack: &Rack) -> bool {
+        rack.frontier() > 0 && self.goal.cluster.members_of(&rack.name) > 0
+    }
+
+    /// None for a node that is up to date.
+    fn verdict(&self, rack: &Rack, node: &Node) -> Option<Verdict> {
+        (!node.is_on(&rack.revision)).then(|| adoption::verdict(&node.revision, &rack.revision, &self.goal.adopt_keys))
+    }
+
+    /// One node of each rack, which stands for all of that rack.
+    fn top_seats(&self) -> impl Iterator<Item = Seat> {
+        self.racks().filter_map(|(index, rack)| Some(Seat { rack: index, ordinal: rack.nodes.count().checked_sub(1)? }))
+    }
+
+    fn racks(&self) -> impl Iterator<Item = (usize, &Rack)> {
+        self.state.racks.iter().enumerate()
+    }
+}

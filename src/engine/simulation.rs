@@ -1,0 +1,306 @@
+//! The operator and the StatefulSet controller, played one move at a time, and the effect of our own actions.
+
+use std::sync::Arc;
+
+use super::decision::Action;
+use super::nodes::{Evidence, Health, Mark, Node, Revision};
+use super::state::{Rack, Report, Seat, State};
+use crate::object::path::Path;
+use crate::operator::dead_ends::{self, DeadEnd};
+use crate::operator::labels;
+use crate::operator::release::Behaviour;
+use crate::operator::template::Template;
+
+/// Racks are indices into [`State::racks`], except where a rack is created from its position in the spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    Add(Seat),
+    Restart(Seat),
+    Decommission(Seat),
+    /// A node that is marked as decommissioned loses its pod and volume at once.
+    Discard(Seat),
+    Create(usize),
+    Prune(usize),
+    Grow(usize),
+    Update(usize),
+    Upgrade,
+}
+
+/// Why nothing moves.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rest {
+    Finished,
+    /// Waiting for a pod to turn Ready.
+    Unready(Seat),
+    Held(usize),
+    /// A node is leaving although the spec wants it.
+    Wedged(Seat),
+    DeadEnd(DeadEnd),
+    /// As a dead end, but the cluster goes on reporting that it is rolled out.
+    Ignored(DeadEnd),
+}
+
+/// What keeps the operator from every StatefulSet. It depends on the spec alone.
+pub fn standstill(state: &State) -> Option<Rest> {
+    let (cluster, release) = (&state.cluster, state.operator.release);
+    dead_ends::ignored(cluster, release)
+        .map(Rest::Ignored)
+        .or_else(|| dead_ends::frozen(cluster, release).map(Rest::DeadEnd))
+}
+
+/// The next move, given that there is no [`standstill`].
+pub fn next(state: &State) -> Result<Move, Rest> {
+    if let Some(pod_move) = state.racks.iter().enumerate().find_map(|(index, rack)| controller_move(index, rack)) {
+        return Ok(pod_move);
+    }
+    if let Some(index) = state.racks.iter().position(|rack| state.cluster.rack(&rack.name).is_none()) {
+        return Ok(Move::Prune(index));
+    }
+    let phases = [create_racks, scale, await_all, update];
+    phases.iter().find_map(|phase| phase(state)).unwrap_or(Err(Rest::Finished))
+}
+
+type Phase = Option<Result<Move, Rest>>;
+
+/// Pods start in order and are replaced from the top, each only while all others are Ready.
+fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
+    if !rack.all_ready() {
+        return None;
+    }
+    if rack.nodes.count() < rack.replicas {
+        return Some(Move::Add(Seat { rack: index, ordinal: rack.nodes.count() }));
+    }
+    let ordinal = rack.frontier().checked_sub(1).filter(|&ordinal| ordinal >= rack.partition)?;
+    Some(Move::Restart(Seat { rack: index, ordinal }))
+}
+
+fn waiting_on(index: usize, rack: &Rack) -> Option<Rest> {
+    let unready = rack.nodes.such_that(|node| !node.is_ready()).next();
+    let rest = unready.map_or(Rest::Held(index), |(ordinal, _)| Rest::Unready(Seat { rack: index, ordinal }));
+    (!rack.is_rolled_out()).then_some(rest)
+}
+
+fn create_racks(state: &State) -> Phase {
+    let mut missing = None;
+    for (position, wanted) in state.cluster.racks().iter().enumerate() {
+        match state.racks.iter().enumerate().find(|(_, rack)| rack.name == wanted.name) {
+            None if state.operator.release.does(Behaviour::CreatesRacksEagerly) => {
+                return Some(create(state, position));
+            }
+            None => missing = missing.or(Some(position)),
+            Some((_, rack)) if i64::from(rack.replicas) != i64::from(wanted.members.unwrap_or(0)) => {}
+            Some((index, rack)) => {
+                if let Some(rest) = waiting_on(index, rack) {
+                    return Some(Err(rest));
+                }
+            }
+        }
+    }
+    missing.map(|position| create(state, position))
+}
+
+fn create(state: &State, position: usize) -> Result<Move, Rest> {
+    let rack = &state.cluster.racks()[position];
+    let fault = negative_members(state, &rack.name)
+        .or_else(|| dead_ends::invalid_rack(&state.cluster, &rack.name, &state.required[position]));
+    fault.map_or(Ok(Move::Create(position)), |fault| Err(Rest::DeadEnd(fault)))
+}
+
+fn negative_members(state: &State, rack: &str) -> Option<DeadEnd> {
+    state.cluster.rack(rack)?.members.filter(|members| members.is_negative()).map(|members| DeadEnd {
+        path: Path::rack(rack).key("members"),
+        cause: format!("Rack {rack} asks for {members} members. The operator decommissions all of its nodes, and then waits for ever."),
+        remedy: "Use 0 or more.".into(),
+    })
+}
+
+fn scale(state: &State) -> Phase {
+    state.racks.iter().enumerate().find_map(|(index, rack)| {
+        let wanted = state.cluster.members_of(&rack.name);
+        let mut leaving = rack.nodes.such_that(|node| node.mark == Some(Mark::Leaving));
+        if let Some((ordinal, _)) = leaving.find(|(ordinal, _)| *ordinal < wanted) {
+            return Some(Err(Rest::Wedged(Seat { rack: index, ordinal })));
+        }
+        if wanted > rack.replicas {
+            return Some(Ok(Move::Grow(index)));
+        }
+        let Some(ordinal) = rack.replicas.checked_sub(1).filter(|&ordinal| ordinal >= wanted) else {
+            return negative_members(state, &rack.name).map(|fault| Err(Rest::DeadEnd(fault)));
+        };
+        let seat = Seat { rack: index, ordinal };
+        // ScyllaDB starts a decommission only when every node is up.
+        let down = state.nodes(|node| !node.is_ready() && !node.is_departing()).next();
+        Some(match (rack.nodes.get(ordinal).and_then(|node| node.mark), down) {
+            (Some(Mark::Left), _) => Ok(Move::Discard(seat)),
+            (_, Some((down, _))) => Err(Rest::Unready(down)),
+            _ => Ok(Move::Decommission(seat)),
+        })
+    })
+}
+
+fn await_all(state: &State) -> Phase {
+    state.racks.iter().enumerate().find_map(|(index, rack)| waiting_on(index, rack)).map(Err)
+}
+
+fn update(state: &State) -> Phase {
+    state.racks.iter().zip(&state.required).enumerate().find_map(|(index, (rack, required))| {
+        let version = required.label(labels::VERSION);
+        if let Some(fault) = dead_ends::unparsable_version(&rack.version, version) {
+            return Some(Err(Rest::DeadEnd(fault)));
+        }
+        if !rack.nudged && *required == rack.revision.template {
+            return None;
+        }
+        let fault = moved_under_its_selector(state, rack, required)
+            .or_else(|| dead_ends::invalid_rack(&state.cluster, &rack.name, required));
+        let upgrades = dead_ends::is_hooked_upgrade(&rack.version, version);
+        Some(
+            fault.map_or(Ok(if upgrades { Move::Upgrade } else { Move::Update(index) }), |fault| {
+                Err(Rest::DeadEnd(fault))
+            }),
+        )
+    })
+}
+
+fn moved_under_its_selector(state: &State, rack: &Rack, required: &Template) -> Option<DeadEnd> {
+    let moves = required.label(labels::RACK_ORDINAL) != rack.revision.template.label(labels::RACK_ORDINAL);
+    (moves && state.operator.release.does(Behaviour::SelectsOnRackOrdinal)).then(|| DeadEnd {
+        path: Path::racks(),
+        cause: format!(
+            "Rack {} changes its position, which on this release is part of its StatefulSet's immutable selector.",
+            rack.name
+        ),
+        remedy:
+            "Keep every rack where it is and add new ones at the end, or first upgrade the operator to 1.11.1 or later."
+                .into(),
+    })
+}
+
+impl State {
+    pub fn play(&mut self, played: Move) {
+        match played {
+            Move::Add(Seat { rack, .. }) => {
+                let rack = &mut self.racks[rack];
+                rack.nodes.push(Node::fresh(&rack.revision), 1);
+            }
+            Move::Restart(seat) => self.renew(seat),
+            Move::Decommission(seat) | Move::Discard(seat) => {
+                let rack = &mut self.racks[seat.rack];
+                rack.replicas = seat.ordinal;
+                if rack.nodes.count() > rack.replicas {
+                    rack.nodes.pop();
+                }
+            }
+            Move::Create(position) => {
+                let wanted = &self.cluster.racks()[position];
+                self.racks
+                    .push(Rack { replicas: wanted.size(), ..Rack::settled(&wanted.name, 0, &self.required[position]) });
+                self.sort_racks();
+            }
+            Move::Prune(rack) => drop(self.racks.remove(rack)),
+            Move::Grow(rack) => self.racks[rack].replicas = self.cluster.members_of(&self.racks[rack].name),
+            Move::Update(rack) => self.racks[rack].receive(self.required[rack].clone()),
+            Move::Upgrade => {
+                for (rack, required) in self.racks.iter_mut().zip(&self.required) {
+                    rack.receive(required.clone());
+                    rack.partition = 0;
+                }
+            }
+        }
+    }
+
+    /// What one of our actions does to the cluster, before the operator reacts.
+    pub fn undergo(&mut self, action: &Action) {
+        match action {
+            Action::Hold(rack) => {
+                let rack = &mut self.racks[*rack];
+                (rack.partition, rack.holder) = (rack.replicas, Some(String::new()));
+            }
+            Action::Pin { rack, partition } | Action::Restart(Seat { rack, ordinal: partition }) => {
+                self.racks[*rack].partition = *partition
+            }
+            Action::Nudge(rack) => self.racks[*rack].nudged = true,
+            Action::Release(rack) => (self.racks[*rack].partition, self.racks[*rack].holder) = (0, None),
+            Action::Write(_, cluster) => self.write(cluster.clone()),
+            Action::Adopt(seat) => {
+                let rack = &mut self.racks[seat.rack];
+                let fresh = Node::fresh(&rack.revision);
+                rack.nodes.update(seat.ordinal, |node| {
+                    (node.revision, node.labels) = (fresh.revision.clone(), fresh.labels.clone())
+                });
+            }
+            Action::Repair(seat) => {
+                if let Some(required) = self.required_of(&self.racks[seat.rack].name) {
+                    let cured = self.racks[seat.rack].revision.template.cured(required);
+                    self.racks[seat.rack].receive(Arc::new(cured));
+                }
+                self.renew(*seat);
+            }
+            Action::Upgrade(cluster) => {
+                self.write(cluster.clone());
+                self.racks.iter_mut().for_each(|rack| (rack.partition, rack.holder) = (rack.frontier(), None));
+            }
+        }
+    }
+
+    /// Lets everything pass that passes by itself. Returns whether there was anything.
+    pub fn recover(&mut self) -> bool {
+        let troubled = self.nodes(|node| node.trouble().is_some() && !node.is_departing()).next().is_some()
+            || self.racks.iter().any(|rack| rack.status_is_stale || rack.warming_up || !rack.leftovers.is_empty())
+            || self.budgets.iter().any(|budget| budget.reported.is_some() || !budget.bystanders.is_empty())
+            || !self.cleanup_jobs.is_empty()
+            || self.report != Report::default();
+        for rack in &mut self.racks {
+            rack.nodes.update_all(|node| {
+                (node.health, node.mark) = (Health::Ready, node.mark.filter(|_| node.is_departing()))
+            });
+            (rack.status_is_stale, rack.warming_up) = (false, false);
+            rack.leftovers.clear();
+        }
+        for budget in &mut self.budgets {
+            (budget.reported, budget.bystanders) = (None, Vec::new());
+        }
+        self.cleanup_jobs.clear();
+        self.report = Report::default();
+        troubled
+    }
+
+    /// The pods that a rollout is replacing at this moment, which can be expected back.
+    pub fn restarting(&self) -> Vec<Seat> {
+        let is_in_flight = |(seat, node): &(Seat, &Node)| {
+            let rack = &self.racks[seat.rack];
+            let is_next = if node.has_pod() {
+                node.is_on(&rack.revision) && seat.ordinal == rack.frontier()
+            } else {
+                seat.ordinal + 1 >= rack.frontier()
+            };
+            let others_follow = rack.frontier() > 0
+                || self.report.upgrading
+                || self.racks.iter().any(|rack| self.awaits_template(rack));
+            is_next && others_follow && seat.ordinal >= rack.partition
+        };
+        let down = self.nodes(|node| {
+            matches!(node.health, Health::Unready | Health::Terminating | Health::Missing) && node.mark.is_none()
+        });
+        down.filter(is_in_flight).map(|(seat, _)| seat).collect()
+    }
+
+    pub fn renew(&mut self, seat: Seat) {
+        let rack = &mut self.racks[seat.rack];
+        let fresh = Node::fresh(&rack.revision);
+        rack.nodes.update(seat.ordinal, |node| *node = Node { mark: node.mark, ..fresh.clone() });
+    }
+}
+
+impl Rack {
+    /// Takes a new template. As in Kubernetes, one that some pod still has is that pod's revision again.
+    fn receive(&mut self, template: Arc<Template>) {
+        let known = std::iter::once(&self.revision).chain(self.nodes.runs().map(|(_, node)| &node.revision));
+        let same = known
+            .filter(|revision| !matches!(revision.evidence, Evidence::Unread))
+            .find(|revision| revision.template == template);
+        self.version = template.label(labels::VERSION).to_owned();
+        self.revision = same.cloned().unwrap_or_else(|| Revision::new(template, Evidence::Predicted));
+        (self.nudged, self.partition) = (false, self.partition.min(self.replicas));
+    }
+}

@@ -1,0 +1,203 @@
+//! Findings, and the registry of their ids that `explain`, `--allow` and the reference page share.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::manifest::Location;
+use crate::object::path::Path;
+use crate::operator::schema::likely;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Info => "info",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Finding {
+    pub id: FindingId,
+    pub severity: Severity,
+    pub message: String,
+    pub remedy: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Path>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Excused by `--allow` or the policy file: shown, but not gated.
+    pub allowed: bool,
+}
+
+impl Finding {
+    /// A finding of its id's usual severity.
+    pub fn new(id: FindingId, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self {
+            id,
+            severity: id.severity(),
+            message: message.into(),
+            remedy: remedy.into(),
+            path: None,
+            location: None,
+            allowed: false,
+        }
+    }
+
+    pub fn at(self, path: Path) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// What was there before, and neither worsens with this change nor stands in its way, is only `info`.
+    pub fn info_unless(self, concerns_this_change: bool) -> Self {
+        if concerns_this_change { self } else { self.with_severity(Severity::Info) }
+    }
+}
+
+macro_rules! registry {
+    ($($variant:ident $name:literal $severity:ident $meaning:literal $remedy:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(into = "&str", try_from = "String")]
+        pub enum FindingId { $($variant),* }
+
+        impl FindingId {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+
+            /// The usual severity.
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity),* }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning),* }
+            }
+
+            /// What usually helps; each finding carries a remedy for its own case.
+            pub fn advice(self) -> &'static str {
+                match self { $(Self::$variant => $remedy),* }
+            }
+        }
+    };
+}
+
+registry! {
+    QuorumLoss "quorum-loss" Error
+        "During a step, some data has fewer live replicas than the consistency level needs, so reads and writes of it fail. The message says which case it is: unsafe now because of nodes that are down, a topology that can never restart safely, or one that is already without quorum."
+        "Bring nodes back or add nodes first, or avoid the restart with `apply --safe`. `--allow quorum-loss` accepts the outage.";
+    RaftMajorityLoss "raft-majority-loss" Warning
+        "During a step, Raft group 0 may have no majority. Schema and topology changes stop; reads and writes go on. It is an error on the safe route, whose gate it shuts."
+        "Run three or more nodes.";
+    Rejected "rejected" Error
+        "The API server or the operator's webhook refuses the manifest, and nothing changes."
+        "The finding names the way that works instead.";
+    UnknownField "unknown-field" Error
+        "The manifest has a field that this release's CRD lacks. kubectl refuses it; Helm and other lenient clients drop it silently."
+        "Correct the spelling or the indentation, or upgrade the operator and its CRDs.";
+    RolloutStuck "rollout-stuck" Error
+        "The manifest is accepted, but the operator never finishes with it."
+        "The finding names the cause and its cure.";
+    UnreadyPod "unready-pod" Error
+        "A pod is not Ready, or its node is in maintenance or being replaced. The operator updates no rack until that ends, and then starts by itself. It is a warning on the safe route, which waits."
+        "Bring the pod back. If this change is the cure, `apply --safe` can repair that one pod.";
+    RolloutInFlight "rollout-in-flight" Warning
+        "An earlier change has not reached every pod yet. Its remaining steps are part of this plan."
+        "Let it finish first, or take it over with `apply --safe`.";
+    RackHeld "rack-held" Warning
+        "A StatefulSet has a partition above 0, which keeps every later change from reaching pods. It is an error when this change is such a one."
+        "End the hold with `apply --safe NAME`, or `apply --safe --resume NAME` for a paused apply.";
+    RackEmptied "rack-emptied" Error
+        "A rack has no `members`, which means 0: all of its nodes would be decommissioned."
+        "Put `members` back, or write `members: 0` if that is meant.";
+    ClusterRemoved "cluster-removed" Error
+        "A ScyllaCluster is no longer in the input. A tool that prunes deletes it, with all of its pods."
+        "Put it back, or allow the finding for that cluster.";
+    StaleDecommissionLabel "stale-decommission-label" Error
+        "A member's Service carries `scylla/decommissioned` although the node should stay. A scale-down then skips the decommission and deletes the node's volume."
+        "Check with `nodetool status` that the node is still a member, then remove the label.";
+    DecommissionInFlight "decommission-in-flight" Error
+        "A node is leaving, and that cannot be undone. Raising `members` now wedges the rack."
+        "Wait until its pod, Service and volume claim are gone, then scale up.";
+    RedundantRollout "redundant-rollout" Warning
+        "The operator restarts pods for a change that no running node needs."
+        "`apply --safe` adopts the pods without a restart.";
+    ClientSideApply "client-side-apply" Warning
+        "Pods inherit the ScyllaCluster's metadata, so kubectl's last-applied annotation or a chart's version label turns any edit into a restart of every pod."
+        "Set spec.podMetadata.annotations (or labels) to a fixed, non-empty map, or always apply server-side.";
+    PdbBlocked "pdb-blocked" Warning
+        "A PodDisruptionBudget allows no eviction, so node drains hang; or the pods have none, so drains are not limited at all. A budget never slows the operator's rollouts, which delete pods."
+        "The finding names the pods or budgets that are in the way.";
+    UnexpectedTemplate "unexpected-template" Error
+        "During `apply --safe`, the operator delivered a pod template other than the predicted one. The run pauses with every rack held."
+        "Read the difference. Resume with `--allow unexpected-template` to restart for it, or abort.";
+    UnknownOperator "unknown-operator" Warning
+        "The operator is newer than any that this plugin knows, and is planned as the newest known."
+        "Upgrade the plugin.";
+    UnsupportedKind "unsupported-kind" Error
+        "The input has a ScyllaDBDatacenter or ScyllaDBCluster, which cannot be planned. The command fails unless this is allowed."
+        "Review those objects by hand, and pass `--allow unsupported-kind` to plan the rest.";
+    RepeatedRollout "repeated-rollout" Warning
+        "An Alternator change reaches the pod template in two parts, and the first rack may be restarted once for each."
+        "`apply --safe` waits for both parts, and restarts each pod once.";
+    PendingRestart "pending-restart" Info
+        "The change takes effect only when a node next starts, and this release does not restart for it."
+        "Change spec.forceRedeploymentReason with it, so that it is tried now and not in the next incident.";
+    RemovalIgnored "removal-ignored" Warning
+        "From operator 1.15, a setting that is removed stays on the ScyllaDBDatacenter, and so on the pods."
+        "Remove the annotation from the ScyllaDBDatacenter as well, under a hold.";
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{name}` is not a finding id{}", likely.map(|id| format!("; did you mean {id}?")).unwrap_or_default())]
+pub struct UnknownFindingId {
+    name: String,
+    likely: Option<&'static str>,
+}
+
+impl FromStr for FindingId {
+    type Err = UnknownFindingId;
+
+    fn from_str(name: &str) -> Result<Self, UnknownFindingId> {
+        let ids = Self::ALL.iter().copied();
+        let unknown = || UnknownFindingId { name: name.to_owned(), likely: likely(name, ids.clone().map(Self::name)) };
+        ids.clone().find(|id| id.name() == name).ok_or_else(unknown)
+    }
+}
+
+impl TryFrom<String> for FindingId {
+    type Error = UnknownFindingId;
+
+    fn try_from(name: String) -> Result<Self, UnknownFindingId> {
+        name.parse()
+    }
+}
+
+impl From<FindingId> for &'static str {
+    fn from(id: FindingId) -> Self {
+        id.name()
+    }
+}
+
+impl fmt::Display for FindingId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,195 @@
+//! What the stored object becomes when a manifest is written over it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::path::Path;
+use crate::json::{self, Lenient};
+
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+/// The field manager of our own writes.
+pub const MANAGER: &str = "kubectl-scylla";
+
+const HELM_RELEASE: &str = "meta.helm.sh/release-name";
+const SERVER_SET: [&str; 6] =
+    ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
+
+/// How the manifest is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Via {
+    /// `kubectl apply`, and Argo CD by default
+    ClientSide,
+    /// `kubectl apply --server-side`, and Flux
+    ServerSide,
+    /// `helm upgrade`
+    Helm,
+}
+
+impl Via {
+    /// How this object was written before; nothing for a plain manifest.
+    pub fn read_off(stored: &Value) -> Option<Self> {
+        if stored.annotation(LAST_APPLIED).is_some() {
+            Some(Self::ClientSide)
+        } else if !came_from_a_cluster(stored) {
+            None
+        } else if stored.annotation(HELM_RELEASE).is_some() {
+            Some(Self::Helm)
+        } else {
+            Some(Self::ServerSide)
+        }
+    }
+}
+
+pub fn came_from_a_cluster(object: &Value) -> bool {
+    SERVER_SET.iter().any(|key| !object["metadata"][key].is_null())
+}
+
+/// The manifest without what a server filled in, for files that began as `kubectl get -o yaml`.
+pub fn without_server_fields(manifest: &Value) -> Value {
+    let mut clean = manifest.clone();
+    json::remove(&mut clean, "status");
+    for key in SERVER_SET {
+        clean.get_mut("metadata").and_then(|metadata| json::remove(metadata, key));
+    }
+    clean
+}
+
+/// The annotation that `kubectl apply` writes for this manifest, byte for byte.
+pub fn last_applied(manifest: &Value, namespace: &str) -> String {
+    let mut annotations = manifest["metadata"]["annotations"].strings();
+    annotations.remove(LAST_APPLIED);
+    let mut recorded = manifest.clone();
+    Path::of("metadata.annotations").set(&mut recorded, json!(annotations));
+    Path::of("metadata.namespace").set(&mut recorded, json!(namespace));
+    json::encode_as_go(&recorded)
+}
+
+pub fn last_applied_path() -> Path {
+    Path::of("metadata.annotations").key(LAST_APPLIED)
+}
+
+/// The labels, annotations and spec that result from writing `manifest` over `stored`.
+///
+/// A field that the manifest lacks goes only if the manifest's writer had set it.
+pub fn merged(stored: &Value, manifest: &Value, via: Via) -> Value {
+    let (mut result, wanted) = (user_part(stored), user_part(manifest));
+    let mut owned = owned_part(stored, via);
+    for added_by_helm in [
+        Path::of("metadata.annotations").key(HELM_RELEASE),
+        Path::of("metadata.annotations").key("meta.helm.sh/release-namespace"),
+    ] {
+        added_by_helm.set(&mut owned, Value::Null);
+    }
+    if via == Via::Helm {
+        Path::of("metadata.labels").key("app.kubernetes.io/managed-by").set(&mut owned, Value::Null);
+    }
+    if came_from_a_cluster(stored) {
+        last_applied_path().set(&mut owned, Value::Null);
+    }
+    merge(&mut result, &owned, &wanted);
+    result
+}
+
+/// Whether the object tells which of its labels and annotations came from the manifest.
+pub fn ownership_is_known(stored: &Value) -> bool {
+    !came_from_a_cluster(stored) || stored.annotation(LAST_APPLIED).is_some() || writers(stored).next().is_some()
+}
+
+/// The manager that applies this object server-side, if one does.
+pub fn server_side_manager(stored: &Value) -> Option<&str> {
+    writers(stored).find(|entry| entry["operation"] == "Apply").map(|entry| entry["manager"].text())
+}
+
+fn user_part(object: &Value) -> Value {
+    json!({"metadata": super::Metadata::of(object), "spec": object["spec"]})
+}
+
+/// The managed-field entries of whoever writes the whole manifest. Only they own the immutable datacenter name.
+fn writers(stored: &Value) -> impl Iterator<Item = &Value> {
+    let entries = stored["metadata"]["managedFields"].items().iter();
+    entries
+        .filter(|entry| entry["manager"] == MANAGER || !entry["fieldsV1"]["f:spec"]["f:datacenter"]["f:name"].is_null())
+}
+
+/// A tree with the keys that the manifest's writer set last time.
+fn owned_part(stored: &Value, via: Via) -> Value {
+    if !came_from_a_cluster(stored) {
+        return user_part(stored);
+    }
+    let recorded = stored.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let recorded = recorded.filter(|recorded| recorded["spec"].is_object()).map(|recorded| user_part(&recorded));
+    let mut managed = Map::new();
+    writers(stored).for_each(|entry| add_keys(&mut managed, &entry["fieldsV1"]));
+    match recorded {
+        Some(recorded) if via == Via::ClientSide || managed.is_empty() => recorded,
+        _ if managed.is_empty() => json!({"spec": stored["spec"]}),
+        _ => Value::Object(managed),
+    }
+}
+
+fn add_keys(tree: &mut Map<String, Value>, fields: &Value) {
+    for (key, below) in fields.as_object().into_iter().flatten() {
+        if let Some(key) = key.strip_prefix("f:")
+            && let Value::Object(branch) = tree.entry(key).or_insert_with(|| json!({}))
+        {
+            add_keys(branch, below);
+        }
+    }
+}
+
+/// A three-way merge in which lists are replaced whole, as they are for every custom resource.
+fn merge(stored: &mut Value, owned: &Value, wanted: &Value) {
+    let (Value::Object(entries), Value::Object(wanted_entries)) = (&mut *stored, wanted) else {
+        return stored.clone_from(wanted);
+    };
+    entries.retain(|key, _| owned.get(key).is_none() || wanted_entries.contains_key(key));
+    for (key, value) in wanted_entries {
+        merge(entries.entry(key).or_insert(Value::Null), &owned[key], value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn last_applied_is_what_kubectl_writes() {
+        let manifest = json!({"kind": "K", "metadata": {"name": "c"}, "spec": {"args": "a&b"}});
+        let expected =
+            r#"{"kind":"K","metadata":{"annotations":{},"name":"c","namespace":"n"},"spec":{"args":"a\u0026b"}}"#;
+        assert_eq!(last_applied(&manifest, "n"), format!("{expected}\n"));
+    }
+
+    #[test]
+    fn a_client_side_apply_removes_only_what_it_set() {
+        let old = json!({"metadata": {"labels": {"mine": "1"}}, "spec": {"externalSeeds": ["a"], "version": "1"}});
+        let stored = json!({
+            "metadata": {"uid": "u", "labels": {"mine": "1", "theirs": "2"}, "annotations": {LAST_APPLIED: old.to_string()}},
+            "spec": {"externalSeeds": ["a"], "version": "1", "forceRedeploymentReason": "patched in"},
+        });
+        let result = merged(&stored, &json!({"spec": {"version": "2"}}), Via::ClientSide);
+        assert_eq!(result["metadata"]["labels"], json!({"theirs": "2"}));
+        assert_eq!(result["spec"], json!({"version": "2", "forceRedeploymentReason": "patched in"}));
+    }
+
+    #[test]
+    fn helm_keeps_its_own_bookkeeping_and_drops_what_the_chart_dropped() {
+        let fields = json!({
+            "f:metadata": {"f:labels": {"f:old": {}, "f:app.kubernetes.io/managed-by": {}}, "f:annotations": {"f:meta.helm.sh/release-name": {}}},
+            "f:spec": {"f:sysctls": {}, "f:datacenter": {"f:name": {}}},
+        });
+        let stored = json!({
+            "metadata": {
+                "labels": {"old": "1", "app.kubernetes.io/managed-by": "Helm"},
+                "annotations": {HELM_RELEASE: "db"},
+                "managedFields": [{"manager": "helm", "fieldsV1": fields}],
+            },
+            "spec": {"sysctls": ["a=1"], "datacenter": {"name": "dc"}},
+        });
+        assert_eq!(Via::read_off(&stored), Some(Via::Helm));
+        let result = merged(&stored, &json!({"spec": {"datacenter": {"name": "dc"}}}), Via::Helm);
+        let metadata = json!({"labels": {"app.kubernetes.io/managed-by": "Helm"}, "annotations": {HELM_RELEASE: "db"}});
+        assert_eq!(result, json!({"metadata": metadata, "spec": {"datacenter": {"name": "dc"}}}));
+    }
+}

@@ -1,0 +1,29 @@
+//! All that we believe about scylla-operator, by release.
+
+pub mod admission;
+pub mod dead_ends;
+pub mod fields;
+pub mod handoff;
+pub mod labels;
+pub mod observed;
+pub mod release;
+pub mod schema;
+mod syntax;
+pub mod template;
+mod tidy;
+
+use release::Release;
+
+/// The operator that manages a cluster.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operator {
+    pub release: Release,
+    /// The image that it puts in ScyllaDB pods as their sidecar, where we know it.
+    pub image: Option<String>,
+}
+
+impl From<Release> for Operator {
+    fn from(release: Release) -> Self {
+        Self { release, image: None }
+    }
+}

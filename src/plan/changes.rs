@@ -1,0 +1,299 @@
+//! Classifies each changed field. Whether it restarts pods is found by projecting the templates with and without it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::subject::Subject;
+use crate::json::{self, Lenient};
+use crate::manifest::Location;
+use crate::object::Cluster;
+use crate::object::diff::{self, Edit};
+use crate::object::path::Path;
+use crate::object::spec::millis;
+use crate::object::write;
+use crate::operator::fields::{self, Need, Rule};
+use crate::operator::release::Behaviour;
+use crate::operator::template::Template;
+use crate::operator::{handoff, labels};
+use crate::words;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub path: Path,
+    pub before: Value,
+    pub after: Value,
+    pub class: Class,
+    pub restarts_pods: bool,
+    /// The pods that this release restarts for it.
+    pub pods: Vec<String>,
+    pub reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+}
+
+/// What a field needs, as opposed to what the operator does for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+pub enum Class {
+    RolloutTriggering,
+    BootstrapOnly,
+    NextRestart,
+    Scaling,
+    InPlace,
+    NoEffect,
+    Rejected,
+    Unknown,
+}
+
+impl fmt::Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::RolloutTriggering => "rollout-triggering",
+            Self::BootstrapOnly => "bootstrap-only",
+            Self::NextRestart => "next-restart",
+            Self::Scaling => "scaling",
+            Self::InPlace => "in-place",
+            Self::NoEffect => "no-effect",
+            Self::Rejected => "rejected",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+impl From<Class> for String {
+    fn from(class: Class) -> Self {
+        class.to_string()
+    }
+}
+
+impl Change {
+    /// Whether it is the same amount in another notation.
+    pub fn is_respelled_quantity(&self) -> bool {
+        is_respelled_quantity(&self.path, &self.before, &self.after)
+    }
+
+    /// The ScyllaDBDatacenter's annotation that keeps this removed setting in force.
+    pub fn kept_by(&self) -> Option<&'static str> {
+        kept_by(&self.path, &self.before, &self.after).filter(|_| self.class == Class::NoEffect)
+    }
+}
+
+pub fn classify(subject: &Subject) -> Vec<Change> {
+    let classifier = Classifier::new(subject);
+    let (recorded, edits): (Vec<_>, Vec<_>) = diff::edits(subject.before.cluster.body(), subject.desired.body())
+        .into_iter()
+        .partition(|edit| edit.path == write::last_applied_path());
+    let mut changes: Vec<_> = edits.into_iter().map(|edit| classifier.change(edit)).collect();
+
+    // kubectl's own annotation changes with every edit. It is listed where it restarts a pod that nothing else does.
+    let explained: BTreeSet<_> = changes.iter().flat_map(|change| change.pods.clone()).collect();
+    let is_in_the_manifest = subject.via != write::Via::ClientSide;
+    let recorded = recorded.into_iter().map(|edit| classifier.change(edit));
+    changes
+        .extend(recorded.filter(|change| is_in_the_manifest || change.pods.iter().any(|pod| !explained.contains(pod))));
+    changes
+}
+
+struct Classifier<'a> {
+    subject: &'a Subject,
+    /// The racks on both sides whose templates differ, each with both.
+    changed: Vec<(&'a str, &'a Template, &'a Template)>,
+}
+
+impl<'a> Classifier<'a> {
+    fn new(subject: &'a Subject) -> Self {
+        let pairs = subject.desired.racks().iter().zip(&subject.coming);
+        let kept =
+            pairs.filter_map(|(rack, new)| Some((rack.name.as_str(), &**subject.before.required_of(&rack.name)?, new)));
+        Self { subject, changed: kept.filter(|(_, old, new)| old != new).collect() }
+    }
+
+    fn change(&self, edit: Edit) -> Change {
+        let subject = self.subject;
+        let racks = self.racks_changed_by(&edit);
+        let (class, reason) = self.class(&edit, !racks.is_empty());
+        let pods_of = |rack: &'a str| {
+            (0..subject.desired.members_of(rack)).rev().map(move |ordinal| subject.desired.pod_name(rack, ordinal))
+        };
+        let pods: Vec<_> = racks.into_iter().filter(|_| class != Class::Rejected).flat_map(pods_of).collect();
+        let location = subject.locate(Some(&edit.path));
+        Change {
+            path: edit.path,
+            before: edit.before,
+            after: edit.after,
+            class,
+            restarts_pods: !pods.is_empty(),
+            pods,
+            reason,
+            location,
+        }
+    }
+
+    /// The racks whose templates this edit changes on its own, or together with the others.
+    fn racks_changed_by(&self, edit: &Edit) -> Vec<&'a str> {
+        if is_about_whole_racks(&edit.path) {
+            let moved = self
+                .changed
+                .iter()
+                .filter(|(_, old, new)| old.label(labels::RACK_ORDINAL) != new.label(labels::RACK_ORDINAL));
+            let list = if edit.before.is_null() { &self.subject.desired } else { &self.subject.before.cluster };
+            let position = |name: &str| list.racks().iter().position(|rack| rack.name == name);
+            return moved
+                .map(|(rack, ..)| *rack)
+                .filter(|rack| position(rack) > edit.path.rack_name().and_then(position))
+                .collect();
+        }
+        let candidates: Vec<_> =
+            self.changed.iter().filter(|(rack, ..)| edit.path.rack_name().is_none_or(|name| name == *rack)).collect();
+        if candidates.is_empty() {
+            return Vec::new();
+        }
+        let what_if = |cluster: &Cluster, value: &Value| {
+            let cluster = cluster.with([(edit.path.clone(), value.clone())]);
+            let names = cluster.racks().iter().map(|rack| rack.name.clone());
+            names.zip(self.subject.before.project(&cluster)).collect::<std::collections::BTreeMap<_, _>>()
+        };
+        let alone = what_if(&self.subject.before.cluster, &edit.after);
+        let without = std::cell::LazyCell::new(|| what_if(&self.subject.desired, &edit.before));
+        let is_changed = |(rack, old, new): &&&(&str, &Template, &Template)| {
+            alone.get(*rack) != Some(old) || without.get(*rack) != Some(new)
+        };
+        candidates.iter().filter(is_changed).map(|(rack, ..)| *rack).collect()
+    }
+
+    fn class(&self, edit: &Edit, changes_template: bool) -> (Class, String) {
+        let (subject, path) = (self.subject, &edit.path);
+        let refuses = |at: &Path| {
+            path.overlaps(at) && *at != Path::of("spec") && (*at == Path::racks()) == (*path == Path::racks())
+        };
+        if let Some(rejection) = subject.rejections.iter().find(|rejection| refuses(&rejection.path)) {
+            return (Class::Rejected, format!("{} {}", rejection.path, rejection.complaint));
+        }
+        let Some(rule) = fields::rule_for(path) else {
+            return (
+                Class::Unknown,
+                "The cluster serves this field, but there is no rule for it; it is counted as a restart.".into(),
+            );
+        };
+        if rule.need == Need::Scaling {
+            return scaling(edit, changes_template);
+        }
+        let (class, reason) =
+            if changes_template { with_a_restart(edit, rule) } else { self.without_a_restart(edit, rule) };
+        (class, reason.to_owned())
+    }
+
+    fn without_a_restart(&self, edit: &Edit, rule: Rule) -> (Class, &'static str) {
+        let release = self.subject.before.operator.release;
+        let uses_datacenter = release.does(Behaviour::UsesDatacenter);
+        let (path, key) = (&edit.path, edit.path.last_key().unwrap_or_default());
+        let is_metadata = path.starts_with(&Path::of("metadata"));
+        let is_map_entry = path.segments().iter().rev().nth(1).is_some_and(|parent| {
+            matches!(parent, crate::object::path::Segment::Key(name) if name == "labels" || name == "annotations")
+        });
+        let is_pointer = matches!(key, "minReadySeconds" | "allocateLoadBalancerNodePorts" | "ingress");
+        let alternator_is_off =
+            self.subject.desired.spec.alternator.as_ref().is_none_or(|alternator| alternator.port <= 0);
+        match rule.need {
+            _ if json::is_blank(&edit.before) && json::is_blank(&edit.after) && !is_map_entry && !is_pointer => {
+                (Class::NoEffect, "An empty value means the same as none.")
+            }
+            _ if is_respelled_quantity(path, &edit.before, &edit.after) => {
+                (Class::NoEffect, "It is the same amount, and reaches the pod in the same spelling.")
+            }
+            _ if uses_datacenter
+                && (kept_by(path, &edit.before, &edit.after).is_some() || (is_metadata && edit.after.is_null())) =>
+            {
+                (
+                    Class::NoEffect,
+                    "From operator 1.15 the removal goes no further: the ScyllaDBDatacenter keeps the old value, and so do the pods.",
+                )
+            }
+            Need::Inherited if is_metadata => {
+                (Class::InPlace, "It is set on the ScyllaCluster, and the pods do not inherit it.")
+            }
+            Need::Nothing if key == "disabled" && uses_datacenter => (Class::NoEffect, rule.why),
+            Need::Inherited | Need::Nothing => (Class::InPlace, rule.why),
+            Need::Ignored => (Class::NoEffect, rule.why),
+            Need::JoiningNode => (Class::BootstrapOnly, rule.why),
+            Need::Restart if key == "cpuset" && uses_datacenter => (Class::NoEffect, rule.why),
+            Need::Restart
+                if key == "writeIsolation" && (release.does(Behaviour::ManagesConfig) || alternator_is_off) =>
+            {
+                (
+                    Class::NoEffect,
+                    "It changes nothing that ScyllaDB is started with; before operator 1.12, Alternator needs a port.",
+                )
+            }
+            Need::Restart if !uses_datacenter => {
+                (Class::NextRestart, "This release restarts nothing for it; each node picks it up when it next starts.")
+            }
+            _ if key == "volumes" && uses_datacenter => (
+                Class::NoEffect,
+                "From operator 1.15, only volumes that are mounted reach the pod, and those are unchanged.",
+            ),
+            _ if self.changed.is_empty() && self.subject.before.racks.is_empty() => {
+                (Class::RolloutTriggering, rule.why)
+            }
+            _ => (
+                Class::NoEffect,
+                "The pod template comes out the same: this is a default spelled out, or a value that the operator overrides.",
+            ),
+        }
+    }
+}
+
+fn with_a_restart(edit: &Edit, rule: Rule) -> (Class, &'static str) {
+    match rule.need {
+        Need::JoiningNode => (Class::BootstrapOnly, rule.why),
+        _ if edit.path == write::last_applied_path() => {
+            (Class::RolloutTriggering, "A client-side apply records the whole manifest here, and pods inherit it.")
+        }
+        _ if is_respelled_quantity(&edit.path, &edit.before, &edit.after) => {
+            (Class::RolloutTriggering, "It is the same amount, but the pod template keeps its notation and so changes.")
+        }
+        // Only the default that comes with turning Alternator on.
+        Need::Nothing | Need::Ignored => (
+            Class::RolloutTriggering,
+            "It comes or goes with spec.alternator, whose certificate is mounted in the pod.",
+        ),
+        _ => (Class::RolloutTriggering, rule.why),
+    }
+}
+
+fn scaling(edit: &Edit, moves_racks: bool) -> (Class, String) {
+    let members = |side: &Value| if side.is_object() { side["members"].count() } else { side.count() }.unwrap_or(0);
+    let (before, after) = (members(&edit.before), members(&edit.after));
+    let nodes = words::count(before.abs_diff(after) as usize, "node");
+    let shift = if moves_racks { " The racks after it change position, which is a pod label." } else { "" };
+    match (edit.path.rack_name(), is_about_whole_racks(&edit.path)) {
+        (None, _) => (Class::RolloutTriggering, "A rack's position in the list is a label on its pods.".into()),
+        (_, true) if edit.before.is_null() => (Class::Scaling, format!("A new rack of {nodes}.{shift}")),
+        (_, true) => (Class::Scaling, format!("The empty rack's StatefulSet is deleted.{shift}")),
+        _ if after > before => (Class::Scaling, format!("It adds {nodes}, one at a time.")),
+        _ if after < before => {
+            (Class::Scaling, format!("It decommissions {nodes} from the top, and deletes the data there."))
+        }
+        _ => (Class::NoEffect, "The rack has no members either way.".into()),
+    }
+}
+
+fn is_about_whole_racks(path: &Path) -> bool {
+    *path == Path::racks() || path.rack_name().is_some_and(|name| *path == Path::rack(name))
+}
+
+fn is_respelled_quantity(path: &Path, before: &Value, after: &Value) -> bool {
+    let is_resource = path.rack_name().is_some_and(|rack| {
+        ["resources", "agentResources"].iter().any(|key| path.starts_with(&Path::rack(rack).key(key)))
+    });
+    is_resource && millis(before).is_some() && millis(before) == millis(after)
+}
+
+fn kept_by(path: &Path, before: &Value, after: &Value) -> Option<&'static str> {
+    let (annotation, _) = handoff::CARRIED_FIELDS.into_iter().find(|(_, field)| *path == Path::of(field))?;
+    (!json::is_blank(before) && json::is_blank(after)).then_some(annotation)
+}

@@ -1,0 +1,163 @@
+//! Works out which clusters are datacenters of one database, and how that database is replicated.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::input::World;
+use super::settings::ReplicationFactor;
+use super::subject::{self, Subject};
+use crate::availability::database::{Database, Weight};
+use crate::availability::keyspace::{Keyspace, Replication};
+use crate::availability::replicas::Datacenter;
+use crate::engine::route::{self, StepKind};
+use crate::engine::state::State;
+use crate::manifest::Document;
+use crate::object::Id;
+use crate::snapshot::inventory::Kind;
+use crate::snapshot::{self, Gaps};
+use crate::words;
+
+/// Another datacenter of the same database.
+#[derive(Clone, Debug)]
+pub struct Peer {
+    /// Its ScyllaCluster, if we know it as one.
+    pub id: Option<Id>,
+    pub datacenter: Datacenter,
+    /// The same input restarts its pods too.
+    pub rolls: bool,
+}
+
+/// The name of the database that `--multi-dc` makes of every cluster in sight.
+pub const EVERY_CLUSTER: &str = "*";
+
+/// The clusters that could be one another's peers, with the database that each was said to be in.
+pub struct Directory {
+    by_datacenter: BTreeMap<String, Vec<Peer>>,
+    by_database: BTreeMap<String, Vec<Peer>>,
+}
+
+impl Directory {
+    pub fn new(subjects: &[Subject], world: &World) -> Self {
+        let mut directory = Self { by_datacenter: BTreeMap::new(), by_database: BTreeMap::new() };
+        let Some(first) =
+            subjects.iter().find(|subject| subject.settings.database.is_some() || named_datacenters(subject).len() > 1)
+        else {
+            return directory;
+        };
+        for subject in subjects.iter().filter(|subject| subject.before.exists) {
+            let restarts =
+                || route::direct(&subject.before, &subject.desired, &Database::default()).count(StepKind::Restart) > 0;
+            directory.add(
+                &subject.before,
+                subject.rejections.is_empty() && restarts(),
+                subject.settings.database.as_deref(),
+            );
+        }
+        let planned: BTreeSet<_> = subjects.iter().map(Subject::id).collect();
+        for stored in world.current.everywhere(Kind::ScyllaCluster).filter(|stored| !planned.contains(&Id::of(stored)))
+        {
+            let (id, operator) = (Id::of(stored), &first.before.operator);
+            if let Ok((cluster, _)) =
+                subject::read(&id, stored.clone(), &Document::new(stored.clone(), ""), operator.release)
+            {
+                let state = snapshot::build(stored, cluster, &world.current, operator.clone(), Gaps::Assume);
+                let database =
+                    world.databases.get(&id).or(first.settings.database.as_ref().filter(|name| *name == EVERY_CLUSTER));
+                directory.add(&state, false, database.map(String::as_str));
+            }
+        }
+        directory
+    }
+
+    fn add(&mut self, state: &State, rolls: bool, database: Option<&str>) {
+        let peer = Peer { id: Some(state.cluster.id.clone()), datacenter: state.census(None), rolls };
+        if let Some(database) = database {
+            self.by_database.entry(database.to_owned()).or_default().push(peer.clone());
+        }
+        self.by_datacenter.entry(peer.datacenter.name.clone()).or_default().push(peer);
+    }
+
+    /// Those said to be in its database, or else those whose datacenters its replication names.
+    pub fn of(&self, subject: &Subject) -> Vec<Peer> {
+        let own = &subject.desired.spec.datacenter.name;
+        if let Some(database) = &subject.settings.database {
+            return self
+                .by_database
+                .get(database)
+                .into_iter()
+                .flatten()
+                .filter(|peer| peer.id.as_ref() != Some(subject.id()))
+                .cloned()
+                .collect();
+        }
+        let named = named_datacenters(subject);
+        let others = named.iter().filter(|name| **name != own && named.contains(own.as_str()));
+        others.filter_map(|name| closest(self.by_datacenter.get(*name)?, subject.id())).cloned().collect()
+    }
+}
+
+/// Of several clusters with one datacenter name, the only one that shares a namespace or else a name with `id`.
+fn closest<'a>(candidates: &'a [Peer], id: &Id) -> Option<&'a Peer> {
+    let only = |test: &dyn Fn(&Id) -> bool| {
+        let mut passing = candidates.iter().filter(|peer| peer.id.as_ref().is_some_and(test));
+        passing.next().filter(|_| passing.next().is_none())
+    };
+    only(&|_| true)
+        .or_else(|| only(&|other| other.namespace == id.namespace))
+        .or_else(|| only(&|other| other.name == id.name))
+}
+
+fn named_datacenters(subject: &Subject) -> BTreeSet<&str> {
+    let keyspaces = subject.settings.keyspaces.as_deref().unwrap_or_default().iter();
+    let named = keyspaces.filter_map(|keyspace| match &keyspace.replication {
+        Replication::PerDatacenter(factors) => Some(factors.keys().map(String::as_str)),
+        _ => None,
+    });
+    named.flatten().collect()
+}
+
+pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>) -> Database {
+    let (settings, local) = (&subject.settings, subject.before.census(None));
+    let build = |keyspaces: &[Keyspace]| {
+        Database::new(
+            keyspaces,
+            |name| settings.levels_of(name),
+            peers.iter().map(|peer| peer.datacenter.clone()).collect(),
+        )
+    };
+    let given = settings.keyspaces.as_deref().unwrap_or_default();
+    let mut database = build(given);
+    let is_told_of = |replication: &Replication| match replication {
+        Replication::PerDatacenter(factors) => factors.contains_key(&local.name),
+        _ => true,
+    };
+    if !database.demands.iter().any(|demand| demand.weight == Weight::Essential && is_told_of(&demand.replication)) {
+        let factor = subject.before.cluster.size().max(subject.desired.size()).clamp(1, 3);
+        let why = match (given.is_empty(), factor) {
+            (false, _) => format!(", since the replication given has no data in datacenter {}", local.name),
+            (true, 3) => String::new(),
+            (true, _) => ", the number of nodes".to_owned(),
+        };
+        assumptions.push(format!("Replication factor {factor}{why} (set it with --rf or --schema)."));
+        database = build(&[given, &[ReplicationFactor(Replication::EveryDatacenter(factor)).into()]].concat());
+    }
+    if !peers.is_empty() {
+        assumptions.push(format!(
+            "One database with datacenter {}.",
+            words::list(peers.iter().map(|peer| &peer.datacenter.name))
+        ));
+    }
+    let unseen = words::list(database.unseen(&local).into_keys());
+    if !unseen.is_empty() {
+        assumptions.push(format!("Datacenter {unseen} was not seen: all replicas there are up."));
+    }
+    database
+}
+
+/// Each cluster has its own reconcile loop, so all that are written together can have a node down together.
+pub fn while_peers_roll(database: &Database, peers: &[Peer]) -> Database {
+    let mut database = database.clone();
+    for (datacenter, peer) in database.peers.iter_mut().zip(peers) {
+        datacenter.roaming += u32::from(peer.rolls && datacenter.down() == 0);
+    }
+    database
+}

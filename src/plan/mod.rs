@@ -1,0 +1,163 @@
+//! From two sets of objects to plans. Nothing here does I/O.
+
+pub mod changes;
+pub mod databases;
+pub mod input;
+pub mod settings;
+pub mod subject;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::availability::database::{Database, Demand};
+use crate::checks;
+use crate::engine::decision::Goal;
+use crate::engine::route::{self, Outcome, Route, StepKind};
+use crate::finding::{Finding, Severity};
+use crate::manifest::Location;
+use crate::object::write::Via;
+use crate::object::{Id, KIND};
+use crate::operator::admission::Ground;
+use crate::snapshot::budgets;
+use changes::Change;
+use databases::Peer;
+use input::World;
+use settings::{FailOn, RouteKind};
+use subject::Subject;
+
+/// The most members that one cluster may have. It bounds the length of a plan.
+pub const MOST_MEMBERS: u32 = 10_000;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub target: Target,
+    pub operation: Operation,
+    /// The minor, as in `1.21`.
+    pub operator_version: String,
+    pub operator_release: String,
+    pub via: Via,
+    /// The route whose findings are listed and gated.
+    pub route: RouteKind,
+    /// Whether the gate lets it through.
+    pub passes: bool,
+    pub changes: Vec<Change>,
+    pub replication: Vec<Arc<Demand>>,
+    pub direct: Route,
+    pub safe: Route,
+    pub findings: Vec<Finding>,
+    pub assumptions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The object before and after, as `--diff` shows it.
+    #[serde(skip)]
+    pub objects: [serde_json::Value; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Target {
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub id: Id,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Operation {
+    Create,
+    Update,
+}
+
+impl Plan {
+    pub fn gated_route(&self) -> &Route {
+        match self.route {
+            RouteKind::Direct => &self.direct,
+            RouteKind::Safe => &self.safe,
+        }
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.operation != Operation::Update || !self.changes.is_empty() || !self.gated_route().steps.is_empty()
+    }
+
+    /// The worst finding that is not excused.
+    pub fn severity(&self) -> Option<Severity> {
+        self.findings.iter().filter(|finding| !finding.allowed).map(|finding| finding.severity).max()
+    }
+
+    pub fn fails_on(&self, level: FailOn) -> bool {
+        let has_error = self.severity() == Some(Severity::Error);
+        match level {
+            FailOn::Never => false,
+            FailOn::Error => has_error,
+            FailOn::Warning => self.severity() >= Some(Severity::Warning),
+            FailOn::Restart => has_error || self.gated_route().count(StepKind::Restart) > 0,
+            FailOn::Change => has_error || self.has_changes(),
+        }
+    }
+}
+
+/// One plan for each subject, in order.
+pub fn plan_all(subjects: &[Subject], world: &World) -> Vec<Plan> {
+    let peers = databases::Directory::new(subjects, world);
+    subjects.iter().map(|subject| plan(subject, &peers.of(subject), world)).collect()
+}
+
+pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
+    let (before, settings) = (&subject.before, &subject.settings);
+    let mut assumptions = subject.assumptions.clone();
+    let database = databases::database(subject, peers, &mut assumptions);
+    let direct = direct_route(subject, &databases::while_peers_roll(&database, peers), world);
+    let safe = safe_route(subject, &subject.goal(), &database);
+    let changes = changes::classify(subject);
+
+    let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
+    let mut findings =
+        checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
+    for finding in &mut findings {
+        finding.allowed = settings.allowed.contains(&finding.id);
+        finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref()));
+    }
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+
+    let release = before.operator.release;
+    let mut plan = Plan {
+        target: Target { kind: KIND, id: subject.desired.id.clone() },
+        operation: if before.exists { Operation::Update } else { Operation::Create },
+        operator_version: release.minor_name(),
+        operator_release: release.to_string(),
+        via: subject.via,
+        route: settings.route,
+        passes: true,
+        changes,
+        replication: database.demands,
+        direct,
+        safe,
+        findings,
+        assumptions,
+        location: subject.locate(None),
+        objects: subject.for_diff(),
+    };
+    plan.passes = !plan.fails_on(settings.fail_on);
+    plan
+}
+
+fn direct_route(subject: &Subject, database: &Database, world: &World) -> Route {
+    if !subject.rejections.is_empty() {
+        return Route::barred(Outcome::Rejected, &subject.before);
+    }
+    // Budgets in the input are written along with the cluster.
+    let mut state = subject.before.clone();
+    for source in [&world.current, &world.input] {
+        budgets::add(&mut state, source, &world.current, &subject.coming);
+    }
+    route::direct(&state, &subject.desired, database)
+}
+
+fn safe_route(subject: &Subject, goal: &Goal, database: &Database) -> Route {
+    if subject.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
+        return Route::barred(Outcome::Rejected, &subject.before);
+    }
+    route::safe(&subject.before, goal, database)
+}

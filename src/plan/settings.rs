@@ -1,0 +1,103 @@
+//! What the user tells us about one cluster, and how its plan is to be judged.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::availability::database::EVERY_KEYSPACE;
+use crate::availability::keyspace::{Distribution, Factor, Keyspace, Replication};
+use crate::availability::replicas::Consistency;
+use crate::finding::FindingId;
+use crate::object::write::Via;
+use crate::operator::release::Release;
+
+/// A paused apply keeps these in its journal, so every field needs a default and none may be renamed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    pub operator_version: Option<Release>,
+    pub via: Option<Via>,
+    pub keyspaces: Option<Arc<[Keyspace]>>,
+    /// `LOCAL_QUORUM` when empty.
+    pub consistency: Vec<Consistency>,
+    pub consistency_by_keyspace: BTreeMap<String, Vec<Consistency>>,
+    /// Clusters with the same name here are datacenters of one database.
+    pub database: Option<String>,
+    pub allowed: BTreeSet<FindingId>,
+    pub adopt_keys: BTreeSet<String>,
+    pub repairs: BTreeSet<String>,
+    #[serde(skip)]
+    pub route: RouteKind,
+    #[serde(skip)]
+    pub fail_on: FailOn,
+}
+
+impl Settings {
+    pub fn levels_of(&self, keyspace: &str) -> &[Consistency] {
+        let levels = self.consistency_by_keyspace.get(keyspace).unwrap_or(&self.consistency);
+        if levels.is_empty() { &[Consistency::LocalQuorum] } else { levels }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum RouteKind {
+    /// What the operator does when the manifest is simply written
+    #[default]
+    Direct,
+    /// What `apply --safe` does
+    Safe,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    /// An outage, data loss, or a change that will not land
+    #[default]
+    Error,
+    /// Errors and warnings
+    Warning,
+    /// Errors, and any restart
+    Restart,
+    /// Errors, and any change at all
+    Change,
+    /// Nothing
+    Never,
+}
+
+/// `3`, or `dc1=3,dc2=2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReplicationFactor(pub Replication);
+
+#[derive(Debug, thiserror::Error)]
+#[error("write a replication factor as 3, or by datacenter as dc1=3,dc2=2")]
+pub struct BadReplicationFactor;
+
+impl FromStr for ReplicationFactor {
+    type Err = BadReplicationFactor;
+
+    fn from_str(text: &str) -> Result<Self, BadReplicationFactor> {
+        let factor = |number: &str| number.trim().parse::<u16>().map(u32::from).map_err(|_| BadReplicationFactor);
+        if !text.contains('=') {
+            let count = Some(factor(text)?).filter(|&count| count > 0).ok_or(BadReplicationFactor)?;
+            return Ok(Self(Replication::EveryDatacenter(count)));
+        }
+        let mut factors = BTreeMap::new();
+        for pair in text.split(',') {
+            let (name, count) =
+                pair.split_once('=').filter(|(name, _)| !name.trim().is_empty()).ok_or(BadReplicationFactor)?;
+            if factors.insert(name.trim().to_owned(), Factor::Count(factor(count)?)).is_some() {
+                return Err(BadReplicationFactor);
+            }
+        }
+        Ok(Self(Replication::PerDatacenter(factors)))
+    }
+}
+
+impl From<ReplicationFactor> for Keyspace {
+    fn from(ReplicationFactor(replication): ReplicationFactor) -> Self {
+        Self { name: EVERY_KEYSPACE.to_owned(), replication, distribution: Distribution::Unknown }
+    }
+}

@@ -1,0 +1,347 @@
+//! One cluster to plan: what it is now, and what writing the manifest would make of it.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::MOST_MEMBERS;
+use super::settings::Settings;
+use crate::engine::decision::Goal;
+use crate::engine::nodes::Health;
+use crate::engine::state::State;
+use crate::json::Lenient;
+use crate::manifest::{Document, Error, Location};
+use crate::object::path::Path;
+use crate::object::write::{self, LAST_APPLIED, Via};
+use crate::object::{Cluster, Id};
+use crate::operator::Operator;
+use crate::operator::admission::{self, Ground, Rejection};
+use crate::operator::release::{Behaviour, NEWEST, Release};
+use crate::operator::schema::{self, Issue, Problem};
+use crate::operator::template::Template;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::snapshot::{self, Gaps};
+use crate::words;
+
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub settings: Settings,
+    pub manifest: Document,
+    /// The current ScyllaCluster as it was given; null if there is none.
+    pub stored: Value,
+    pub before: State,
+    /// What the direct write makes of it.
+    pub desired: Arc<Cluster>,
+    /// The templates that `desired` asks for, by rack.
+    pub coming: Vec<Template>,
+    pub via: Via,
+    pub rejections: Vec<Rejection>,
+    /// Fields that the cluster serves and we have no rule for.
+    pub unruled: Vec<Issue>,
+    pub assumptions: Vec<String>,
+}
+
+/// What the API server said to a dry run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DryRun {
+    Accepted,
+    Refused(String),
+    NotTried(String),
+}
+
+impl Subject {
+    /// `current` is the current ScyllaCluster, and `objects` whatever else is known to be there.
+    pub fn new(
+        id: Id,
+        manifest: Document,
+        current: Option<&Document>,
+        objects: &Inventory,
+        settings: Settings,
+    ) -> Result<Self, Error> {
+        let mut assumptions = Vec::new();
+        let operator = operator(&id, objects, &settings, &mut assumptions)
+            .map_err(|cause| Error::at(manifest.location(), cause))?;
+        let release = operator.release;
+        let stored = current.map_or(Value::Null, |current| current.value.clone());
+        let via = via(&stored, &settings, release, &mut assumptions);
+
+        let clean = write::without_server_fields(&manifest.value);
+        require_whole(&manifest)?;
+        let (mut desired, issues) = read(&id, write::merged(&stored, &clean, via), &manifest, release)?;
+        let before = match current {
+            Some(current) => {
+                require_whole(current)?;
+                let (mut cluster, _) = read(&id, stored.clone(), current, release)?;
+                if via == Via::ClientSide && !write::came_from_a_cluster(&stored) {
+                    cluster = with_last_applied(&cluster, &write::without_server_fields(&stored));
+                }
+                snapshot::build(&stored, cluster, objects, operator, Gaps::Assume)
+            }
+            None => State::absent(&desired, operator),
+        };
+        let is_its_own_export = write::came_from_a_cluster(&manifest.value) && desired == *before.cluster;
+        if via == Via::ClientSide && !is_its_own_export {
+            desired = with_last_applied(&desired, &clean);
+        }
+
+        let is_served = |issue: &Issue| match issue.problem {
+            Problem::Unknown { likely: None } if release.is_newer_than_known() => true,
+            Problem::Unknown { .. } | Problem::TooNew { .. } => {
+                write::came_from_a_cluster(&stored) && !issue.path.get(&stored).is_null()
+            }
+            _ => false,
+        };
+        let (unruled, refused): (Vec<_>, Vec<_>) = issues.into_iter().chain(stray_keys(&clean)).partition(is_served);
+        let mut rejections: Vec<_> = refused.into_iter().map(|issue| Rejection::of_issue(issue, release)).collect();
+        rejections.extend(admission::review(Some(&*before.cluster).filter(|_| before.exists), &desired, release));
+        let emptied =
+            before.cluster.racks().iter().filter(|rack| rack.size() == 0 && desired.rack(&rack.name).is_none());
+        rejections.extend(emptied.filter_map(|rack| admission::review_removal(&rack.name, &stored)));
+
+        let coming = before.project(&desired);
+        let mut subject = Self {
+            settings,
+            manifest,
+            stored,
+            before,
+            desired: Arc::new(desired),
+            coming,
+            via,
+            rejections,
+            unruled,
+            assumptions,
+        };
+        subject.note_gaps(objects);
+        Ok(subject)
+    }
+
+    pub fn id(&self) -> &Id {
+        &self.desired.id
+    }
+
+    /// Takes the API server's word on which fields it serves, and on anything else that it refuses.
+    pub fn heed(&mut self, dry_run: DryRun) {
+        match dry_run {
+            DryRun::Accepted => {
+                let mut spec = self.desired.body()["spec"].clone();
+                let issues = schema::conform(&mut spec, self.before.operator.release);
+                self.unruled = issues
+                    .into_iter()
+                    .filter(|issue| matches!(issue.problem, Problem::Unknown { .. } | Problem::TooNew { .. }))
+                    .collect();
+                self.rejections.retain(|rejection| self.unruled.iter().all(|issue| issue.path != rejection.path));
+            }
+            DryRun::Refused(message) if self.rejections.is_empty() => {
+                let mut refused = Rejection::invalid(
+                    Path::of("spec"),
+                    format!("is refused in a dry run: {message}"),
+                    "Correct what the message names.",
+                );
+                if message.contains("unknown field") {
+                    refused.ground = Ground::UnknownField;
+                }
+                self.rejections.push(refused);
+            }
+            DryRun::Refused(_) => {}
+            DryRun::NotTried(why) => self.assumptions.push(format!(
+                "No server-side dry run ({why}), so only the operator's own admission rules were checked."
+            )),
+        }
+    }
+
+    /// The safe route ends on the annotation that `kubectl apply` would write, so that the next one changes nothing.
+    pub fn goal(&self) -> Goal {
+        let records = self.via == Via::ClientSide || self.stored.annotation(LAST_APPLIED).is_some();
+        let cluster = match records && self.desired != self.before.cluster {
+            true => Arc::new(with_last_applied(&self.desired, &self.manifest.value)),
+            false => self.desired.clone(),
+        };
+        let broken = self
+            .before
+            .nodes(|node| matches!(node.health, Health::Broken(_)))
+            .map(|(seat, _)| self.before.pod_name(seat));
+        let repairs = broken.chain(self.settings.repairs.clone()).collect();
+        Goal { cluster, allowed: self.settings.allowed.clone(), adopt_keys: self.settings.adopt_keys.clone(), repairs }
+    }
+
+    /// Where a field, or else the object, stands in the manifest.
+    pub fn locate(&self, path: Option<&Path>) -> Option<Location> {
+        let location = path
+            .map_or_else(|| self.manifest.location(), |path| self.manifest.locate(&path.pointer(&self.manifest.value)));
+        (location.line > 0).then_some(location)
+    }
+
+    pub fn for_diff(&self) -> [Value; 2] {
+        let mut sides =
+            [if self.before.exists { self.before.cluster.manifest() } else { Value::Null }, self.desired.manifest()];
+        for side in &mut sides {
+            write::last_applied_path().set(side, Value::Null);
+            if side["metadata"]["annotations"] == json!({}) {
+                Path::of("metadata.annotations").set(side, Value::Null);
+            }
+        }
+        sides
+    }
+
+    /// Says what the objects at hand left open.
+    fn note_gaps(&mut self, objects: &Inventory) {
+        let (cluster, release) = (&self.before.cluster, self.before.operator.release);
+        let Id { namespace, name } = &cluster.id;
+        if !objects.denied.is_empty() {
+            let kinds = objects.denied.iter().map(|kind| kind.plural()).collect::<Vec<_>>().join(", ");
+            self.assumptions.push(format!("Not allowed to read {kinds}; nothing there is taken to be amiss."));
+        }
+        if !self.before.exists {
+            return self
+                .assumptions
+                .push(format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id));
+        }
+        if objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_none() {
+            let source = if self.stored["status"]["racks"].is_object() {
+                "as the status counts them"
+            } else {
+                "up and on the current spec"
+            };
+            self.assumptions.push(format!("No pods were seen: nodes are {source}."));
+        }
+        if !write::ownership_is_known(&self.stored) && release.does(Behaviour::InheritsMetadata) {
+            let wanted = crate::object::Metadata::of(&self.manifest.value);
+            let labels = cluster.metadata.labels.keys().filter(|key| !wanted.labels.contains_key(*key));
+            let kept = words::list(
+                labels.chain(cluster.metadata.annotations.keys().filter(|key| !wanted.annotations.contains_key(*key))),
+            );
+            if !kept.is_empty() {
+                self.assumptions.push(format!("The manifest lacks {kept}, which another manager is taken to have set and which stays (--show-managed-fields would tell)."));
+            }
+        }
+        let lacks_datacenter =
+            release.does(Behaviour::UsesDatacenter) && objects.get(Kind::ScyllaDBDatacenter, namespace, name).is_none();
+        if lacks_datacenter && write::came_from_a_cluster(&self.stored) {
+            self.assumptions.push("No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.".into());
+        }
+    }
+}
+
+pub fn operator(
+    id: &Id,
+    objects: &Inventory,
+    settings: &Settings,
+    assumptions: &mut Vec<String>,
+) -> Result<Operator, String> {
+    let release = match settings.operator_version.map(Ok).or_else(|| snapshot::detect_release(id, objects)) {
+        Some(release) => release.map_err(|error| error.to_string())?,
+        None => {
+            assumptions
+                .push(format!("Operator {}, the newest known (set it with --operator-version).", NEWEST.minor_name()));
+            NEWEST
+        }
+    };
+    Ok(Operator { release, image: snapshot::sidecar_image(objects) })
+}
+
+fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut Vec<String>) -> Via {
+    let (via, note) = match (settings.via, Via::read_off(stored)) {
+        (Some(Via::ServerSide), Some(Via::ClientSide)) => (
+            Via::ServerSide,
+            "The field manager is not `kubectl`: under that name a server-side apply also rewrites the last-applied annotation.",
+        ),
+        (Some(via), _) | (None, Some(via @ (Via::ClientSide | Via::Helm))) => return via,
+        (None, Some(Via::ServerSide)) => (
+            Via::ServerSide,
+            "Written server-side, since the object has no last-applied annotation (set it with --via).",
+        ),
+        (None, None) => {
+            (Via::ClientSide, "Written client-side, as kubectl and Argo CD do by default (set it with --via).")
+        }
+    };
+    if release.does(Behaviour::InheritsMetadata) || settings.via.is_none() {
+        assumptions.push(note.into());
+    }
+    via
+}
+
+fn with_last_applied(cluster: &Cluster, manifest: &Value) -> Cluster {
+    cluster.with([(write::last_applied_path(), write::last_applied(manifest, &cluster.id.namespace).into())])
+}
+
+fn require_whole(document: &Document) -> Result<(), Error> {
+    let datacenter = &document.value["spec"]["datacenter"];
+    if datacenter["name"].is_null() && (datacenter.is_object() || datacenter.is_null()) {
+        let keys =
+            [&document.value, &document.value["spec"], datacenter].into_iter().zip(["spec", "datacenter", "name"]);
+        let mut near_misses = keys.filter(|(parent, key)| parent[key].is_null()).filter_map(|(parent, key)| {
+            schema::likely(key, parent.as_object()?.keys().map(String::as_str))
+                .map(|written| format!("is {written} meant to be {key}?"))
+        });
+        let hint = near_misses.next().unwrap_or("if it is a kustomize patch, plan the built result with -k DIR".into());
+        return Err(Error::at(
+            document.locate("/spec/datacenter"),
+            format!("this ScyllaCluster is no whole object, as it has no spec.datacenter.name; {hint}"),
+        ));
+    }
+    for map in ["labels", "annotations"] {
+        let (path, entries) = (Path::of("metadata").key(map), &document.value["metadata"][map]);
+        if !entries.is_null() && !entries.is_object() {
+            return Err(wrong_type(document, &path, "a mapping"));
+        }
+        if let Some((key, _)) =
+            entries.as_object().into_iter().flatten().find(|(_, value)| !value.is_string() && !value.is_null())
+        {
+            return Err(wrong_type(document, &path.key(key), "a string"));
+        }
+    }
+    Ok(())
+}
+
+/// Fills in defaults. A value of the wrong type is bad input; whatever else the CRD would refuse is returned.
+pub fn read(id: &Id, mut object: Value, source: &Document, release: Release) -> Result<(Cluster, Vec<Issue>), Error> {
+    let issues = object.get_mut("spec").map(|spec| schema::conform(spec, release)).unwrap_or_default();
+    for issue in &issues {
+        if let Problem::WrongType { expected } = &issue.problem {
+            return Err(wrong_type(source, &issue.path, expected));
+        }
+    }
+    let cluster =
+        Cluster::new(id.clone(), &object).map_err(|error| Error::at(source.locate("/spec"), error.to_string()))?;
+    if cluster.size() > MOST_MEMBERS || cluster.racks().len() > MOST_RACKS {
+        let cause = format!(
+            "this cluster has {} members in {}; the limits are {MOST_MEMBERS} and {MOST_RACKS}",
+            cluster.size(),
+            words::count(cluster.racks().len(), "rack")
+        );
+        return Err(Error::at(source.locate("/spec/datacenter/racks"), cause));
+    }
+    Ok((cluster, issues))
+}
+
+const MOST_RACKS: usize = 200;
+
+fn wrong_type(source: &Document, path: &Path, expected: &str) -> Error {
+    let (value, pointer) = (path.get(&source.value), path.pointer(&source.value));
+    let spelled = source.spelling(&pointer).map_or_else(|| value.to_string(), str::to_owned);
+    let quote = format!("; write it in quotes, as \"{spelled}\"");
+    let (found, hint) = match value {
+        Value::Number(_) => (format!("{spelled} is a number"), quote),
+        Value::Bool(_) => (format!("{spelled} is a boolean"), quote),
+        Value::String(_) => (format!("{value} is a string"), String::new()),
+        Value::Array(_) => ("this is a list".to_owned(), String::new()),
+        Value::Object(_) => ("this is not one".to_owned(), String::new()),
+        Value::Null => ("this is empty".to_owned(), String::new()),
+    };
+    let hint = if expected.contains("string") || expected.contains("quoted") { hint } else { String::new() };
+    Error::at(source.locate(&pointer), format!("{path} must be {expected}, but {found}{hint}"))
+}
+
+/// Keys beside `spec` or in `metadata` that no object has, which is what a slip in indentation makes.
+fn stray_keys(manifest: &Value) -> Vec<Issue> {
+    const TOP: &str = "apiVersion kind metadata spec status";
+    const METADATA: &str = "name namespace labels annotations finalizers ownerReferences generateName deletionTimestamp deletionGracePeriodSeconds";
+    let strays = |parent: Path, known: &'static str| {
+        let keys = parent.get(manifest).as_object().into_iter().flatten().map(|(key, _)| key);
+        keys.filter(move |key| !known.split(' ').any(|known| known == *key)).map(move |key| Issue {
+            path: parent.clone().key(key),
+            problem: Problem::Unknown { likely: schema::likely(key, known.split(' ')).map(str::to_owned) },
+        })
+    };
+    strays(Path::default(), TOP).chain(strays(Path::of("metadata"), METADATA)).collect()
+}

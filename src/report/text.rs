@@ -1,0 +1,46 @@
+//! Text for an 80-column terminal. Whatever passes through here cannot drive the terminal.
+
+use comfy_table::{ContentArrangement, Table, presets};
+
+use crate::words;
+
+pub const WIDTH: usize = 80;
+
+/// Wraps at blanks only, so that names and flags stay whole.
+pub fn wrap(text: &str, first: &str, rest: &str) -> Vec<String> {
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(first)
+        .subsequent_indent(rest)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    textwrap::wrap(&words::inert(text), options).into_iter().map(String::from).collect()
+}
+
+pub fn indented(text: &str, indent: usize) -> Vec<String> {
+    let indent = " ".repeat(indent);
+    wrap(text, &indent, &indent)
+}
+
+/// Borderless columns, indented by two. Cells wrap only if the whole would not fit.
+pub fn columns<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+    arrange(ContentArrangement::Dynamic, header, rows)
+}
+
+/// The same with exactly one line for each row, for cells that are known to fit.
+pub fn rows<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+    arrange(ContentArrangement::Disabled, header, rows)
+}
+
+fn arrange<const N: usize>(
+    arrangement: ContentArrangement,
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> Vec<String> {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(arrangement).set_width(WIDTH as u16);
+    table
+        .set_header(header.to_vec())
+        .add_rows(rows.into_iter().map(|row| row.map(|cell| words::inert(&cell)).to_vec()));
+    table.lines().map(|line| format!(" {}", line.trim_end())).collect()
+}

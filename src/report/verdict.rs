@@ -1,0 +1,90 @@
+//! The few words that say what a plan comes to.
+
+use crate::engine::route::{Obstacle, Outcome, Route, StepKind};
+use crate::engine::simulation::Rest;
+use crate::finding::Severity;
+use crate::plan::settings::RouteKind;
+use crate::plan::{Operation, Plan};
+use crate::words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Good,
+    Wary,
+    Bad,
+}
+
+/// The verdict in a word or two. Excusing a finding opens the gate, but does not make a change safe.
+pub fn label(plan: &Plan) -> (&'static str, Mood) {
+    let route = plan.gated_route();
+    let worst = plan.findings.iter().map(|finding| finding.severity).max();
+    match route.outcome {
+        Outcome::Rejected => ("REJECTED", Mood::Bad),
+        Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
+        _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
+        Outcome::Stuck => ("STUCK", Mood::Bad),
+        _ if worst == Some(Severity::Error) => ("UNSAFE", Mood::Bad),
+        _ if worst == Some(Severity::Warning) => ("CAUTION", Mood::Wary),
+        _ if !plan.has_changes() => ("NO CHANGES", Mood::Good),
+        _ => ("SAFE", Mood::Good),
+    }
+}
+
+/// What the gated route does and, where that differs, what the other would.
+pub fn sentences(plan: &Plan) -> Vec<String> {
+    if !plan.has_changes() && plan.gated_route().outcome == Outcome::Completes {
+        return vec!["The manifest changes nothing.".into()];
+    }
+    let (direct, safe) = (effect(&plan.direct), effect(&plan.safe));
+    let written = if plan.operation == Operation::Create {
+        "Created directly, this cluster"
+    } else {
+        "Written directly, this change"
+    };
+    let mut sentences = vec![format!("{written} {direct}."), format!("With `apply --safe` it {safe}.")];
+    match plan.route {
+        _ if direct == safe => sentences.truncate(1),
+        RouteKind::Safe => sentences.reverse(),
+        RouteKind::Direct => {}
+    }
+    sentences
+}
+
+/// As in `restarts 2 pods and loses LOCAL_QUORUM`.
+pub fn effect(route: &Route) -> String {
+    let kinds = [
+        (StepKind::Add, "adds", "node"),
+        (StepKind::Restart, "restarts", "pod"),
+        (StepKind::Decommission, "decommissions", "node"),
+        (StepKind::Delete, "deletes the data of", "node"),
+    ];
+    let mut parts: Vec<_> = kinds
+        .into_iter()
+        .filter(|(kind, ..)| {
+            route.count(*kind) > 0 || (*kind == StepKind::Restart && route.outcome == Outcome::Completes)
+        })
+        .map(|(kind, verb, noun)| match route.count(kind) {
+            0 => format!("{verb} no {noun}"),
+            count => format!("{verb} {}", words::count(count, noun)),
+        })
+        .collect();
+    let lost = route.steps.iter().filter(|step| step.quorum_loss.is_some()).find_map(|step| step.availability.lost());
+    parts.extend(lost.map(|standing| format!("loses {}", standing.demand.consistency)));
+    match route.outcome {
+        Outcome::Completes if matches!(route.obstacle, Some(Obstacle::Operator(Rest::Ignored(_)))) => {
+            "is ignored by the operator".into()
+        }
+        Outcome::Completes => words::list(parts),
+        Outcome::Rejected => "is rejected".into(),
+        Outcome::Refused => "is refused".into(),
+        Outcome::Stuck if parts.is_empty() => "is accepted, but never finishes".into(),
+        Outcome::Stuck => format!("{}, then never finishes", words::list(parts)),
+    }
+}
+
+/// One line for a run with several plans.
+pub fn summary(plans: &[Plan]) -> String {
+    let refused = plans.iter().filter(|plan| !plan.passes).count();
+    let changed = plans.iter().filter(|plan| plan.has_changes()).count();
+    format!("{}: {changed} with changes, {refused} refused by the gate.", words::count(plans.len(), "plan"))
+}

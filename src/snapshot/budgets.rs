@@ -1,0 +1,45 @@
+//! The PodDisruptionBudgets that select a cluster's nodes, and the other pods that they select.
+
+use serde_json::Value;
+
+use super::inventory::{Inventory, Kind};
+use super::racks::is_ready;
+use crate::availability::budget::{Budget, Bystander, Owner};
+use crate::engine::state::State;
+use crate::json::Lenient;
+use crate::operator::template::Template;
+
+/// Adds the budgets of `source` that select a node now or on one of the `coming` templates, replacing any of the same name.
+pub fn add(state: &mut State, source: &Inventory, pods: &Inventory, coming: &[Template]) {
+    let namespace = state.cluster.id.namespace.clone();
+    for budget in source.all(Kind::PodDisruptionBudget, &namespace).filter_map(Budget::parse) {
+        let templates = state.required.iter().map(AsRef::as_ref).chain(coming);
+        let concerns_us = state.selected(&budget.selector).pods > 0
+            || templates.into_iter().any(|template| budget.selector.matches(&template.metadata.labels));
+        state.budgets.retain(|known| known.name != budget.name);
+        state.budgets.extend(concerns_us.then_some(budget));
+    }
+    let sets: Vec<_> = state.racks.iter().map(|rack| state.cluster.stateful_set_name(&rack.name)).collect();
+    let is_node = |pod: &Value| {
+        pod.name()
+            .rsplit_once('-')
+            .is_some_and(|(set, ordinal)| sets.iter().any(|ours| ours == set) && ordinal.parse::<u32>().is_ok())
+    };
+    for budget in &mut state.budgets {
+        let selected = pods
+            .all(Kind::Pod, &namespace)
+            .filter(|pod| budget.selector.matches_by(|key| pod.label(key)) && !is_node(pod));
+        budget.bystanders = selected
+            .map(|pod| Bystander { name: pod.name().to_owned(), ready: is_ready(pod), owner: owner(pod) })
+            .collect();
+    }
+}
+
+fn owner(pod: &Value) -> Owner {
+    let controller = pod["metadata"]["ownerReferences"].items().iter().find(|owner| owner["controller"] == true);
+    match controller.map(|owner| (owner["kind"].text(), owner["name"].text())) {
+        None => Owner::Nobody,
+        Some(("StatefulSet" | "ReplicaSet" | "ReplicationController", _)) => Owner::Scalable,
+        Some((kind, name)) => Owner::Unscalable(format!("{kind}/{name}")),
+    }
+}

@@ -1,0 +1,118 @@
+//! The objects at hand, indexed by kind, namespace and name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+
+use serde_json::Value;
+
+use crate::json::Lenient;
+
+macro_rules! kinds {
+    ($($kind:ident $api_version:literal $plural:literal;)*) => {
+        /// The kinds that we read or write. Secrets are not among them, so none is ever fetched or kept.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Kind { $($kind),* }
+
+        impl Kind {
+            pub fn named(name: &str) -> Option<Self> {
+                match name { $(stringify!($kind) => Some(Self::$kind),)* _ => None }
+            }
+
+            pub fn api_version(self) -> &'static str {
+                match self { $(Self::$kind => $api_version),* }
+            }
+
+            pub fn plural(self) -> &'static str {
+                match self { $(Self::$kind => $plural),* }
+            }
+        }
+    };
+}
+
+kinds! {
+    ScyllaCluster "scylla.scylladb.com/v1" "scyllaclusters";
+    ScyllaDBDatacenter "scylla.scylladb.com/v1alpha1" "scylladbdatacenters";
+    StatefulSet "apps/v1" "statefulsets";
+    ControllerRevision "apps/v1" "controllerrevisions";
+    Deployment "apps/v1" "deployments";
+    Pod "v1" "pods";
+    Service "v1" "services";
+    ConfigMap "v1" "configmaps";
+    PersistentVolumeClaim "v1" "persistentvolumeclaims";
+    Event "v1" "events";
+    Job "batch/v1" "jobs";
+    PodDisruptionBudget "policy/v1" "poddisruptionbudgets";
+    Lease "coordination.k8s.io/v1" "leases";
+}
+
+impl Kind {
+    /// The API group; empty for the core one.
+    pub fn group(self) -> &'static str {
+        self.api_version().split_once('/').map_or("", |(group, _)| group)
+    }
+
+    pub fn of(object: &Value) -> Option<Self> {
+        let group = object["apiVersion"].text().split_once('/').map_or("", |(group, _)| group);
+        Self::named(object["kind"].text()).filter(|kind| kind.group() == group)
+    }
+}
+
+type ByName = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inventory {
+    objects: BTreeMap<Kind, BTreeMap<String, ByName>>,
+    /// The kinds that were listed from a cluster, so that an object's absence means something.
+    complete: BTreeSet<Kind>,
+    /// The kinds that we were not allowed to read.
+    pub denied: BTreeSet<Kind>,
+}
+
+impl Inventory {
+    /// Cluster-scoped objects go under the empty namespace.
+    pub fn insert(&mut self, kind: Kind, namespace: &str, object: Value) {
+        let by_name = self.objects.entry(kind).or_default().entry(namespace.to_owned()).or_default();
+        by_name.insert(object.name().to_owned(), object);
+    }
+
+    /// Adds the answer to a request for all objects of a kind that matter to us.
+    pub fn insert_listed(&mut self, kind: Kind, objects: Vec<Value>) {
+        self.complete.insert(kind);
+        for object in objects {
+            let namespace = object["metadata"]["namespace"].text().to_owned();
+            self.insert(kind, &namespace, object);
+        }
+    }
+
+    pub fn is_complete(&self, kind: Kind) -> bool {
+        self.complete.contains(&kind) && !self.denied.contains(&kind)
+    }
+
+    pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Value> {
+        self.objects.get(&kind)?.get(namespace)?.get(name)
+    }
+
+    pub fn all<'a>(&'a self, kind: Kind, namespace: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+        self.prefixed(kind, namespace, "")
+    }
+
+    pub fn prefixed<'a>(
+        &'a self,
+        kind: Kind,
+        namespace: &str,
+        prefix: &str,
+    ) -> impl Iterator<Item = &'a Value> + use<'a> {
+        let by_name = self.objects.get(&kind).and_then(|namespaces| namespaces.get(namespace));
+        let from_prefix = by_name.map(|by_name| by_name.range::<str, _>((Bound::Included(prefix), Bound::Unbounded)));
+        let prefix = prefix.to_owned();
+        from_prefix
+            .into_iter()
+            .flatten()
+            .take_while(move |(name, _)| name.starts_with(&prefix))
+            .map(|(_, object)| object)
+    }
+
+    pub fn everywhere(&self, kind: Kind) -> impl Iterator<Item = &Value> + Clone {
+        self.objects.get(&kind).into_iter().flat_map(BTreeMap::values).flat_map(BTreeMap::values)
+    }
+}

@@ -1,0 +1,141 @@
+//! Kubernetes objects, from a cluster or a file, turned into the engine's [`State`].
+
+pub mod budgets;
+pub mod inventory;
+mod racks;
+
+use serde_json::Value;
+
+use crate::engine::state::{Rack, Report, State};
+use crate::json::Lenient;
+use crate::object::{Cluster, Id, Metadata};
+use crate::operator::observed::{self, ManagedConfig};
+use crate::operator::release::{Behaviour, Release, ReleaseError};
+use crate::operator::{Operator, handoff, labels};
+use inventory::{Inventory, Kind};
+
+/// What to make of a cluster none of whose StatefulSets is among the objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gaps {
+    /// They were left out, and run as the spec says.
+    Assume,
+    /// They do not exist.
+    Believe,
+}
+
+pub fn managed_config_name(id: &Id) -> String {
+    format!("{}-managed-config", id.name)
+}
+
+pub fn upgrade_context_name(id: &Id) -> String {
+    format!("{}-upgrade-context", id.name)
+}
+
+/// The ConfigMap in which an unfinished `apply --safe` keeps its journal.
+pub fn journal_name(id: &Id) -> String {
+    format!("{}-kubectl-scylla", id.name)
+}
+
+/// `stored` is the ScyllaCluster with its status, and `cluster` the same with its defaults.
+pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Operator, gaps: Gaps) -> State {
+    let id = cluster.id.clone();
+    let datacenter = objects
+        .get(Kind::ScyllaDBDatacenter, &id.namespace, &id.name)
+        .filter(|_| operator.release.does(Behaviour::UsesDatacenter));
+    let mut state = State::settled(cluster, &datacenter.map(Metadata::of).unwrap_or_default(), operator);
+    let config = objects.get(Kind::ConfigMap, &id.namespace, &managed_config_name(&id)).map(ManagedConfig::of);
+
+    state.report = report(&state, stored, datacenter, gaps);
+    state.report.behind |=
+        config.as_ref().zip(state.required.first()).is_some_and(|(config, template)| !config.agrees_with(template));
+    state.report.upgrading |= objects.get(Kind::ConfigMap, &id.namespace, &upgrade_context_name(&id)).is_some();
+    state.racks = racks::Reader { state: &state, stored, objects, config: config.as_ref(), gaps }.racks();
+    state.sort_racks();
+    let is_running_cleanup = |job: &&Value| {
+        job.label(labels::CLUSTER) == Some(&id.name)
+            && job.label(labels::JOB_TYPE) == Some("Cleanup")
+            && job["status"]["completionTime"].is_null()
+    };
+    state.cleanup_jobs = objects
+        .prefixed(Kind::Job, &id.namespace, "cleanup-")
+        .filter(is_running_cleanup)
+        .map(|job| job.name().to_owned())
+        .collect();
+    if objects.is_complete(Kind::PodDisruptionBudget) && stateful_sets(&state.cluster, objects).next().is_some() {
+        state.budgets.clear();
+    }
+    budgets::add(&mut state, objects, objects, &[]);
+    if state.report.upgrading {
+        state.racks.iter_mut().for_each(Rack::follow_upgrade);
+    }
+    state
+}
+
+/// A cluster's StatefulSets, each with the name of its rack.
+pub fn stateful_sets<'a>(cluster: &'a Cluster, objects: &'a Inventory) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let prefix = cluster.stateful_set_name("");
+    objects.prefixed(Kind::StatefulSet, &cluster.id.namespace, &prefix).filter_map(move |set| {
+        let rack = set.name().strip_prefix(&prefix)?;
+        let belongs = set.label(labels::CLUSTER).map_or(cluster.rack(rack).is_some(), |owner| owner == cluster.id.name);
+        belongs.then_some((rack, set))
+    })
+}
+
+/// The ScyllaDBDatacenter speaks first where there is one: some releases copy its generations wrongly.
+fn report(state: &State, stored: &Value, datacenter: Option<&Value>, gaps: Gaps) -> Report {
+    let release = state.operator.release;
+    let source = datacenter.unwrap_or(stored);
+    let lags = |seen: &Value| match seen["observedGeneration"].as_i64() {
+        Some(seen) => Some(seen) < source["metadata"]["generation"].as_i64(),
+        None => gaps == Gaps::Believe,
+    };
+    let behind = match datacenter {
+        Some(datacenter) => lags(&datacenter["status"]) || !handoff::has_arrived(&state.cluster, datacenter, release),
+        None if release.does(Behaviour::UsesDatacenter) => gaps == Gaps::Believe,
+        None => lags(&stored["status"]),
+    };
+    let message = |object: &Value, kind, status: &str| {
+        let condition = object.condition(kind);
+        let text =
+            Some(condition["message"].text()).filter(|text| !text.is_empty()).unwrap_or(condition["reason"].text());
+        (condition["status"] == status).then(|| text.replace('\n', " "))
+    };
+    Report {
+        behind,
+        upgrading: !stored["status"]["upgrade"].is_null(),
+        progressing: message(source, "Progressing", "True").or_else(|| message(source, "Available", "False")),
+        degraded: message(source, "Degraded", "True")
+            .or_else(|| message(stored, "Degraded", "True").filter(|_| behind)),
+    }
+}
+
+/// The operator's Deployment, if it is among the objects.
+fn operator_container(objects: &Inventory) -> Option<&Value> {
+    let containers = objects.everywhere(Kind::Deployment).flat_map(|deployment| {
+        let is_operator = deployment.name() == "scylla-operator"
+            || deployment.label("app.kubernetes.io/name") == Some("scylla-operator");
+        deployment["spec"]["template"]["spec"]["containers"].items().iter().filter(move |_| is_operator)
+    });
+    let mut containers = containers.filter(|container| container["args"][0] != "run-webhook-server");
+    containers.clone().find(|container| container["name"] == "scylla-operator").or(containers.next())
+}
+
+/// The image that the operator is told to put in pods.
+pub fn sidecar_image(objects: &Inventory) -> Option<String> {
+    let container = operator_container(objects)?;
+    let flag = container["args"].items().iter().find_map(|argument| argument.text().strip_prefix("--image="));
+    flag.or(container["env"].named("SCYLLA_OPERATOR_IMAGE")["value"].as_str())
+        .filter(|image| !image.contains("$("))
+        .map(str::to_owned)
+}
+
+/// The release that the operator's Deployment names or, failing that, the one that last wrote this cluster's pods.
+pub fn detect_release(id: &Id, objects: &Inventory) -> Option<Result<Release, ReleaseError>> {
+    let deployed = operator_container(objects).map(|container| container["image"].text());
+    let prefix = format!("{}-", id.name);
+    let ours = |kind| {
+        objects.prefixed(kind, &id.namespace, &prefix).filter(|object| object.label(labels::CLUSTER) == Some(&id.name))
+    };
+    let templates = ours(Kind::StatefulSet).map(|set| &set["spec"]["template"]).chain(ours(Kind::Pod));
+    deployed.into_iter().chain(templates.filter_map(observed::operator_image)).find_map(Release::of_image)
+}

@@ -1,0 +1,82 @@
+//! Runs the plugin on files, with no kubeconfig in reach.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::common::{PLUGIN, Plan, Run};
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The plugin, in the project's folder and with an empty environment.
+pub fn plugin(arguments: &str) -> Command {
+    let mut command = Command::new(PLUGIN);
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(root())
+        .env_clear()
+        .env("KUBECONFIG", "testdata/no-such-kubeconfig");
+    command
+}
+
+pub fn run(arguments: &str) -> Run {
+    Run::of(&mut plugin(arguments))
+}
+
+/// Runs `plan` on two texts.
+pub fn plan_texts(current: &str, desired: &str, flags: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("current.yaml"), current).unwrap();
+    std::fs::write(folder.path().join("desired.yaml"), desired).unwrap();
+    Run::of(plugin(&format!("plan -f desired.yaml --current current.yaml {flags}")).current_dir(folder.path()))
+}
+
+pub fn list(objects: &[Value]) -> String {
+    json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
+}
+
+/// The plans for two sets of objects.
+pub fn plans(current: &[Value], desired: &[Value], flags: &str) -> Vec<Plan> {
+    plan_texts(&list(current), &list(desired), &format!("-o json {flags}")).plans()
+}
+
+/// The plan for one cluster, written server-side unless the flags say otherwise.
+pub fn plan(current: &Value, desired: &Value, flags: &str) -> Plan {
+    let via = if flags.contains("--via") { "" } else { "--via server-side" };
+    plan_texts(&current.to_string(), &desired.to_string(), &format!("-o json {via} {flags}")).plan()
+}
+
+pub fn read_json(path: impl AsRef<Path>) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(root().join(path)).unwrap()).unwrap()
+}
+
+/// A path in the folder of outside material beside the checkout. Its absence is said aloud.
+pub fn outside(path: &str) -> Option<PathBuf> {
+    use std::io::Write;
+    let path = root().join("../shared").join(path);
+    if !path.exists() {
+        // Past the test runner's capture, which would hide it.
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED {}: there is no {}",
+            std::thread::current().name().unwrap_or_default(),
+            path.display()
+        )
+        .unwrap();
+    }
+    path.exists().then_some(path)
+}
+
+/// A copy with a change.
+pub fn edited(object: &Value, edit: impl FnOnce(&mut Value)) -> Value {
+    let mut copy = object.clone();
+    edit(&mut copy);
+    copy
+}
+
+pub fn rack(cluster: &mut Value, index: usize) -> &mut Value {
+    &mut cluster["spec"]["datacenter"]["racks"][index]
+}
