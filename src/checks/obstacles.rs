@@ -230,10 +230,10 @@ pub fn holds(context: &Context) -> Vec<Finding> {
 
 pub fn rollout_in_flight(context: &Context) -> Vec<Finding> {
     let before = context.before();
-    let unfinished = before
-        .racks
-        .iter()
-        .filter(|rack| !rack.is_restrained() && (rack.frontier() > 0 || before.awaits_template(rack)));
+    let unfinished = before.racks.iter().filter(|rack| {
+        !rack.is_restrained()
+            && (rack.frontier() > 0 || (before.awaits_template(rack) && context.subject.leaving.is_none()))
+    });
     let racks = words::list(unfinished.map(|rack| &rack.name));
     let message = match () {
         () if before.report.upgrading => "A ScyllaDB upgrade is running; follow status.upgrade.".to_owned(),

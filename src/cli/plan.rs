@@ -1,13 +1,16 @@
 //! `kubectl scylla plan`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::options::{ChangeOptions, DatabaseOptions};
 use super::sources::{self, Desired};
 use super::{Error, Exit, print};
 use crate::cluster::connection::Connection;
 use crate::manifest;
+use crate::operator::release::Release;
+use crate::plan::saved::{self, SavedPlan};
 use crate::plan::settings::{FailOn, RouteKind, Settings};
+use crate::plan::subject::Subject;
 use crate::plan::{self, Plan};
 use crate::report::table::Detail;
 use crate::report::{json, table};
@@ -21,6 +24,15 @@ pub struct Arguments {
     /// Plan against these files and not the live cluster: the old manifest, or `kubectl get -o yaml`
     #[arg(long, value_name = "PATH")]
     current: Vec<PathBuf>,
+    /// Plan every ScyllaCluster as it is, for an operator upgrade or for what is pending
+    #[arg(short = 'A', long, conflicts_with = "filename")]
+    all_namespaces: bool,
+    /// Plan an upgrade of the operator to this release
+    #[arg(long, value_name = "VERSION")]
+    to_operator_version: Option<Release>,
+    /// Save the plan, for `apply --safe --plan`
+    #[arg(long, value_name = "FILE", conflicts_with = "to_operator_version")]
+    out: Option<PathBuf>,
     /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: Format,
@@ -59,7 +71,8 @@ enum Format {
 }
 
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
-    if arguments.desired.filename.is_empty() {
+    let is_about_all = arguments.desired.filename.is_empty();
+    if is_about_all && !arguments.all_namespaces && arguments.to_operator_version.is_none() {
         return Err(Error::Usage("name the desired manifests with -f".into()));
     }
     let mut settings =
@@ -67,17 +80,28 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     arguments.database.apply_to(&mut settings)?;
     arguments.change.apply_to(&mut settings);
 
-    let desired = arguments.desired.load(&settings)?;
-    let loaded = if arguments.current.is_empty() {
-        sources::live(desired, &connection.open().await?, connection, &settings).await?
-    } else {
-        sources::offline(
-            desired,
-            manifest::load(&arguments.current, arguments.desired.depth())?,
-            connection,
-            &settings,
-        )?
+    let current = || manifest::load(&arguments.current, arguments.desired.depth());
+    let mut loaded = match (is_about_all, arguments.current.is_empty()) {
+        (false, true) => {
+            sources::live(arguments.desired.load(&settings)?, &connection.open().await?, connection, &settings).await?
+        }
+        (false, false) => sources::offline(arguments.desired.load(&settings)?, current()?, connection, &settings)?,
+        (true, false) => sources::offline_as_they_are(current()?, connection, &settings)?,
+        (true, true) => {
+            let api = connection.open().await?;
+            sources::live_as_they_are(&api, if arguments.all_namespaces { "" } else { &api.namespace }, None, &settings)
+                .await?
+        }
     };
+    if loaded.subjects.is_empty() {
+        return Err(Error::Usage("there is no ScyllaCluster to plan".into()));
+    }
+    if let Some(release) = arguments.to_operator_version {
+        loaded.subjects.iter_mut().for_each(|subject| subject.upgrade_operator(release));
+    }
+    if let Some(path) = &arguments.out {
+        save(&loaded.subjects, path)?;
+    }
     let plans = plan::plan_all(&loaded.subjects, &loaded.world);
     print(|out| match arguments.output {
         Format::Table => table::write(out, &plans, if arguments.diff { Detail::WithDiff } else { Detail::Plain }),
@@ -88,4 +112,12 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         () if arguments.detailed_exitcode && plans.iter().any(Plan::has_changes) => Exit::Changes,
         () => Exit::Passed,
     })
+}
+
+fn save(subjects: &[Subject], path: &Path) -> Result<(), Error> {
+    let plans = subjects.iter().map(SavedPlan::of).collect::<Option<_>>().ok_or_else(|| {
+        Error::Usage("--out needs the live object, or `kubectl get -o yaml` of it: a plain manifest has no uid".into())
+    })?;
+    let written = saved::encode(plans).map_err(std::io::Error::from).and_then(|text| std::fs::write(path, text));
+    written.map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
 }

@@ -114,6 +114,38 @@ pub async fn live(desired: Sorted, api: &Api, connection: &Connection, settings:
     Ok(Loaded { subjects, world })
 }
 
+/// The live clusters in a namespace, or in all if it is empty, with no change to their manifests.
+pub async fn live_as_they_are(
+    api: &Api,
+    namespace: &str,
+    name: Option<&str>,
+    settings: &Settings,
+) -> Result<Loaded, Error> {
+    let ids = match name {
+        Some(name) => vec![Id::new(namespace, name)],
+        None => survey::cluster_ids(api, namespace).await?,
+    };
+    let world = World { current: survey::survey(api, &ids).await?, ..World::default() };
+    let subject = |id: Id| {
+        let stored = stored(&world, &id).ok_or_else(|| Error::Usage(format!("there is no ScyllaCluster {id}")))?;
+        Ok::<_, Error>(Subject::as_it_is(id, &stored, &world.current, settings.clone())?)
+    };
+    Ok(Loaded { subjects: ids.into_iter().map(subject).collect::<Result<_, _>>()?, world })
+}
+
+/// The same for the clusters in a file.
+pub fn offline_as_they_are(
+    current: Vec<Document>,
+    connection: &Connection,
+    settings: &Settings,
+) -> Result<Loaded, Error> {
+    let desired = Sorted { clusters: input::sort(current.clone())?.clusters, ..Sorted::default() };
+    let Loaded { subjects, world } = offline(desired, current, connection, settings)?;
+    let unchanged =
+        |subject: Subject| Subject::as_it_is(subject.id().clone(), &subject.manifest, &world.current, subject.settings);
+    Ok(Loaded { subjects: subjects.into_iter().map(unchanged).collect::<Result<_, _>>()?, world })
+}
+
 /// The live ScyllaCluster as a document.
 pub fn stored(world: &World, id: &Id) -> Option<Document> {
     let object = world.current.get(Kind::ScyllaCluster, &id.namespace, &id.name)?;

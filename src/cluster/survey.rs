@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Error;
 use super::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::path::Path;
-use crate::object::{Cluster, Id, Metadata, diff};
+use crate::object::{Cluster, Id, diff};
 use crate::operator::labels;
 use crate::plan::subject::{DryRun, Subject};
 use crate::snapshot;
@@ -82,7 +82,7 @@ pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Addres
     if stored.is_null() {
         return api.create(address, &cluster.manifest()).await;
     }
-    let current = json!({"metadata": Metadata::of(stored), "spec": stored["spec"]});
+    let current = crate::object::write::user_part(stored);
     let mut patch = diff::merge_patch(&current, cluster.body());
     for precondition in [Path::of("metadata.uid"), Path::of("metadata.resourceVersion")] {
         precondition.set(&mut patch, precondition.get(stored).clone());

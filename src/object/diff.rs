@@ -21,6 +21,11 @@ pub fn edits(before: &Value, after: &Value) -> Vec<Edit> {
     found
 }
 
+/// The fields that differ, for a sentence; none if there are none.
+pub fn summary(before: &Value, after: &Value) -> Option<String> {
+    Some(crate::words::list(edits(before, after).into_iter().map(|edit| edit.path))).filter(|fields| !fields.is_empty())
+}
+
 /// The JSON merge patch that makes `before` into `after`.
 pub fn merge_patch(before: &Value, after: &Value) -> Value {
     let (Value::Object(old), Value::Object(new)) = (before, after) else { return after.clone() };

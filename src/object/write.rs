@@ -101,7 +101,8 @@ pub fn server_side_manager(stored: &Value) -> Option<&str> {
     writers(stored).find(|entry| entry["operation"] == "Apply").map(|entry| entry["manager"].text())
 }
 
-fn user_part(object: &Value) -> Value {
+/// The labels, annotations and spec.
+pub fn user_part(object: &Value) -> Value {
     json!({"metadata": super::Metadata::of(object), "spec": object["spec"]})
 }
 

@@ -84,10 +84,12 @@ impl Change {
 
 pub fn classify(subject: &Subject) -> Vec<Change> {
     let classifier = Classifier::new(subject);
-    let (recorded, edits): (Vec<_>, Vec<_>) = diff::edits(subject.before.cluster.body(), subject.desired.body())
-        .into_iter()
-        .partition(|edit| edit.path == write::last_applied_path());
-    let mut changes: Vec<_> = edits.into_iter().map(|edit| classifier.change(edit)).collect();
+    let (recorded, edits): (Vec<_>, Vec<_>) =
+        without_incidental_defaults(subject, diff::edits(subject.before.cluster.body(), subject.desired.body()))
+            .into_iter()
+            .partition(|edit| edit.path == write::last_applied_path());
+    let mut changes: Vec<_> =
+        operator_upgrade(subject).into_iter().chain(edits.into_iter().map(|edit| classifier.change(edit))).collect();
 
     // kubectl's own annotation changes with every edit. It is listed where it restarts a pod that nothing else does.
     let explained: BTreeSet<_> = changes.iter().flat_map(|change| change.pods.clone()).collect();
@@ -96,6 +98,43 @@ pub fn classify(subject: &Subject) -> Vec<Change> {
     changes
         .extend(recorded.filter(|change| is_in_the_manifest || change.pods.iter().any(|pod| !explained.contains(pod))));
     changes
+}
+
+/// Drops the CRD defaults that only come or go with the object around a field that the user did change.
+fn without_incidental_defaults(subject: &Subject, edits: Vec<Edit>) -> Vec<Edit> {
+    let is_incidental = |edit: &Edit| {
+        let (path, value) = (&edit.path, if edit.before.is_null() { &edit.after } else { &edit.before });
+        let known = [
+            ("spec.network", "ipFamilyPolicy", "SingleStack"),
+            ("spec.alternator", "servingCertificate.type", "OperatorManaged"),
+        ];
+        known.into_iter().any(|(parent, key, default)| {
+            let parent = Path::of(parent);
+            let comes_or_goes =
+                [&subject.before.cluster, &subject.desired].iter().any(|side| parent.get(side.body()).is_null());
+            let has_company = edits.iter().any(|other| other.path != *path && other.path.starts_with(&parent));
+            value == default && comes_or_goes && has_company && *path == parent.keys(key)
+        })
+    };
+    edits.iter().filter(|edit| !is_incidental(edit)).cloned().collect()
+}
+
+fn operator_upgrade(subject: &Subject) -> Option<Change> {
+    let (leaving, desired) = (subject.leaving?, &subject.desired);
+    let kept = desired.racks().iter().filter(|rack| subject.before.rack(&rack.name).is_some());
+    let pods: Vec<_> =
+        kept.flat_map(|rack| (0..rack.size()).rev().map(|ordinal| desired.pod_name(&rack.name, ordinal))).collect();
+    Some(Change {
+        path: Path::of("operator"),
+        before: leaving.to_string().into(),
+        after: subject.before.operator.release.to_string().into(),
+        class: Class::RolloutTriggering,
+        restarts_pods: !pods.is_empty(),
+        pods,
+        reason: "The operator's image is the sidecar of every ScyllaDB pod, and all clusters roll at the same time."
+            .into(),
+        location: None,
+    })
 }
 
 struct Classifier<'a> {

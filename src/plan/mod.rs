@@ -3,6 +3,7 @@
 pub mod changes;
 pub mod databases;
 pub mod input;
+pub mod saved;
 pub mod settings;
 pub mod subject;
 

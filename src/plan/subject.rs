@@ -39,6 +39,8 @@ pub struct Subject {
     /// Fields that the cluster serves and we have no rule for.
     pub unruled: Vec<Issue>,
     pub assumptions: Vec<String>,
+    /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
+    pub leaving: Option<Release>,
 }
 
 /// What the API server said to a dry run.
@@ -110,9 +112,30 @@ impl Subject {
             rejections,
             unruled,
             assumptions,
+            leaving: None,
         };
         subject.note_gaps(objects);
         Ok(subject)
+    }
+
+    /// A cluster with no change to its manifest, for what is pending on it or is about to be.
+    pub fn as_it_is(id: Id, current: &Document, objects: &Inventory, settings: Settings) -> Result<Self, Error> {
+        // Nothing is written, and this is the way of writing that adds nothing of its own.
+        let unwritten = Settings { via: Some(Via::Helm), ..settings.clone() };
+        let subject = Self::new(id, current.clone(), Some(current), objects, unwritten)?;
+        let desired = subject.before.cluster.clone();
+        Ok(Self { settings, coming: subject.before.project(&desired), desired, rejections: Vec::new(), ..subject })
+    }
+
+    /// Replaces the operator. Its image is every pod's sidecar, so every pod template changes.
+    pub fn upgrade_operator(&mut self, release: Release) {
+        if release != self.before.operator.release {
+            self.leaving = Some(self.before.operator.release);
+            self.before.operator = Operator { release, image: Some(format!("scylla-operator:{release}")) };
+            self.before.write(self.before.cluster.clone());
+            self.before.exists = !self.stored.is_null();
+            self.coming = self.before.project(&self.desired);
+        }
     }
 
     pub fn id(&self) -> &Id {

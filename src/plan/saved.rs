@@ -1,0 +1,81 @@
+//! The file that `plan --out` writes and `apply --safe --plan` reads.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::settings::Settings;
+use super::subject::Subject;
+use crate::manifest::{Error, Location};
+use crate::object::{self, Id, write};
+
+const KIND: &str = "SavedPlan";
+const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct File {
+    kind: String,
+    format_version: u32,
+    plans: Vec<SavedPlan>,
+}
+
+/// What a plan was made from. Its steps are worked out again when it is applied, from the cluster as it is then.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SavedPlan {
+    pub target: Id,
+    /// None if the plan creates the object.
+    uid: Option<String>,
+    /// The labels, annotations and spec that were current.
+    current: Value,
+    pub manifest: Value,
+    pub settings: Settings,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stale {
+    #[error("the plan was made for another object: {0} has been deleted or created since, or is in another cluster")]
+    OtherObject(Id),
+    #[error("the plan is stale: {0} has changed since it was made, in {1}")]
+    Changed(Id, String),
+}
+
+impl SavedPlan {
+    /// None for a plan that was made against a plain manifest, which cannot tell one object from another.
+    pub fn of(subject: &Subject) -> Option<Self> {
+        let uid = subject.stored["metadata"]["uid"].as_str().map(str::to_owned);
+        (uid.is_some() || !subject.before.exists).then(|| Self {
+            target: subject.id().clone(),
+            uid,
+            current: write::user_part(&subject.stored),
+            manifest: subject.manifest.value.clone(),
+            settings: subject.settings.clone(),
+        })
+    }
+
+    /// `stored` is the object as it is now, or null. Its status does not count.
+    pub fn check(&self, stored: &Value) -> Result<(), Stale> {
+        if stored["metadata"]["uid"].as_str() != self.uid.as_deref() {
+            return Err(Stale::OtherObject(self.target.clone()));
+        }
+        object::diff::summary(&self.current, &write::user_part(stored))
+            .map_or(Ok(()), |fields| Err(Stale::Changed(self.target.clone(), fields)))
+    }
+}
+
+pub fn encode(plans: Vec<SavedPlan>) -> serde_json::Result<String> {
+    serde_json::to_string_pretty(&File { kind: KIND.to_owned(), format_version: VERSION, plans })
+}
+
+pub fn decode(text: &str, file: &str) -> Result<Vec<SavedPlan>, Error> {
+    let refuse = |cause: String| Error::at(Location::whole_file(file), cause);
+    let value = serde_json::from_str::<Value>(text).ok().filter(|value| value["kind"] == KIND);
+    let value = value.ok_or_else(|| refuse("this is not a file from `kubectl scylla plan --out`".into()))?;
+    if value["formatVersion"] != VERSION {
+        return Err(refuse(format!(
+            "this plan is in format {}, which needs a later release of the plugin",
+            value["formatVersion"]
+        )));
+    }
+    Ok(File::deserialize(&value).map_err(|error| refuse(error.to_string()))?.plans)
+}
