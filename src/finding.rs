@@ -39,6 +39,8 @@ pub struct Finding {
     pub location: Option<Location>,
     /// Excused by `--allow` or the policy file: shown, but not gated.
     pub allowed: bool,
+    #[serde(rename = "allowedBecause", skip_serializing_if = "Option::is_none")]
+    pub allowed_because: Option<String>,
 }
 
 impl Finding {
@@ -52,6 +54,7 @@ impl Finding {
             path: None,
             location: None,
             allowed: false,
+            allowed_because: None,
         }
     }
 
@@ -130,6 +133,9 @@ registry! {
     ClusterRemoved "cluster-removed" Error
         "A ScyllaCluster is no longer in the input. A tool that prunes deletes it, with all of its pods."
         "Put it back, or allow the finding for that cluster.";
+    RestartBudget "restart-budget" Error
+        "The route restarts more pods of one cluster than `--max-restarts`, or `maxRestarts` in the policy file, allows."
+        "Change one rack at a time, or raise the budget for this change with `--max-restarts`.";
     StaleDecommissionLabel "stale-decommission-label" Error
         "A member's Service carries `scylla/decommissioned` although the node should stay. A scale-down then skips the decommission and deletes the node's volume."
         "Check with `nodetool status` that the node is still a member, then remove the label.";

@@ -11,6 +11,7 @@ mod manifest;
 mod object;
 mod operator;
 mod plan;
+mod policy;
 mod report;
 mod scylladb;
 mod snapshot;

@@ -4,6 +4,7 @@ mod budgets;
 mod manifest;
 mod obstacles;
 mod quorum;
+mod restart_budget;
 mod restarts;
 
 use crate::availability::database::Database;
@@ -47,6 +48,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     restarts::redundant,
     restarts::bookkeeping,
     restarts::repeated,
+    restart_budget::exceeded,
     budgets::health,
 ];
 

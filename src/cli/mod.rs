@@ -1,8 +1,11 @@
 //! The command line: its arguments, its exit statuses, and one file for each command.
 
+mod configuration;
+mod desired;
 mod options;
 mod plan;
 mod sources;
+mod stage_files;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;

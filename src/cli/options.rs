@@ -2,15 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Error;
 use crate::availability::replicas::Consistency;
 use crate::finding::FindingId;
-use crate::manifest;
 use crate::object::write::Via;
 use crate::operator::release::Release;
-use crate::plan::databases::EVERY_CLUSTER;
-use crate::plan::settings::{ReplicationFactor, Settings};
-use crate::scylladb::cql;
+use crate::plan::settings::ReplicationFactor;
+use crate::policy::{Layer, ReplicationSource};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "The database")]
@@ -20,7 +17,7 @@ pub struct DatabaseOptions {
     operator_version: Option<Release>,
     /// The replication factor, as 3 or dc1=3,dc2=2
     #[arg(long, conflicts_with = "schema")]
-    rf: Option<ReplicationFactor>,
+    pub rf: Option<ReplicationFactor>,
     /// A file with the output of DESCRIBE SCHEMA, for each keyspace's replication
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
@@ -29,10 +26,16 @@ pub struct DatabaseOptions {
     consistency: Vec<Consistency>,
     /// Count all the ScyllaClusters at hand as datacenters of one database
     #[arg(long)]
-    multi_dc: bool,
+    pub multi_dc: bool,
     /// Do not contact ScyllaDB
     #[arg(long)]
     pub no_probe: bool,
+    /// The policy file [default: the nearest .kubectl-scylla.yaml in the repository]
+    #[arg(long, value_name = "FILE")]
+    pub policy: Option<PathBuf>,
+    /// Read no policy file
+    #[arg(long, conflicts_with = "policy")]
+    pub no_policy: bool,
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -49,34 +52,32 @@ pub struct ChangeOptions {
     adopt_metadata: Vec<String>,
     /// A pod that is down and that this change cures, to be replaced first; may be repeated
     #[arg(long, value_name = "POD", value_delimiter = ',')]
-    repair: Vec<String>,
+    pub repair: Vec<String>,
+    /// The most pods of one cluster that may be restarted
+    #[arg(long, value_name = "COUNT")]
+    max_restarts: Option<u32>,
 }
 
 impl DatabaseOptions {
-    /// Lays the flags that were given over `settings`.
-    pub fn apply_to(&self, settings: &mut Settings) -> Result<(), Error> {
-        settings.operator_version = self.operator_version.or(settings.operator_version);
-        if let Some(factor) = &self.rf {
-            settings.keyspaces = Some([factor.clone().into()].into());
+    pub fn layer(&self) -> Layer {
+        let factor = self.rf.clone().map(ReplicationSource::Factor);
+        Layer {
+            operator_version: self.operator_version,
+            replication: factor.or(self.schema.clone().map(ReplicationSource::Schema)),
+            consistency: Some(self.consistency.clone()).filter(|levels| !levels.is_empty()),
+            ..Layer::default()
         }
-        if let Some(path) = &self.schema {
-            settings.keyspaces = Some(cql::keyspaces(&manifest::read_text(path)?, &path.display().to_string())?.into());
-        }
-        if !self.consistency.is_empty() {
-            (settings.consistency, settings.consistency_by_keyspace) = (self.consistency.clone(), Default::default());
-        }
-        if self.multi_dc {
-            settings.database = Some(EVERY_CLUSTER.to_owned());
-        }
-        Ok(())
     }
 }
 
 impl ChangeOptions {
-    pub fn apply_to(&self, settings: &mut Settings) {
-        settings.via = self.via.or(settings.via);
-        settings.allowed.extend(&self.allow);
-        settings.adopt_keys.extend(self.adopt_metadata.clone());
-        settings.repairs.extend(self.repair.clone());
+    pub fn layer(&self) -> Layer {
+        Layer {
+            via: self.via,
+            max_restarts: self.max_restarts,
+            allowed: self.allow.iter().map(|&id| (id, String::new())).collect(),
+            adopt_keys: self.adopt_metadata.iter().cloned().collect(),
+            ..Layer::default()
+        }
     }
 }

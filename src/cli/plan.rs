@@ -1,19 +1,22 @@
 //! `kubectl scylla plan`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
+use super::configuration::Configuration;
+use super::desired::Desired;
 use super::options::{ChangeOptions, DatabaseOptions};
-use super::sources::{self, Desired};
-use super::{Error, Exit, print};
+use super::sources::{self, Absent, Current, Loaded};
+use super::{Error, Exit, print, stage_files};
 use crate::cluster::connection::Connection;
 use crate::manifest;
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
-use crate::plan::settings::{FailOn, RouteKind, Settings};
+use crate::plan::settings::{FailOn, RouteKind};
 use crate::plan::subject::Subject;
-use crate::plan::{self, Plan};
+use crate::plan::{self, Plan, removal, staging};
 use crate::report::table::Detail;
-use crate::report::{json, table};
+use crate::report::{github, json, markdown, sarif, table};
 
 /// Say what a change will do, without making it
 #[derive(Debug, clap::Args)]
@@ -21,11 +24,20 @@ use crate::report::{json, table};
 pub struct Arguments {
     #[command(flatten)]
     desired: Desired,
-    /// Plan against these files and not the live cluster: the old manifest, or `kubectl get -o yaml`
+    /// Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder
     #[arg(long, value_name = "PATH")]
     current: Vec<PathBuf>,
+    /// Plan against the same paths at this git revision; implies --prune
+    #[arg(long, value_name = "REF", conflicts_with_all = ["current", "all_namespaces"])]
+    current_ref: Option<String>,
+    /// Count a cluster that the input lacks as deleted; live, only in the input's namespaces
+    #[arg(long, conflicts_with = "all_namespaces")]
+    prune: bool,
+    /// Pass if there is no ScyllaCluster to plan
+    #[arg(long)]
+    allow_empty: bool,
     /// Plan every ScyllaCluster as it is, for an operator upgrade or for what is pending
-    #[arg(short = 'A', long, conflicts_with = "filename")]
+    #[arg(short = 'A', long, conflicts_with_all = ["filename", "kustomize"])]
     all_namespaces: bool,
     /// Plan an upgrade of the operator to this release
     #[arg(long, value_name = "VERSION")]
@@ -33,15 +45,18 @@ pub struct Arguments {
     /// Save the plan, for `apply --safe --plan`
     #[arg(long, value_name = "FILE", conflicts_with = "to_operator_version")]
     out: Option<PathBuf>,
+    /// Write the change to this new or empty folder as manifests to merge one by one
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["to_operator_version", "all_namespaces"])]
+    emit_stages: Option<PathBuf>,
     /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: Format,
     /// Add a diff of the object as YAML
     #[arg(long)]
     diff: bool,
-    /// The route whose findings are listed and gated
-    #[arg(long, default_value = "direct")]
-    route: RouteKind,
+    /// The route whose findings are listed and gated [default: direct]
+    #[arg(long)]
+    route: Option<RouteKind>,
     /// What makes the exit status 3 [default: error]
     #[arg(long, value_name = "LEVEL")]
     fail_on: Option<FailOn>,
@@ -61,40 +76,39 @@ const EXAMPLES: &str = "Examples:
   # Against the old manifest, with no network
   kubectl scylla plan -f new.yaml --current old.yaml --operator-version 1.21
 
+  # As a comment on a pull request
+  kubectl scylla plan -k deploy --current-ref origin/main -o markdown
+
   # As a gate that lets no restart through
   kubectl scylla plan -f cluster.yaml --fail-on restart -o json";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
+    /// For a terminal
     Table,
+    /// For programs
     Json,
+    /// For a pull-request comment
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
-    let is_about_all = arguments.desired.filename.is_empty();
-    if is_about_all && !arguments.all_namespaces && arguments.to_operator_version.is_none() {
-        return Err(Error::Usage("name the desired manifests with -f".into()));
-    }
-    let mut settings =
-        Settings { route: arguments.route, fail_on: arguments.fail_on.unwrap_or_default(), ..Settings::default() };
-    arguments.database.apply_to(&mut settings)?;
-    arguments.change.apply_to(&mut settings);
-
-    let current = || manifest::load(&arguments.current, arguments.desired.depth());
-    let mut loaded = match (is_about_all, arguments.current.is_empty()) {
-        (false, true) => {
-            sources::live(arguments.desired.load(&settings)?, &connection.open().await?, connection, &settings).await?
-        }
-        (false, false) => sources::offline(arguments.desired.load(&settings)?, current()?, connection, &settings)?,
-        (true, false) => sources::offline_as_they_are(current()?, connection, &settings)?,
-        (true, true) => {
-            let api = connection.open().await?;
-            sources::live_as_they_are(&api, if arguments.all_namespaces { "" } else { &api.namespace }, None, &settings)
-                .await?
-        }
+    let configuration =
+        Configuration::load(&arguments.database, &arguments.change)?.with_gate(arguments.route, arguments.fail_on);
+    let mut loaded = match arguments.desired.is_given() {
+        true => arguments.load_change(connection, &configuration).await?,
+        false => arguments.load_as_they_are(connection, &configuration).await?,
     };
-    if loaded.subjects.is_empty() {
-        return Err(Error::Usage("there is no ScyllaCluster to plan".into()));
+    if loaded.subjects.is_empty() && loaded.removed.is_empty() && !arguments.allow_empty {
+        let lack = match arguments.desired.is_given() {
+            true => arguments.desired.lacks_clusters(),
+            false => "there is no ScyllaCluster to plan".into(),
+        };
+        return Err(Error::Usage(format!("{lack}; if that is as it should be, pass --allow-empty")));
     }
     if let Some(release) = arguments.to_operator_version {
         loaded.subjects.iter_mut().for_each(|subject| subject.upgrade_operator(release));
@@ -102,11 +116,13 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     if let Some(path) = &arguments.out {
         save(&loaded.subjects, path)?;
     }
-    let plans = plan::plan_all(&loaded.subjects, &loaded.world);
-    print(|out| match arguments.output {
-        Format::Table => table::write(out, &plans, if arguments.diff { Detail::WithDiff } else { Detail::Plain }),
-        Format::Json => json::write(out, &plans),
-    })?;
+    let mut plans = plan::plan_all(&loaded.subjects, &loaded.world);
+    if let Some(folder) = &arguments.emit_stages {
+        staging::add(&loaded.subjects, &loaded.world, &mut plans)?;
+        stage_files::write(folder, &plans)?;
+    }
+    plans.extend(loaded.removed.iter().map(removal::plan));
+    print(|out| arguments.report(out, &plans))?;
     Ok(match () {
         () if plans.iter().any(|plan| !plan.passes) => Exit::Refused,
         () if arguments.detailed_exitcode && plans.iter().any(Plan::has_changes) => Exit::Changes,
@@ -114,10 +130,57 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     })
 }
 
+impl Arguments {
+    async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, Error> {
+        if let Some(reference) = &self.current_ref {
+            let (desired, documents) = self.desired.load_with_past(reference, configuration)?;
+            let past = Current { documents, ..Current::default() };
+            return sources::offline(desired, past, Absent::Pruned, connection, configuration);
+        }
+        let desired = self.desired.load_any(configuration)?;
+        let absent = if self.prune { Absent::Pruned } else { Absent::Kept };
+        if desired.clusters.is_empty() && absent == Absent::Kept {
+            Ok(Loaded::default())
+        } else if self.current.is_empty() {
+            sources::live(desired, absent, &connection.open().await?, connection, configuration).await
+        } else {
+            sources::offline(desired, self.load_current()?, absent, connection, configuration)
+        }
+    }
+
+    async fn load_as_they_are(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, Error> {
+        let is_asked_for = self.all_namespaces || self.to_operator_version.is_some();
+        if !is_asked_for || self.prune || self.current_ref.is_some() {
+            return Err(Error::Usage("name the desired manifests with -f or -k".into()));
+        }
+        if !self.current.is_empty() {
+            return sources::offline_as_they_are(self.load_current()?, connection, configuration);
+        }
+        let api = connection.open().await?;
+        sources::live_as_they_are(&api, if self.all_namespaces { "" } else { &api.namespace }, None, configuration)
+            .await
+    }
+
+    fn load_current(&self) -> Result<Current, manifest::Error> {
+        Current::load(&self.current, self.desired.depth())
+    }
+
+    fn report(&self, out: &mut dyn io::Write, plans: &[Plan]) -> io::Result<()> {
+        let detail = if self.diff { Detail::WithDiff } else { Detail::Plain };
+        match self.output {
+            Format::Table => table::write(out, plans, detail),
+            Format::Json => json::write(out, plans),
+            Format::Markdown => markdown::write(out, plans, detail),
+            Format::Github => github::write(out, plans, &manifest::path_in_repository),
+            Format::Sarif => sarif::write(out, plans, &manifest::path_in_repository),
+        }
+    }
+}
+
 fn save(subjects: &[Subject], path: &Path) -> Result<(), Error> {
     let plans = subjects.iter().map(SavedPlan::of).collect::<Option<_>>().ok_or_else(|| {
         Error::Usage("--out needs the live object, or `kubectl get -o yaml` of it: a plain manifest has no uid".into())
     })?;
-    let written = saved::encode(plans).map_err(std::io::Error::from).and_then(|text| std::fs::write(path, text));
+    let written = saved::encode(plans).map_err(io::Error::from).and_then(|text| std::fs::write(path, text));
     written.map_err(|error| Error::Usage(format!("cannot write {}: {error}", path.display())))
 }

@@ -1,63 +1,61 @@
-//! Loads the two sides of a plan: the desired one from files, the current one from files or the live cluster.
+//! Pairs the desired clusters with the current ones, from files or from the live cluster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use futures::{StreamExt, stream};
 
-use super::{Error, complain};
+use super::Error;
+use super::configuration::{Configuration, Datacenters};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
 use crate::cluster::survey;
-use crate::finding::FindingId;
-use crate::manifest::{self, Depth, Document};
-use crate::object::Id;
+use crate::json::Lenient;
+use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::path::Path;
+use crate::object::{Id, write};
+use crate::plan::gathered;
 use crate::plan::input::{self, Namespace, Sorted, World};
-use crate::plan::settings::Settings;
 use crate::plan::subject::Subject;
+use crate::snapshot;
 use crate::snapshot::inventory::Kind;
 
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Desired {
-    /// The desired manifests: a file, a folder, or - for standard input; may be repeated
-    #[arg(short, long, value_name = "PATH")]
-    pub filename: Vec<PathBuf>,
-    /// Also read the folders inside folders
-    #[arg(short = 'R', long)]
-    pub recursive: bool,
-}
-
 /// The clusters to plan, and the objects around them.
+#[derive(Default)]
 pub struct Loaded {
     pub subjects: Vec<Subject>,
+    /// The current clusters that the input lacks, if those are pruned.
+    pub removed: Vec<Subject>,
     pub world: World,
 }
 
-impl Desired {
-    pub fn depth(&self) -> Depth {
-        if self.recursive { Depth::Recursive } else { Depth::Shallow }
-    }
+/// What becomes of a current cluster that the input lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absent {
+    Kept,
+    Pruned,
+}
 
-    /// Input that we cannot plan is an error, so that it never passes a gate unseen.
-    pub fn load(&self, settings: &Settings) -> Result<Sorted, Error> {
-        let sorted = input::sort(manifest::load(&self.filename, self.depth())?)?;
-        for document in &sorted.unsupported {
-            let cause = format!("{} {} cannot be planned, only ScyllaClusters can", document.kind(), document.name());
-            if !settings.allowed.contains(&FindingId::UnsupportedKind) {
-                return Err(manifest::Error::at(
-                    document.location(),
-                    format!("{cause}; to plan the rest, pass --allow unsupported-kind"),
-                )
-                .into());
+/// The current side, from files.
+#[derive(Default)]
+pub struct Current {
+    pub documents: Vec<Document>,
+    pub nodetool: Vec<NodetoolLog>,
+}
+
+impl Current {
+    pub fn load(paths: &[PathBuf], depth: Depth) -> Result<Self, manifest::Error> {
+        let mut current = Self::default();
+        for path in paths {
+            if MustGather::detect(path) {
+                let gathered = MustGather::read(path)?;
+                current.documents.extend(gathered.documents);
+                current.nodetool.extend(gathered.nodetool);
+            } else {
+                current.documents.extend(manifest::load(std::slice::from_ref(path), depth)?);
             }
-            complain("warning", &format!("{}: {cause}", document.location()));
         }
-        if sorted.clusters.is_empty() {
-            let paths = crate::words::list(self.filename.iter().map(|path| path.display()));
-            return Err(Error::Usage(format!("there is no ScyllaCluster in {paths}")));
-        }
-        Ok(sorted)
+        Ok(current)
     }
 }
 
@@ -68,50 +66,73 @@ fn namespace(connection: &Connection, default: &str) -> Namespace {
 /// Nothing here touches a network.
 pub fn offline(
     desired: Sorted,
-    current: Vec<Document>,
+    Current { documents, nodetool }: Current,
+    absent: Absent,
     connection: &Connection,
-    settings: &Settings,
+    configuration: &Configuration,
 ) -> Result<Loaded, Error> {
-    let (current, namespace) = (input::sort(current)?, namespace(connection, "default"));
+    let (current, namespace) = (input::sort(documents)?, namespace(connection, "default"));
     let clusters = input::identify(desired.clusters, &current.clusters, &namespace)?;
     let stored = input::identify_current(current.clusters, &clusters, &namespace)?;
-    let in_their_namespaces = stored.iter().map(|(id, document)| {
-        let mut object = document.value.clone();
-        Path::of("metadata.namespace").set(&mut object, id.namespace.as_str().into());
-        object
-    });
-    let around = current.others.into_iter().map(|document| document.value).chain(in_their_namespaces);
-    let world = World {
-        current: input::index(around, &clusters, &namespace),
-        input: input::index(desired.others.into_iter().map(|document| document.value), &clusters, &namespace),
-        databases: BTreeMap::new(),
+    let scope = input::namespaces(&clusters, &desired.others, &namespace);
+    // An export holds clusters that are none of this input's business. An old manifest does not.
+    let is_pruned = |id: &Id, document: &Document| {
+        let is_export = write::came_from_a_cluster(&document.value);
+        absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace))
     };
-    let subject = |(id, manifest): (Id, Document)| {
-        Subject::new(id.clone(), manifest, stored.get(&id), &world.current, settings.clone())
-    };
-    Ok(Loaded { subjects: clusters.into_iter().map(subject).collect::<Result<_, _>>()?, world })
+    let world = world_of_files(current.others, &stored, desired.others, &clusters, &namespace, configuration);
+    let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
+    gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
+    Ok(loaded)
 }
 
-pub async fn live(desired: Sorted, api: &Api, connection: &Connection, settings: &Settings) -> Result<Loaded, Error> {
+/// The clusters in files, with no change to their manifests.
+pub fn offline_as_they_are(
+    Current { documents, nodetool }: Current,
+    connection: &Connection,
+    configuration: &Configuration,
+) -> Result<Loaded, Error> {
+    let (current, namespace) = (input::sort(documents)?, namespace(connection, "default"));
+    let stored = input::identify_current(current.clusters, &[], &namespace)?;
+    let is_chosen = |id: &Id| connection.namespace.as_ref().is_none_or(|chosen| *chosen == id.namespace);
+    let clusters: Vec<_> = stored.clone().into_iter().filter(|(id, _)| is_chosen(id)).collect();
+    let world = world_of_files(current.others, &stored, Vec::new(), &clusters, &namespace, configuration);
+    let mut loaded = as_they_are(clusters, world, configuration)?;
+    gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
+    Ok(loaded)
+}
+
+pub async fn live(
+    desired: Sorted,
+    absent: Absent,
+    api: &Api,
+    connection: &Connection,
+    configuration: &Configuration,
+) -> Result<Loaded, Error> {
     let namespace = namespace(connection, &api.namespace);
     let clusters = input::identify(desired.clusters, &[], &namespace)?;
-    let ids: Vec<_> = clusters.iter().map(|(id, _)| id.clone()).collect();
+    let mut ids: BTreeSet<_> = clusters.iter().map(|(id, _)| id.clone()).collect();
+    if absent == Absent::Pruned {
+        let mut scope = input::namespaces(&clusters, &desired.others, &namespace);
+        scope.extend(scope.is_empty().then(|| api.namespace.clone()));
+        for namespace in scope {
+            ids.extend(survey::cluster_ids(api, &namespace).await?);
+        }
+    }
     let world = World {
-        current: survey::survey(api, &ids).await?,
         input: input::index(desired.others.into_iter().map(|document| document.value), &clusters, &namespace),
-        databases: BTreeMap::new(),
+        ..live_world(api, &ids, configuration).await?
     };
-    let subject = |(id, manifest): (Id, Document)| {
-        let stored = stored(&world, &id);
-        Subject::new(id, manifest, stored.as_ref(), &world.current, settings.clone())
-    };
-    let mut subjects: Vec<_> = clusters.into_iter().map(subject).collect::<Result<_, _>>()?;
-    let changed =
-        subjects.iter_mut().filter(|subject| !subject.before.exists || subject.desired != subject.before.cluster);
+    let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&world, &id)?))).collect();
+    let mut loaded = pair(clusters, &current, |_, _| absent == Absent::Pruned, world, configuration)?;
+    let changed = loaded
+        .subjects
+        .iter_mut()
+        .filter(|subject| !subject.before.exists || subject.desired != subject.before.cluster);
     stream::iter(changed)
         .for_each_concurrent(survey::CONCURRENCY, async |subject| subject.heed(survey::dry_run(api, subject).await))
         .await;
-    Ok(Loaded { subjects, world })
+    Ok(loaded)
 }
 
 /// The live clusters in a namespace, or in all if it is empty, with no change to their manifests.
@@ -119,35 +140,111 @@ pub async fn live_as_they_are(
     api: &Api,
     namespace: &str,
     name: Option<&str>,
-    settings: &Settings,
+    configuration: &Configuration,
 ) -> Result<Loaded, Error> {
     let ids = match name {
-        Some(name) => vec![Id::new(namespace, name)],
-        None => survey::cluster_ids(api, namespace).await?,
+        Some(name) => BTreeSet::from([Id::new(namespace, name)]),
+        None => survey::cluster_ids(api, namespace).await?.into_iter().collect(),
     };
-    let world = World { current: survey::survey(api, &ids).await?, ..World::default() };
-    let subject = |id: Id| {
-        let stored = stored(&world, &id).ok_or_else(|| Error::Usage(format!("there is no ScyllaCluster {id}")))?;
-        Ok::<_, Error>(Subject::as_it_is(id, &stored, &world.current, settings.clone())?)
+    let world = live_world(api, &ids, configuration).await?;
+    let with_document = |id: Id| match stored(&world, &id) {
+        Some(document) => Ok((id, document)),
+        None => Err(Error::Usage(format!("there is no ScyllaCluster {id}"))),
     };
-    Ok(Loaded { subjects: ids.into_iter().map(subject).collect::<Result<_, _>>()?, world })
-}
-
-/// The same for the clusters in a file.
-pub fn offline_as_they_are(
-    current: Vec<Document>,
-    connection: &Connection,
-    settings: &Settings,
-) -> Result<Loaded, Error> {
-    let desired = Sorted { clusters: input::sort(current.clone())?.clusters, ..Sorted::default() };
-    let Loaded { subjects, world } = offline(desired, current, connection, settings)?;
-    let unchanged =
-        |subject: Subject| Subject::as_it_is(subject.id().clone(), &subject.manifest, &world.current, subject.settings);
-    Ok(Loaded { subjects: subjects.into_iter().map(unchanged).collect::<Result<_, _>>()?, world })
+    let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
+    as_they_are(clusters, world, configuration)
 }
 
 /// The live ScyllaCluster as a document.
 pub fn stored(world: &World, id: &Id) -> Option<Document> {
     let object = world.current.get(Kind::ScyllaCluster, &id.namespace, &id.name)?;
     Some(Document::new(object.clone(), &format!("the live ScyllaCluster {id}")))
+}
+
+/// These clusters, and those that the policy puts in one database with them.
+async fn live_world(api: &Api, ids: &BTreeSet<Id>, configuration: &Configuration) -> Result<World, Error> {
+    let databases = configuration.databases();
+    let ours: BTreeSet<_> = ids.iter().filter_map(|id| databases.get(id)).collect();
+    let peers = databases.iter().filter(|(id, database)| ours.contains(database) && !ids.contains(id));
+    let wanted: Vec<_> = ids.iter().chain(peers.map(|(id, _)| id)).cloned().collect();
+    Ok(World { current: survey::survey(api, &wanted).await?, databases, ..World::default() })
+}
+
+fn world_of_files(
+    around_current: Vec<Document>,
+    stored: &BTreeMap<Id, Document>,
+    around_desired: Vec<Document>,
+    clusters: &[(Id, Document)],
+    namespace: &Namespace,
+    configuration: &Configuration,
+) -> World {
+    let in_their_namespaces = stored.iter().map(|(id, document)| {
+        let mut object = document.value.clone();
+        Path::of("metadata.namespace").set(&mut object, id.namespace.as_str().into());
+        object
+    });
+    let current = around_current.into_iter().map(|document| document.value).chain(in_their_namespaces);
+    World {
+        current: input::index(current, clusters, namespace),
+        input: input::index(around_desired.into_iter().map(|document| document.value), clusters, namespace),
+        databases: configuration.databases(),
+        ..World::default()
+    }
+}
+
+fn pair(
+    clusters: Vec<(Id, Document)>,
+    stored: &BTreeMap<Id, Document>,
+    is_pruned: impl Fn(&Id, &Document) -> bool,
+    world: World,
+    configuration: &Configuration,
+) -> Result<Loaded, Error> {
+    let desired: BTreeSet<_> = clusters.iter().map(|(id, _)| id).collect();
+    let gone = stored.iter().filter(|(id, document)| !desired.contains(id) && is_pruned(id, document));
+    let gone: Vec<_> = gone.map(|(id, document)| (id.clone(), document.clone())).collect();
+    configuration.check_factors(&datacenters(&World::default(), clusters.iter().chain(&gone)))?;
+    let at_hand = datacenters(&world, &clusters);
+    let subject = |(id, manifest): (Id, Document)| {
+        let (current, settings) = (stored.get(&id), configuration.settings(&id, &at_hand)?);
+        Ok(noting_release(Subject::new(id, manifest, current, &world.current, settings)?, &world))
+    };
+    let subjects = clusters.into_iter().map(subject).collect::<Result<_, Error>>()?;
+    Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world })
+}
+
+fn as_they_are(clusters: Vec<(Id, Document)>, world: World, configuration: &Configuration) -> Result<Loaded, Error> {
+    configuration.check_factors(&datacenters(&World::default(), &clusters))?;
+    let subjects = unchanged(clusters, &world, &datacenters(&world, []), configuration)?;
+    Ok(Loaded { subjects, removed: Vec::new(), world })
+}
+
+fn unchanged(
+    clusters: Vec<(Id, Document)>,
+    world: &World,
+    at_hand: &Datacenters,
+    configuration: &Configuration,
+) -> Result<Vec<Subject>, Error> {
+    let subject = |(id, document): (Id, Document)| {
+        let settings = configuration.settings(&id, at_hand)?;
+        Ok(noting_release(Subject::as_it_is(id, &document, &world.current, settings)?, world))
+    };
+    clusters.into_iter().map(subject).collect()
+}
+
+fn datacenters<'a>(world: &World, clusters: impl IntoIterator<Item = &'a (Id, Document)>) -> Datacenters {
+    let name = |cluster: &serde_json::Value| cluster["spec"]["datacenter"]["name"].text().to_owned();
+    let current = world.current.everywhere(Kind::ScyllaCluster).map(|cluster| (Id::of(cluster), name(cluster)));
+    let desired = clusters.into_iter().map(|(id, document)| (id.clone(), name(&document.value)));
+    current.chain(desired).filter(|(_, name)| !name.is_empty()).collect()
+}
+
+/// A version in the policy file is easily forgotten when the operator is upgraded.
+fn noting_release(mut subject: Subject, world: &World) -> Subject {
+    if let Some(told) = subject.settings.operator_version
+        && let Some(Ok(seen)) = snapshot::detect_release(subject.id(), &world.current)
+        && seen.minor_name() != told.minor_name()
+    {
+        subject.assumptions.push(format!("Operator {told}, as set, although the objects show {seen}."));
+    }
+    subject
 }

@@ -10,7 +10,7 @@ use crate::object::Cluster;
 use crate::object::path::Path;
 
 /// These move as one, since the arguments that work depend on the image.
-const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.scyllaArgs"];
+pub const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.scyllaArgs"];
 
 /// The desired cluster with no members yet.
 pub fn creation(desired: &Cluster) -> Arc<Cluster> {

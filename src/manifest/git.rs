@@ -27,6 +27,19 @@ pub fn load_kustomization_at_ref(reference: &str, dir: &Path) -> Result<Vec<Docu
     read_at(reference, dir, Scope::Repository, kustomize::build)
 }
 
+/// The top of the work tree that an absolute path is in. git itself need not be installed.
+pub fn repository_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// A file's path from the top of the working directory's repository, or else from that directory, with `/` in it.
+pub fn path_in_repository(file: &str) -> Option<String> {
+    let here = Path::new(".").canonicalize().ok()?;
+    let file = Path::new(file).canonicalize().ok().filter(|file| file.is_file())?;
+    let parts = file.strip_prefix(repository_root(&here).unwrap_or(&here)).ok()?.iter();
+    Some(parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+}
+
 /// How much of the revision a reader may need.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::input::World;
 use super::settings::ReplicationFactor;
 use super::subject::{self, Subject};
-use crate::availability::database::{Database, Weight};
+use crate::availability::database::{Database, EVERY_KEYSPACE, Weight};
 use crate::availability::keyspace::{Keyspace, Replication};
 use crate::availability::replicas::Datacenter;
 use crate::engine::route::{self, StepKind};
@@ -33,14 +33,18 @@ pub const EVERY_CLUSTER: &str = "*";
 pub struct Directory {
     by_datacenter: BTreeMap<String, Vec<Peer>>,
     by_database: BTreeMap<String, Vec<Peer>>,
+    witnessed: BTreeMap<Id, Vec<Datacenter>>,
 }
 
 impl Directory {
     pub fn new(subjects: &[Subject], world: &World) -> Self {
-        let mut directory = Self { by_datacenter: BTreeMap::new(), by_database: BTreeMap::new() };
-        let Some(first) =
-            subjects.iter().find(|subject| subject.settings.database.is_some() || named_datacenters(subject).len() > 1)
-        else {
+        let mut directory =
+            Self { by_datacenter: BTreeMap::new(), by_database: BTreeMap::new(), witnessed: world.witnessed.clone() };
+        let Some(first) = subjects.iter().find(|subject| {
+            subject.settings.database.is_some()
+                || world.witnessed.contains_key(subject.id())
+                || named_datacenters(subject).len() > 1
+        }) else {
             return directory;
         };
         for subject in subjects.iter().filter(|subject| subject.before.exists) {
@@ -76,8 +80,25 @@ impl Directory {
         self.by_datacenter.entry(peer.datacenter.name.clone()).or_default().push(peer);
     }
 
-    /// Those said to be in its database, or else those whose datacenters its replication names.
+    /// Those that we are told of, and those that its nodes list. Of two views of one datacenter, the worse counts.
     pub fn of(&self, subject: &Subject) -> Vec<Peer> {
+        let mut peers = self.told_of(subject);
+        for seen in self.witnessed.get(subject.id()).into_iter().flatten() {
+            match peers.iter_mut().find(|peer| peer.datacenter.name == seen.name) {
+                Some(peer) if peer.datacenter.down() < seen.down() => peer.datacenter = seen.clone(),
+                Some(_) => {}
+                None => {
+                    let known = self.by_datacenter.get(&seen.name).and_then(|named| closest(named, subject.id()));
+                    let (id, rolls) = known.map_or((None, false), |peer| (peer.id.clone(), peer.rolls));
+                    peers.push(Peer { id, datacenter: seen.clone(), rolls });
+                }
+            }
+        }
+        peers
+    }
+
+    /// Those said to be in its database, or else those whose datacenters its replication names.
+    fn told_of(&self, subject: &Subject) -> Vec<Peer> {
         let own = &subject.desired.spec.datacenter.name;
         if let Some(database) = &subject.settings.database {
             return self
@@ -119,7 +140,7 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
     let (settings, local) = (&subject.settings, subject.before.census(None));
     let build = |keyspaces: &[Keyspace]| {
         Database::new(
-            keyspaces,
+            &with_named(keyspaces, settings.consistency_by_keyspace.keys()),
             |name| settings.levels_of(name),
             peers.iter().map(|peer| peer.datacenter.clone()).collect(),
         )
@@ -140,6 +161,11 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         assumptions.push(format!("Replication factor {factor}{why} (set it with --rf or --schema)."));
         database = build(&[given, &[ReplicationFactor(Replication::EveryDatacenter(factor)).into()]].concat());
     }
+    let is_judged = |name: &&String| database.demands.iter().any(|demand| demand.keyspaces.contains(name));
+    let unknown = words::list(settings.consistency_by_keyspace.keys().filter(|name| !is_judged(name)));
+    if !unknown.is_empty() {
+        assumptions.push(format!("There is no keyspace {unknown}, although the policy file gives it a level."));
+    }
     if !peers.is_empty() {
         assumptions.push(format!(
             "One database with datacenter {}.",
@@ -151,6 +177,14 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         assumptions.push(format!("Datacenter {unseen} was not seen: all replicas there are up."));
     }
     database
+}
+
+/// Where one factor stands for every keyspace, those with a level of their own are judged at that level too.
+fn with_named<'a>(keyspaces: &[Keyspace], names: impl Iterator<Item = &'a String>) -> Vec<Keyspace> {
+    let every = keyspaces.iter().rfind(|keyspace| keyspace.name == EVERY_KEYSPACE);
+    let unlisted = names.filter(|name| keyspaces.iter().all(|keyspace| keyspace.name != **name));
+    let named = unlisted.filter_map(|name| Some(Keyspace { name: name.clone(), ..every?.clone() }));
+    keyspaces.iter().cloned().chain(named).collect()
 }
 
 /// Each cluster has its own reconcile loop, so all that are written together can have a node down together.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use crate::availability::replicas::Datacenter;
 use crate::json::Lenient;
 use crate::manifest::{Document, Error};
 use crate::object::{API_VERSION, GROUP, Id, KIND};
@@ -18,6 +19,8 @@ pub struct World {
     pub input: Inventory,
     /// The database that each current cluster was said to be in, for those that are not planned themselves.
     pub databases: BTreeMap<Id, String>,
+    /// The other datacenters that each cluster's nodes list.
+    pub witnessed: BTreeMap<Id, Vec<Datacenter>>,
 }
 
 /// The documents of one side, by what can be done with them.
@@ -154,6 +157,18 @@ fn sole<'a>(namesakes: &Namesakes<'a>, document: &Document) -> Result<Option<&'a
         }
         namespaces => Ok(namespaces.and_then(BTreeSet::first).copied()),
     }
+}
+
+/// The namespaces that the input writes to, which are those that a prune looks in.
+pub fn namespaces(clusters: &[(Id, Document)], others: &[Document], namespace: &Namespace) -> BTreeSet<String> {
+    if let Namespace::Chosen(chosen) = namespace {
+        return BTreeSet::from([chosen.clone()]);
+    }
+    let named = others.iter().filter_map(|other| match other.kind() {
+        "Namespace" => Some(other.name()).filter(|name| !name.is_empty()),
+        _ => other.namespace(),
+    });
+    clusters.iter().map(|(id, _)| id.namespace.as_str()).chain(named).map(str::to_owned).collect()
 }
 
 /// Indexes objects. Those without a namespace go where the clusters do, if that is one place.

@@ -2,9 +2,12 @@
 
 pub mod changes;
 pub mod databases;
+pub mod gathered;
 pub mod input;
+pub mod removal;
 pub mod saved;
 pub mod settings;
+pub mod staging;
 pub mod subject;
 
 use std::sync::Arc;
@@ -51,6 +54,11 @@ pub struct Plan {
     pub assumptions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// Where the manifest came from, even if that has no lines.
+    #[serde(skip)]
+    pub source: Location,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staging: Option<staging::Staging>,
     /// The object before and after, as `--diff` shows it.
     #[serde(skip)]
     pub objects: [serde_json::Value; 2],
@@ -68,6 +76,7 @@ pub struct Target {
 pub enum Operation {
     Create,
     Update,
+    Delete,
 }
 
 impl Plan {
@@ -117,7 +126,7 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
     let mut findings =
         checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
     for finding in &mut findings {
-        finding.allowed = settings.allowed.contains(&finding.id);
+        settings.excuse(finding);
         finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref()));
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
@@ -138,6 +147,8 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
         findings,
         assumptions,
         location: subject.locate(None),
+        source: subject.manifest.location(),
+        staging: None,
         objects: subject.for_diff(),
     };
     plan.passes = !plan.fails_on(settings.fail_on);

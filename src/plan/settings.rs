@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::availability::database::EVERY_KEYSPACE;
 use crate::availability::keyspace::{Distribution, Factor, Keyspace, Replication};
 use crate::availability::replicas::Consistency;
-use crate::finding::FindingId;
+use crate::finding::{Finding, FindingId};
 use crate::object::write::Via;
 use crate::operator::release::Release;
 
@@ -26,6 +26,9 @@ pub struct Settings {
     /// Clusters with the same name here are datacenters of one database.
     pub database: Option<String>,
     pub allowed: BTreeSet<FindingId>,
+    /// Why the policy file allows a finding.
+    pub reasons: BTreeMap<FindingId, String>,
+    pub max_restarts: Option<u32>,
     pub adopt_keys: BTreeSet<String>,
     pub repairs: BTreeSet<String>,
     #[serde(skip)]
@@ -35,6 +38,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn excuse(&self, finding: &mut Finding) {
+        finding.allowed = self.allowed.contains(&finding.id);
+        finding.allowed_because = self.reasons.get(&finding.id).cloned();
+    }
+
     pub fn levels_of(&self, keyspace: &str) -> &[Consistency] {
         let levels = self.consistency_by_keyspace.get(keyspace).unwrap_or(&self.consistency);
         if levels.is_empty() { &[Consistency::LocalQuorum] } else { levels }

@@ -1,7 +1,13 @@
 //! Plans, put into words and formats.
 
+pub mod annotation;
 pub mod diff;
+pub mod escape;
+pub mod github;
 pub mod json;
+pub mod markdown;
+pub mod sarif;
+pub mod stages;
 pub mod steps;
 pub mod table;
 pub mod text;

@@ -6,8 +6,8 @@ use colored::{ColoredString, Colorize};
 
 use super::text::{self, WIDTH};
 use super::verdict::{self, Mood};
-use super::{diff, steps};
-use crate::engine::route::{Outcome, Route, StepKind};
+use super::{diff, stages, steps};
+use crate::engine::route::{Route, StepKind};
 use crate::finding::{Finding, Severity};
 use crate::object::write;
 use crate::plan::Plan;
@@ -57,11 +57,13 @@ fn sections(plan: &Plan, detail: Detail) -> Vec<Vec<String>> {
         section("Direct route (kubectl, Helm, Argo CD, Flux)", direct),
         section("Safe route (kubectl scylla apply --safe)", route(plan, &plan.safe)),
         section(&format!("Findings{gated}"), plan.findings.iter().flat_map(finding).collect()),
-        section(
-            "Assumptions",
-            plan.assumptions.iter().flat_map(|assumption| text::wrap(assumption, "  - ", "    ")).collect(),
-        ),
+        section("Stages", bullets(&stages::sentences(plan))),
+        section("Assumptions", bullets(&plan.assumptions)),
     ]
+}
+
+fn bullets(sentences: &[String]) -> Vec<String> {
+    sentences.iter().flat_map(|sentence| text::wrap(sentence, "  - ", "    ")).collect()
 }
 
 fn section(title: &str, lines: Vec<String>) -> Vec<String> {
@@ -139,15 +141,7 @@ fn route(plan: &Plan, route: &Route) -> Vec<String> {
     for line in lines.iter_mut().filter(|line| line.contains("LOST")) {
         *line = line.red().to_string();
     }
-    let why = route.explanation.as_ref().map(|explanation| format!(" {explanation}")).unwrap_or_default();
-    let ending = match route.outcome {
-        Outcome::Completes if route.steps.is_empty() && plan.has_changes() => "No node is touched.".to_owned(),
-        Outcome::Completes => return lines,
-        Outcome::Rejected => "Rejected; nothing changes.".to_owned(),
-        Outcome::Stuck => format!("Stuck.{why}"),
-        Outcome::Refused => format!("Refused before the first write.{why}"),
-    };
-    lines.extend(text::indented(&ending, 2));
+    lines.extend(verdict::ending(plan, route).iter().flat_map(|ending| text::indented(ending, 2)));
     lines
 }
 
@@ -166,6 +160,11 @@ pub fn finding(finding: &Finding) -> Vec<String> {
         vec![format!("  {severity}: {}{allowed}", finding.id.name().bold())],
         message,
         text::wrap(&finding.remedy, "      Fix: ", "           "),
+        finding
+            .allowed_because
+            .iter()
+            .flat_map(|reason| text::wrap(reason, "      Allowed: ", "           "))
+            .collect(),
     ]
     .concat()
 }

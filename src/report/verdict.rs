@@ -2,7 +2,7 @@
 
 use crate::engine::route::{Obstacle, Outcome, Route, StepKind};
 use crate::engine::simulation::Rest;
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::plan::settings::RouteKind;
 use crate::plan::{Operation, Plan};
 use crate::words;
@@ -19,6 +19,7 @@ pub fn label(plan: &Plan) -> (&'static str, Mood) {
     let route = plan.gated_route();
     let worst = plan.findings.iter().map(|finding| finding.severity).max();
     match route.outcome {
+        _ if plan.operation == Operation::Delete => ("REMOVED", Mood::Bad),
         Outcome::Rejected => ("REJECTED", Mood::Bad),
         Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
         _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
@@ -32,6 +33,9 @@ pub fn label(plan: &Plan) -> (&'static str, Mood) {
 
 /// What the gated route does and, where that differs, what the other would.
 pub fn sentences(plan: &Plan) -> Vec<String> {
+    if plan.operation == Operation::Delete {
+        return vec!["The input no longer has this cluster, and a prune deletes it.".into()];
+    }
     if !plan.has_changes() && plan.gated_route().outcome == Outcome::Completes {
         return vec!["The manifest changes nothing.".into()];
     }
@@ -87,4 +91,31 @@ pub fn summary(plans: &[Plan]) -> String {
     let refused = plans.iter().filter(|plan| !plan.passes).count();
     let changed = plans.iter().filter(|plan| plan.has_changes()).count();
     format!("{}: {changed} with changes, {refused} refused by the gate.", words::count(plans.len(), "plan"))
+}
+
+/// Whether a report on many clusters needs to mention this one.
+pub fn is_noteworthy(plan: &Plan) -> bool {
+    plan.has_changes() || !plan.passes || label(plan).1 != Mood::Good
+}
+
+/// How a route ends, unless its steps say it all.
+pub fn ending(plan: &Plan, route: &Route) -> Option<String> {
+    let why = route.explanation.as_ref().map(|explanation| format!(" {explanation}")).unwrap_or_default();
+    Some(match route.outcome {
+        Outcome::Completes if plan.operation == Operation::Delete => "Every pod is deleted at once.".to_owned(),
+        Outcome::Completes if route.steps.is_empty() && plan.has_changes() => "No node is touched.".to_owned(),
+        Outcome::Completes => return None,
+        Outcome::Rejected => "Rejected; nothing changes.".to_owned(),
+        Outcome::Stuck => format!("Stuck.{why}"),
+        Outcome::Refused => format!("Refused before the first write.{why}"),
+    })
+}
+
+/// What follows the id of a finding that is allowed.
+pub fn excuse(finding: &Finding) -> String {
+    match &finding.allowed_because {
+        Some(reason) => format!(" (allowed: {reason})"),
+        None if finding.allowed => " (allowed)".to_owned(),
+        None => String::new(),
+    }
 }

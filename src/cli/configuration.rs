@@ -1,0 +1,136 @@
+//! Each cluster's settings: the policy file's, with the flags laid over them.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Error;
+use super::options::{ChangeOptions, DatabaseOptions};
+use crate::availability::keyspace::{Keyspace, Replication};
+use crate::finding::FindingId;
+use crate::object::Id;
+use crate::plan::databases::EVERY_CLUSTER;
+use crate::plan::settings::{FailOn, ReplicationFactor, RouteKind, Settings};
+use crate::policy::{self, Layer, Policy, ReplicationSource};
+use crate::scylladb::cql;
+use crate::{manifest, words};
+
+/// The name of each cluster's datacenter.
+pub type Datacenters = BTreeMap<Id, String>;
+
+#[derive(Debug, Default)]
+pub struct Configuration {
+    policy: Policy,
+    flags: Layer,
+    database: DatabaseOptions,
+    repairs: BTreeSet<String>,
+    /// A schema may come through a pipe, which can be read only once.
+    schema_texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
+    schemas: RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>,
+}
+
+/// A schema file, and the datacenters that it was read for.
+type SchemaKey = (PathBuf, BTreeSet<String>);
+
+impl Configuration {
+    /// Finds and reads the policy file.
+    pub fn load(database: &DatabaseOptions, change: &ChangeOptions) -> Result<Self, Error> {
+        let found = || policy::find(&std::env::current_dir().ok()?).filter(|_| !database.no_policy);
+        let policy = database.policy.clone().or_else(found).map(|file| Policy::load(&file)).transpose()?;
+        Ok(Self {
+            policy: policy.unwrap_or_default(),
+            flags: database.layer().under(change.layer()),
+            database: database.clone(),
+            repairs: change.repair.iter().cloned().collect(),
+            ..Self::default()
+        })
+    }
+
+    /// Sets the gate, where given, over what the policy says.
+    pub fn with_gate(mut self, route: Option<RouteKind>, fail_on: Option<FailOn>) -> Self {
+        (self.flags.route, self.flags.fail_on) = (route, fail_on);
+        self
+    }
+
+    /// The settings of one of the clusters at hand.
+    pub fn settings(&self, id: &Id, at_hand: &Datacenters) -> Result<Settings, Error> {
+        let layer = self.layer(id);
+        let keyspaces = match &layer.replication {
+            Some(ReplicationSource::Factor(factor)) => Some([factor.clone().into()].into()),
+            Some(ReplicationSource::Schema(file)) => Some(self.schema(file, self.datacenters_with(id, at_hand))?),
+            None => None,
+        };
+        Ok(Settings {
+            operator_version: layer.operator_version,
+            via: layer.via,
+            keyspaces,
+            consistency: layer.consistency.unwrap_or_default(),
+            consistency_by_keyspace: layer.consistency_by_keyspace,
+            database: self.database_of(id).map(str::to_owned),
+            allowed: layer.allowed.keys().copied().collect(),
+            reasons: layer.allowed.into_iter().filter(|(_, reason)| !reason.is_empty()).collect(),
+            adopt_keys: layer.adopt_keys,
+            repairs: self.repairs.clone(),
+            max_restarts: layer.max_restarts,
+            route: layer.route.unwrap_or_default(),
+            fail_on: layer.fail_on.unwrap_or_default(),
+        })
+    }
+
+    pub fn allows(&self, id: &Id, finding: FindingId) -> bool {
+        self.layer(id).allowed.contains_key(&finding)
+    }
+
+    pub fn databases(&self) -> BTreeMap<Id, String> {
+        if self.database.multi_dc { BTreeMap::new() } else { self.policy.databases().clone() }
+    }
+
+    /// A misspelled datacenter in `--rf` would leave the real one to an assumed factor.
+    pub fn check_factors(&self, at_hand: &Datacenters) -> Result<(), Error> {
+        let Some(ReplicationFactor(Replication::PerDatacenter(factors))) = &self.database.rf else { return Ok(()) };
+        if at_hand.is_empty() || at_hand.values().any(|name| factors.contains_key(name)) {
+            return Ok(());
+        }
+        let (named, known) = (words::list(factors.keys()), words::list(at_hand.values().collect::<BTreeSet<_>>()));
+        Err(Error::Usage(format!("--rf names {named}, but no datacenter of the input, which has {known}")))
+    }
+
+    fn layer(&self, id: &Id) -> Layer {
+        let mut layer = self.policy.of(id);
+        if self.flags.consistency.is_some() {
+            layer.consistency_by_keyspace.clear();
+        }
+        layer.under(self.flags.clone())
+    }
+
+    fn database_of(&self, id: &Id) -> Option<&str> {
+        if self.database.multi_dc { Some(EVERY_CLUSTER) } else { self.policy.databases().get(id).map(String::as_str) }
+    }
+
+    /// The datacenters of a cluster's database, its own included.
+    fn datacenters_with(&self, id: &Id, at_hand: &Datacenters) -> BTreeSet<String> {
+        let Some(database) = self.database_of(id) else { return at_hand.get(id).cloned().into_iter().collect() };
+        let members = at_hand.iter().filter(|(other, _)| self.database_of(other) == Some(database));
+        members.map(|(_, name)| name.clone()).collect()
+    }
+
+    fn schema(&self, file: &Path, datacenters: BTreeSet<String>) -> Result<Arc<[Keyspace]>, manifest::Error> {
+        cached(&self.schemas, (file.to_owned(), datacenters.clone()), || {
+            let text = cached(&self.schema_texts, file.to_owned(), || Ok(manifest::read_text(file)?.into()))?;
+            let names: Vec<_> = datacenters.iter().map(String::as_str).collect();
+            Ok(cql::keyspaces_in(&text, &file.to_string_lossy(), &names)?.into())
+        })
+    }
+}
+
+fn cached<K: Ord, V: Clone>(
+    cache: &RefCell<BTreeMap<K, V>>,
+    key: K,
+    make: impl FnOnce() -> Result<V, manifest::Error>,
+) -> Result<V, manifest::Error> {
+    let known = cache.borrow().get(&key).cloned();
+    let value = known.map_or_else(make, Ok)?;
+    cache.borrow_mut().insert(key, value.clone());
+    Ok(value)
+}

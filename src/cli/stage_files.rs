@@ -1,0 +1,37 @@
+//! Writes the manifests of `--emit-stages`.
+
+use std::path::Path;
+use std::{fs, io};
+
+use serde_json::Value;
+
+use super::Error;
+use crate::plan::Plan;
+use crate::report::stages;
+use crate::{manifest, words};
+
+/// The folder must be new or empty: a stage that is left from another plan would be merged with these.
+pub fn write(folder: &Path, plans: &[Plan]) -> Result<(), Error> {
+    let failed = |error: io::Error| Error::Usage(format!("cannot write stages to {}: {error}", folder.display()));
+    fs::create_dir_all(folder).map_err(failed)?;
+    if fs::read_dir(folder).map_err(failed)?.next().is_some() {
+        return Err(Error::Usage(format!(
+            "--emit-stages needs a new or empty folder, and {} is not",
+            folder.display()
+        )));
+    }
+    for staging in plans.iter().filter_map(|plan| plan.staging.as_ref()) {
+        for (number, stage) in (1..).zip(&staging.stages) {
+            let heading = format!("# Stage {number} of {}. {}", staging.stages.len(), stages::judgement(stage));
+            let text = format!("{}\n{}", words::inert(&heading), yaml(&stage.manifest));
+            fs::write(folder.join(&stage.file), text).map_err(failed)?;
+        }
+    }
+    Ok(())
+}
+
+/// The YAML writer leaves `yes` and `on` bare, which kubectl reads as booleans. JSON is YAML too, and never ambiguous.
+fn yaml(object: &Value) -> String {
+    let reads_back = |text: &String| manifest::parse_value(text, "").is_ok_and(|read| read.value == *object);
+    serde_yaml::to_string(object).ok().filter(reads_back).unwrap_or_else(|| format!("{object:#}\n"))
+}

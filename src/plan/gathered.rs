@@ -1,0 +1,112 @@
+//! What the `nodetool status` logs of a must-gather folder add to its objects: nodes that are down, and other datacenters.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::input::World;
+use super::subject::Subject;
+use crate::availability::replicas::{Datacenter, RackCount};
+use crate::engine::nodes::Health;
+use crate::engine::state::{Seat, State};
+use crate::json::Lenient;
+use crate::manifest::NodetoolLog;
+use crate::operator::labels;
+use crate::scylladb::nodetool::{self, Liveness, NodeStatus};
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::words;
+
+pub fn heed(subjects: &mut [Subject], world: &mut World, logs: &[NodetoolLog]) {
+    for subject in subjects.iter_mut().filter(|_| !logs.is_empty()) {
+        let nodes = ring(subject, &world.current, logs);
+        let own = &subject.before.cluster.spec.datacenter.name;
+        let (local, remote): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|node| node.datacenter == *own);
+        mark_down(subject, &world.current, &local);
+        if !remote.is_empty() {
+            world.witnessed.insert(subject.id().clone(), datacenters(&remote));
+        }
+    }
+}
+
+/// Every node that one of the cluster's pods lists. It is down if any of them says so.
+fn ring(subject: &mut Subject, objects: &Inventory, logs: &[NodetoolLog]) -> Vec<NodeStatus> {
+    let state = &subject.before;
+    let pods: BTreeSet<_> = state.nodes(|_| true).map(|(seat, _)| state.pod_name(seat)).collect();
+    let logs = logs.iter().filter(|log| log.namespace == state.cluster.id.namespace && pods.contains(&log.pod));
+    let (mut nodes, mut unread) = (BTreeMap::new(), Vec::new());
+    for log in logs {
+        // A pod that is starting or cut off sees all others as down, and serves no client.
+        let pod = objects.get(Kind::Pod, &log.namespace, &log.pod);
+        if pod.is_some_and(|pod| pod.condition("Ready")["status"] != "True") {
+            continue;
+        }
+        let listed = nodetool::status(&log.text).inspect_err(|_| unread.push(&log.pod));
+        for node in listed.unwrap_or_default() {
+            let known = nodes.entry(node.host_id.clone().unwrap_or(node.address.clone())).or_insert(node.clone());
+            if node.liveness != Liveness::Up {
+                *known = node;
+            }
+        }
+    }
+    if !unread.is_empty() {
+        let pods = words::list(unread);
+        subject
+            .assumptions
+            .push(format!("The nodetool status of {pods} cannot be read; it is taken to show nothing amiss."));
+    }
+    // A joining node holds no replicas yet.
+    nodes.into_values().filter(|node| node.state != nodetool::State::Joining).collect()
+}
+
+fn mark_down(subject: &mut Subject, objects: &Inventory, nodes: &[NodeStatus]) {
+    let mut strangers = Vec::new();
+    for node in nodes.iter().filter(|node| node.liveness != Liveness::Up) {
+        match seat_of(&subject.before, objects, node) {
+            Some(seat) => mark(&mut subject.before, seat),
+            None => strangers.push(node),
+        }
+    }
+    // A down node that is no pod of ours still owns replicas, so a node of its rack stands in for it.
+    for node in strangers {
+        let state = &subject.before;
+        let up = state.nodes(|node| node.is_up()).map(|(seat, _)| seat);
+        let Some(seat) = up.min_by_key(|seat| state.racks[seat.rack].name != node.rack) else { continue };
+        let (address, pod) = (&node.address, state.pod_name(seat));
+        subject.assumptions.push(format!("Node {address} is down and matches no pod; it is counted as {pod}."));
+        mark(&mut subject.before, seat);
+    }
+}
+
+fn mark(state: &mut State, seat: Seat) {
+    state.racks[seat.rack].nodes.update(seat.ordinal, |node| {
+        if node.health == Health::Ready {
+            node.health = Health::Unseen;
+        }
+    });
+}
+
+/// By host ID, or else by address: a pod's address may have been another node's.
+fn seat_of(state: &State, objects: &Inventory, node: &NodeStatus) -> Option<Seat> {
+    let find = |kind, test: &dyn Fn(&serde_json::Value) -> bool| {
+        let mut seats = state.nodes(|_| true).map(|(seat, _)| seat);
+        seats.find(|seat| objects.get(kind, &state.cluster.id.namespace, &state.pod_name(*seat)).is_some_and(test))
+    };
+    let by_host_id = |id| find(Kind::Service, &|service| service.annotation(labels::HOST_ID) == Some(id));
+    (node.host_id.as_deref().and_then(by_host_id))
+        .or_else(|| find(Kind::Service, &|service| service["spec"]["clusterIP"] == node.address))
+        .or_else(|| find(Kind::Pod, &|pod| pod["status"]["podIP"] == node.address))
+}
+
+fn datacenters(nodes: &[NodeStatus]) -> Vec<Datacenter> {
+    let mut racks = BTreeMap::<&str, BTreeMap<&str, RackCount>>::new();
+    for node in nodes {
+        let empty = RackCount { name: node.rack.clone(), nodes: 0, down: 0 };
+        let rack = racks.entry(&node.datacenter).or_default().entry(&node.rack).or_insert(empty);
+        rack.nodes += 1;
+        rack.down += u32::from(node.liveness != Liveness::Up);
+    }
+    let datacenter = |(name, racks): (&str, BTreeMap<_, _>)| Datacenter {
+        name: name.to_owned(),
+        racks: racks.into_values().collect(),
+        roaming: 0,
+    };
+    racks.into_iter().map(datacenter).collect()
+}

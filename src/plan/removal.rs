@@ -1,0 +1,49 @@
+//! The plan for a cluster that is no longer in the input.
+
+use serde_json::Value;
+
+use super::subject::Subject;
+use super::{Operation, Plan, Target};
+use crate::engine::route::{Outcome, Route};
+use crate::finding::{Finding, FindingId};
+use crate::object::KIND;
+use crate::words;
+
+pub fn plan(subject: &Subject) -> Plan {
+    let (before, settings) = (&subject.before, &subject.settings);
+    let (release, nodes) = (before.operator.release, before.cluster.size() as usize);
+    let message = format!(
+        "{} is no longer in the input. A tool that prunes deletes it, and stops its {} at once.",
+        subject.id(),
+        words::count(nodes, "node")
+    );
+    let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
+    let mut finding =
+        Finding { location: subject.locate(None), ..Finding::new(FindingId::ClusterRemoved, message, remedy) };
+    settings.excuse(&mut finding);
+    let [current, _] = subject.for_diff();
+    let mut plan = Plan {
+        target: Target { kind: KIND, id: subject.id().clone() },
+        operation: Operation::Delete,
+        operator_version: release.minor_name(),
+        operator_release: release.to_string(),
+        via: settings.via.unwrap_or(subject.via),
+        route: settings.route,
+        passes: true,
+        changes: Vec::new(),
+        replication: Vec::new(),
+        direct: Route { quorum_lost: nodes > 0, ..Route::barred(Outcome::Completes, before) },
+        safe: Route {
+            explanation: Some("`apply --safe` never deletes a cluster.".into()),
+            ..Route::barred(Outcome::Refused, before)
+        },
+        findings: vec![finding],
+        assumptions: vec!["Whatever writes the input also deletes what it no longer holds.".into()],
+        location: subject.locate(None),
+        source: subject.manifest.location(),
+        staging: None,
+        objects: [current, Value::Null],
+    };
+    plan.passes = !plan.fails_on(settings.fail_on);
+    plan
+}

@@ -1,0 +1,61 @@
+//! Plans as remarks on lines of the repository, for the formats that CI systems read.
+
+use super::verdict;
+use crate::finding::{Finding, FindingId, Severity};
+use crate::manifest::Location;
+use crate::object::Id;
+use crate::plan::Plan;
+use crate::words;
+
+/// Gives a file's path from the root of the repository; none for what is no file in it, such as a pipe.
+pub type Resolver<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub struct Annotation<'a> {
+    pub cluster: &'a Id,
+    /// None for the verdict on the plan as a whole.
+    pub finding: Option<&'a Finding>,
+    pub severity: Severity,
+    pub message: String,
+    pub location: &'a Location,
+}
+
+/// The rule under which a verdict is filed.
+pub const VERDICT: &str = "verdict";
+
+impl Annotation<'_> {
+    pub fn rule(&self) -> &'static str {
+        self.finding.map(|finding| finding.id).map_or(VERDICT, FindingId::name)
+    }
+}
+
+/// The most severe come first, since GitHub shows only so many.
+pub fn annotations(plans: &[Plan]) -> Vec<Annotation<'_>> {
+    let mut annotations = Vec::new();
+    for plan in plans.iter().filter(|plan| verdict::is_noteworthy(plan) || !plan.findings.is_empty()) {
+        annotations.extend(plan.findings.iter().map(|finding| of_finding(plan, finding)));
+        annotations.push(of_verdict(plan));
+    }
+    annotations.sort_by_key(|annotation| std::cmp::Reverse(annotation.severity));
+    annotations
+}
+
+fn of_finding<'a>(plan: &'a Plan, finding: &'a Finding) -> Annotation<'a> {
+    let message =
+        format!("{}{}: {} Fix: {}", plan.target.id, verdict::excuse(finding), finding.message, finding.remedy);
+    Annotation {
+        cluster: &plan.target.id,
+        finding: Some(finding),
+        severity: if finding.allowed { Severity::Info } else { finding.severity },
+        message: words::inert(&message),
+        location: finding.location.as_ref().unwrap_or(&plan.source),
+    }
+}
+
+/// A gate can refuse a plan that has no finding, as `--fail-on restart` does.
+fn of_verdict(plan: &Plan) -> Annotation<'_> {
+    let (severity, gate) = if plan.passes { (Severity::Info, "") } else { (Severity::Error, " The gate refuses it.") };
+    let (label, sentences) = (verdict::label(plan).0, verdict::sentences(plan).join(" "));
+    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target.id, plan.assumptions.join(" "));
+    let message = words::inert(message.trim_end_matches(" Assumed: "));
+    Annotation { cluster: &plan.target.id, finding: None, severity, message, location: &plan.source }
+}
