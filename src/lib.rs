@@ -1,5 +1,6 @@
 //! The implementation of the `kubectl scylla` plugin. The command line is its interface; this library exposes only [`run`].
 
+mod apply;
 mod availability;
 mod checks;
 mod cli;
@@ -15,6 +16,7 @@ mod policy;
 mod report;
 mod scylladb;
 mod snapshot;
+mod status;
 mod words;
 
 pub use cli::run;

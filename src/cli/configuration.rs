@@ -25,6 +25,8 @@ pub struct Configuration {
     flags: Layer,
     database: DatabaseOptions,
     repairs: BTreeSet<String>,
+    /// What a saved plan or a journal was made with. It takes the place of the policy file.
+    remembered: BTreeMap<Id, Settings>,
     /// A schema may come through a pipe, which can be read only once.
     schema_texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
     schemas: RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>,
@@ -53,6 +55,10 @@ impl Configuration {
         self
     }
 
+    pub fn remember(&mut self, id: &Id, settings: Settings) {
+        self.remembered.insert(id.clone(), settings);
+    }
+
     /// The settings of one of the clusters at hand.
     pub fn settings(&self, id: &Id, at_hand: &Datacenters) -> Result<Settings, Error> {
         let layer = self.layer(id);
@@ -61,7 +67,7 @@ impl Configuration {
             Some(ReplicationSource::Schema(file)) => Some(self.schema(file, self.datacenters_with(id, at_hand))?),
             None => None,
         };
-        Ok(Settings {
+        let settings = Settings {
             operator_version: layer.operator_version,
             via: layer.via,
             keyspaces,
@@ -75,6 +81,10 @@ impl Configuration {
             max_restarts: layer.max_restarts,
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),
+        };
+        Ok(match self.remembered.get(id) {
+            Some(earlier) => settings.over(earlier.clone()),
+            None => settings,
         })
     }
 
@@ -97,7 +107,7 @@ impl Configuration {
     }
 
     fn layer(&self, id: &Id) -> Layer {
-        let mut layer = self.policy.of(id);
+        let mut layer = if self.remembered.contains_key(id) { Layer::default() } else { self.policy.of(id) };
         if self.flags.consistency.is_some() {
             layer.consistency_by_keyspace.clear();
         }

@@ -1,11 +1,15 @@
 //! The command line: its arguments, its exit statuses, and one file for each command.
 
+mod apply;
 mod configuration;
 mod desired;
+mod hold;
 mod options;
 mod plan;
+mod selection;
 mod sources;
 mod stage_files;
+mod status;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -36,6 +40,9 @@ const EXIT_STATUSES: &str = "Exit status:
 #[derive(Debug, Subcommand)]
 enum Command {
     Plan(plan::Arguments),
+    Apply(apply::Arguments),
+    Hold(hold::Arguments),
+    Status(status::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +51,7 @@ pub enum Exit {
     Failed = 1,
     Changes = 2,
     Refused = 3,
+    Paused = 4,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -52,6 +60,8 @@ pub enum Error {
     Input(#[from] manifest::Error),
     #[error(transparent)]
     Cluster(#[from] cluster::Error),
+    #[error(transparent)]
+    Apply(#[from] crate::apply::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
@@ -77,6 +87,9 @@ fn execute(Cli { command, connection }: Cli) -> Result<Exit, Error> {
     let exit = runtime.block_on(async {
         match command {
             Command::Plan(arguments) => plan::run(arguments, &connection).await,
+            Command::Apply(arguments) => apply::run(arguments, &connection).await,
+            Command::Hold(arguments) => hold::run(arguments, &connection).await,
+            Command::Status(arguments) => status::run(arguments, &connection).await,
         }
     });
     // A credential helper or a prompt may still be blocking a thread.

@@ -4,10 +4,11 @@ use std::fmt;
 use std::time::Duration;
 
 use http::Method;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Error, with_causes};
 use crate::json::Lenient;
+use crate::object::path::Path;
 use crate::object::write::MANAGER;
 use crate::snapshot::inventory::Kind;
 
@@ -55,6 +56,11 @@ impl Address {
 
     pub fn labelled(self, selector: impl Into<String>) -> Self {
         self.with("labelSelector", selector)
+    }
+
+    /// As RBAC names it: `statefulsets/status`.
+    pub fn resource(&self) -> String {
+        [self.kind.plural()].into_iter().chain(self.subresource).collect::<Vec<_>>().join("/")
     }
 
     pub(super) fn url(&self) -> String {
@@ -125,11 +131,31 @@ impl Api {
     /// Deletes this very object, and not a later one of its name. One that is gone already is no error.
     pub async fn delete(&self, kind: Kind, object: &Value) -> Result<(), Error> {
         let address = Address::one(kind, object["metadata"]["namespace"].text(), object.name());
-        let options = serde_json::json!({"preconditions": {"uid": object["metadata"]["uid"]}});
+        let options = json!({"preconditions": {"uid": object["metadata"]["uid"]}});
         match self.send(Method::DELETE, "delete", &address, JSON, Some(&options)).await {
             Err(error) if error.code() != Some(404) => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Whether we are permitted a request.
+    pub async fn may(&self, verb: &str, address: &Address) -> Result<bool, Error> {
+        let Address { kind, namespace, name, subresource, .. } = address;
+        let attributes = json!({"verb": verb, "group": kind.group(), "resource": kind.plural(), "subresource": subresource, "namespace": namespace, "name": name});
+        let review = self.review(Kind::SelfSubjectAccessReview, json!({"resourceAttributes": attributes})).await?;
+        Ok(review["status"]["allowed"] == true)
+    }
+
+    /// The name that the API server knows us by, if it is recent enough to say.
+    pub async fn username(&self) -> Option<String> {
+        let review = self.review(Kind::SelfSubjectReview, Value::Null).await.ok()?;
+        review["status"]["userInfo"]["username"].as_str().map(str::to_owned)
+    }
+
+    async fn review(&self, kind: Kind, spec: Value) -> Result<Value, Error> {
+        let mut review = json!({"apiVersion": kind.api_version(), "kind": format!("{kind:?}")});
+        Path::of("spec").set(&mut review, spec);
+        self.create(Address::all(kind, ""), &review).await
     }
 
     async fn send(

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod connection;
 pub mod survey;
+pub mod watch;
 
 use std::time::Duration;
 

@@ -83,11 +83,15 @@ pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Addres
         return api.create(address, &cluster.manifest()).await;
     }
     let current = crate::object::write::user_part(stored);
-    let mut patch = diff::merge_patch(&current, cluster.body());
+    api.merge(address.named(stored.name()), &on_this_version(stored, diff::merge_patch(&current, cluster.body()))).await
+}
+
+/// Makes a patch fail if the object has been changed or replaced since it was read.
+pub fn on_this_version(object: &Value, mut patch: Value) -> Value {
     for precondition in [Path::of("metadata.uid"), Path::of("metadata.resourceVersion")] {
-        precondition.set(&mut patch, precondition.get(stored).clone());
+        precondition.set(&mut patch, precondition.get(object).clone());
     }
-    api.merge(address.named(stored.name()), &patch).await
+    patch
 }
 
 /// Asks the API server and its webhooks about the direct write, without making it.

@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::gate::Shut;
+use super::safe::Cures;
 use super::state::{Seat, State};
 use crate::finding::FindingId;
-use crate::object::Cluster;
+use crate::object::{Cluster, Metadata};
 use crate::operator::template::Difference;
 use crate::words;
 
@@ -19,6 +20,14 @@ pub struct Goal {
     pub adopt_keys: BTreeSet<String>,
     /// Pods that may be replaced while they are down, if the change can cure them.
     pub repairs: BTreeSet<String>,
+    pub restoration: Option<Restoration>,
+}
+
+/// What going back takes besides writing the old object. The old templates are known, so any pod can be repaired.
+#[derive(Clone, Debug, Default)]
+pub struct Restoration {
+    /// The keys that the abandoned change left on the ScyllaDBDatacenter.
+    pub leftovers: Metadata,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,10 +52,12 @@ pub enum Action {
     Nudge(usize),
     Release(usize),
     Write(Stage, Arc<Cluster>),
+    /// Remove these keys from the ScyllaDBDatacenter, which the operator never does.
+    Scrub(Metadata),
     Adopt(Seat),
     Restart(Seat),
     /// Replace a pod that is down with one that has the cure, which the operator will not do.
-    Repair(Seat),
+    Repair(Seat, Cures),
     /// Write the new version if it is not there yet, and let the operator run.
     Upgrade(Arc<Cluster>),
 }
@@ -95,6 +106,8 @@ pub struct Memory {
     repaired: BTreeSet<String>,
     pub settings_written: bool,
     pub upgrade_started: bool,
+    /// The desired object was written. What is stored may still differ from it, by defaults that we do not know.
+    pub finished: bool,
     /// Pods were touched, so the run is over only when they are all back.
     pub must_settle: bool,
 }
@@ -106,6 +119,7 @@ impl Memory {
             repaired: BTreeSet::new(),
             settings_written: false,
             upgrade_started: state.report.upgrading,
+            finished: false,
             must_settle: false,
         }
     }
@@ -116,8 +130,9 @@ impl Memory {
         self.must_settle |= !matches!(action, Action::Write(Stage::Settings, _));
         match action {
             Action::Nudge(rack) => *self.nudges.entry(state.racks[*rack].name.clone()).or_default() += 1,
-            Action::Repair(seat) => self.repaired.extend([state.pod_name(*seat)]),
+            Action::Repair(seat, _) => self.repaired.extend([state.pod_name(*seat)]),
             Action::Upgrade(_) => self.upgrade_started = true,
+            Action::Write(Stage::Finish, _) => self.finished = true,
             _ => {}
         }
     }

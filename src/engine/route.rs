@@ -296,16 +296,15 @@ impl<'a> Run<'a> {
     /// Lists the actions that a person would name; moving partitions to and fro is not among them.
     fn record_action(&mut self, action: &Action) {
         let has_held = || self.steps.iter().any(|step| step.action == StepKind::Hold);
-        let (kind, seat) = match action {
-            Action::Hold(_) if !has_held() => (StepKind::Hold, None),
-            Action::Nudge(_) => (StepKind::Deliver, None),
-            Action::Release(_) => (StepKind::Release, None),
-            Action::Write(Stage::Create | Stage::Settings | Stage::Finish, _) => (StepKind::Write, None),
-            Action::Upgrade(_) => (StepKind::Upgrade, None),
-            Action::Adopt(seat) => (StepKind::Adopt, Some(*seat)),
-            Action::Repair(seat) => (StepKind::Restart, Some(*seat)),
-            _ => return,
+        // Adds, restarts and decommissions are listed when the operator makes them.
+        let Some((kind, seat)) =
+            step_of(action).filter(|(kind, _)| !kind.moves_a_node() || matches!(action, Action::Repair(..)))
+        else {
+            return;
         };
+        if kind == StepKind::Hold && has_held() {
+            return;
+        }
         let repeats = matches!(kind, StepKind::Deliver | StepKind::Release)
             && self.steps.last().is_some_and(|last| last.action == kind);
         if !repeats {
@@ -358,6 +357,22 @@ impl<'a> Run<'a> {
     }
 }
 
+/// The step that an action is, and its node.
+pub fn step_of(action: &Action) -> Option<(StepKind, Option<Seat>)> {
+    Some(match action {
+        Action::Pin { .. } => return None,
+        Action::Hold(_) => (StepKind::Hold, None),
+        Action::Nudge(_) => (StepKind::Deliver, None),
+        Action::Release(_) => (StepKind::Release, None),
+        Action::Upgrade(_) => (StepKind::Upgrade, None),
+        Action::Write(Stage::Add(seat), _) => (StepKind::Add, Some(*seat)),
+        Action::Write(Stage::Decommission(seat), _) => (StepKind::Decommission, Some(*seat)),
+        Action::Write(..) | Action::Scrub(_) => (StepKind::Write, None),
+        Action::Adopt(seat) => (StepKind::Adopt, Some(*seat)),
+        Action::Restart(seat) | Action::Repair(seat, _) => (StepKind::Restart, Some(*seat)),
+    })
+}
+
 /// What an action is for, where its name does not say.
 pub fn describe(state: &State, action: &Action) -> Option<String> {
     Some(match action {
@@ -371,7 +386,8 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
         Action::Upgrade(cluster) => {
             format!("to {}; the operator drives it, and it cannot be paused", cluster.spec.version)
         }
-        Action::Repair(_) => "a repair: it is down already".into(),
+        Action::Scrub(_) => "the ScyllaDBDatacenter, without the added keys".into(),
+        Action::Repair(..) => "a repair: it is down already".into(),
         _ => return None,
     })
 }

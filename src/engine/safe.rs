@@ -9,6 +9,7 @@
 //!
 //! Racks stay held, and are pinned only for as long as the operator has something to do.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::adoption::{self, Verdict};
@@ -20,6 +21,7 @@ use super::state::{Outage, Rack, Seat, State};
 use crate::availability::database::Database;
 use crate::finding::FindingId;
 use crate::operator::observed::CURES;
+use crate::operator::template::Difference;
 
 /// A nudge that overtakes the write gets the old template back, so a wrong one is asked for again.
 const MOST_NUDGES: u8 = 2;
@@ -31,6 +33,7 @@ pub fn next(state: &State, goal: &Goal, database: &Database, memory: &Memory) ->
         Turn::let_motion_end,
         Turn::refuse_decommission_marks,
         Turn::write_settings,
+        Turn::scrub,
         Turn::deliver,
         Turn::adopt,
         Turn::follow_scaling,
@@ -51,12 +54,31 @@ pub fn operator_is_blocked(state: &State) -> bool {
 
 /// Whether a node that is down differs from the spec in something that could be why.
 pub fn is_curable(state: &State, seat: Seat) -> bool {
-    let pair = state.node(seat).zip(state.required_of(&state.racks[seat.rack].name));
-    pair.is_some_and(|(node, required)| {
+    Cures::Writable.apply_to(state, seat)
+}
+
+/// The differences that a repair can make good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cures {
+    /// Those that we can write into a template ourselves.
+    Writable,
+    /// All, since the whole template is at hand.
+    Anything,
+}
+
+impl Cures {
+    fn apply_to(self, state: &State, seat: Seat) -> bool {
+        let Some((node, required)) = state.node(seat).zip(state.required_of(&state.racks[seat.rack].name)) else {
+            return false;
+        };
+        let is_cure = |difference: &Difference| match self {
+            Self::Writable => matches!(difference, Difference::Input(input) if CURES.contains(input)),
+            Self::Anything => !adoption::is_harmless(difference, &BTreeSet::new()),
+        };
         matches!(node.health, Health::Unready | Health::Broken(_))
             && node.mark.is_none()
-            && CURES.iter().any(|&input| node.revision.template.get(input) != required.get(input))
-    })
+            && node.revision.template.differences(required).iter().any(is_cure)
+    }
 }
 
 struct Turn<'a> {
@@ -129,6 +151,16 @@ impl Turn<'_> {
         hold.or_else(|| Some(Action::Write(Stage::Settings, Arc::new(settings)).into()))
     }
 
+    fn scrub(&self) -> Option<Decision> {
+        let (leftovers, present) = (&self.goal.restoration.as_ref()?.leftovers, &self.state.inheritable);
+        let is_left = leftovers.labels.keys().any(|key| present.labels.contains_key(key))
+            || leftovers.annotations.keys().any(|key| present.annotations.contains_key(key));
+        let scrub = || {
+            if self.state.report.behind { Waiting::Operator.into() } else { Action::Scrub(leftovers.clone()).into() }
+        };
+        is_left.then(|| self.hold_all().unwrap_or_else(scrub))
+    }
+
     /// Gets the operator to write every rack's template while no pod can follow it, and checks what it wrote.
     fn deliver(&self) -> Option<Decision> {
         let state = self.state;
@@ -158,8 +190,9 @@ impl Turn<'_> {
     fn repair(&self) -> Option<Decision> {
         let is_wanted = |pod: String| self.goal.repairs.contains(&pod) && !self.memory.has_repaired(&pod);
         let mut down = self.state.nodes(|node| !node.is_ready()).map(|(seat, _)| seat);
-        down.find(|&seat| is_wanted(self.state.pod_name(seat)) && is_curable(self.state, seat))
-            .map(|seat| Action::Repair(seat).into())
+        let cures = if self.goal.restoration.is_some() { Cures::Anything } else { Cures::Writable };
+        down.find(|&seat| is_wanted(self.state.pod_name(seat)) && cures.apply_to(self.state, seat))
+            .map(|seat| Action::Repair(seat, cures).into())
     }
 
     fn nudge(&self, index: usize) -> Decision {
@@ -306,7 +339,8 @@ impl Turn<'_> {
                 return wait;
             }
         }
-        (state.cluster != *desired).then(|| Action::Write(Stage::Finish, desired.clone()).into())
+        (state.cluster != *desired && !self.memory.finished)
+            .then(|| Action::Write(Stage::Finish, desired.clone()).into())
     }
 
     /// Pins every rack whose template is final. A ragged rack cannot be pinned, and is brought up to date first.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::decision::Action;
 use super::nodes::{Evidence, Health, Mark, Node, Revision};
+use super::safe::Cures;
 use super::state::{Rack, Report, Seat, State};
 use crate::object::path::Path;
 use crate::operator::dead_ends::{self, DeadEnd};
@@ -229,9 +230,16 @@ impl State {
                     (node.revision, node.labels) = (fresh.revision.clone(), fresh.labels.clone())
                 });
             }
-            Action::Repair(seat) => {
+            Action::Scrub(keys) => {
+                self.inheritable.labels.retain(|key, _| !keys.labels.contains_key(key));
+                self.inheritable.annotations.retain(|key, _| !keys.annotations.contains_key(key));
+                self.write(self.cluster.clone());
+            }
+            Action::Repair(seat, cures) => {
                 if let Some(required) = self.required_of(&self.racks[seat.rack].name) {
-                    let cured = self.racks[seat.rack].revision.template.cured(required);
+                    let base =
+                        if *cures == Cures::Anything { required } else { &self.racks[seat.rack].revision.template };
+                    let cured = base.cured(required);
                     self.racks[seat.rack].receive(Arc::new(cured));
                 }
                 self.renew(*seat);

@@ -26,10 +26,7 @@ pub fn settings(state: &State, desired: &Cluster) -> Cluster {
     let leaving = now.items().iter().filter(|rack| desired.rack(rack["name"].text()).is_none());
     let with_running_members = |rack: &Value| {
         let name = rack["name"].text();
-        let running = state.rack(name).map_or(0, |rack| {
-            let is_departing = rack.nodes.top().is_some_and(|node| node.is_departing());
-            rack.replicas.saturating_sub(is_departing.into())
-        });
+        let running = running_members(state, name);
         let written = &now.named(name)["members"];
         let members = if written.is_null() && running == 0 && current.rack(name).is_some() {
             Value::Null
@@ -52,4 +49,11 @@ pub fn upgrade(current: &Cluster, desired: &Cluster) -> Cluster {
 
 fn copy_upgrade_fields(from: &Cluster) -> [(Path, Value); 3] {
     UPGRADE_FIELDS.map(|field| (Path::of(field), Path::of(field).get(from.body()).clone()))
+}
+
+/// A rack's nodes, not counting one that has begun to leave.
+pub fn running_members(state: &State, rack: &str) -> u32 {
+    state
+        .rack(rack)
+        .map_or(0, |rack| rack.replicas.saturating_sub(rack.nodes.top().is_some_and(|node| node.is_departing()).into()))
 }

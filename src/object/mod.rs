@@ -40,7 +40,7 @@ impl fmt::Display for Id {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Metadata {
     pub labels: Strings,
     pub annotations: Strings,

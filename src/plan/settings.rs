@@ -38,6 +38,24 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// These settings, with `earlier` ones wherever these say nothing.
+    pub fn over(self, earlier: Self) -> Self {
+        let levels = if self.consistency.is_empty() { &earlier } else { &self };
+        Self {
+            consistency: levels.consistency.clone(),
+            consistency_by_keyspace: levels.consistency_by_keyspace.clone(),
+            operator_version: self.operator_version.or(earlier.operator_version),
+            via: self.via.or(earlier.via),
+            keyspaces: self.keyspaces.or(earlier.keyspaces),
+            database: self.database.or(earlier.database),
+            allowed: &self.allowed | &earlier.allowed,
+            reasons: earlier.reasons.into_iter().chain(self.reasons).collect(),
+            adopt_keys: &self.adopt_keys | &earlier.adopt_keys,
+            max_restarts: self.max_restarts.or(earlier.max_restarts),
+            ..self
+        }
+    }
+
     pub fn excuse(&self, finding: &mut Finding) {
         finding.allowed = self.allowed.contains(&finding.id);
         finding.allowed_because = self.reasons.get(&finding.id).cloned();

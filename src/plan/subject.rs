@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::MOST_MEMBERS;
 use super::settings::Settings;
-use crate::engine::decision::Goal;
-use crate::engine::nodes::Health;
+use crate::engine::decision::{Goal, Restoration};
+use crate::engine::nodes::{Health, Node};
 use crate::engine::state::State;
 use crate::json::Lenient;
 use crate::manifest::{Document, Error, Location};
@@ -32,6 +32,10 @@ pub struct Subject {
     pub before: State,
     /// What the direct write makes of it.
     pub desired: Arc<Cluster>,
+    /// What the safe route makes of it.
+    pub target: Arc<Cluster>,
+    /// Set when the safe route goes back to where an apply began.
+    pub restoration: Option<Restoration>,
     /// The templates that `desired` asks for, by rack.
     pub coming: Vec<Template>,
     pub via: Via,
@@ -100,6 +104,10 @@ impl Subject {
             before.cluster.racks().iter().filter(|rack| rack.size() == 0 && desired.rack(&rack.name).is_none());
         rejections.extend(emptied.filter_map(|rack| admission::review_removal(&rack.name, &stored)));
 
+        // The safe route ends on the annotation that `kubectl apply` would write, so that the next one changes nothing.
+        let records =
+            (via == Via::ClientSide || stored.annotation(LAST_APPLIED).is_some()) && desired != *before.cluster;
+        let target = Arc::new(if records { with_last_applied(&desired, &manifest.value) } else { desired.clone() });
         let coming = before.project(&desired);
         let mut subject = Self {
             settings,
@@ -107,6 +115,8 @@ impl Subject {
             stored,
             before,
             desired: Arc::new(desired),
+            target,
+            restoration: None,
             coming,
             via,
             rejections,
@@ -124,7 +134,12 @@ impl Subject {
         let unwritten = Settings { via: Some(Via::Helm), ..settings.clone() };
         let subject = Self::new(id, current.clone(), Some(current), objects, unwritten)?;
         let desired = subject.before.cluster.clone();
-        Ok(Self { settings, coming: subject.before.project(&desired), desired, rejections: Vec::new(), ..subject })
+        Ok(Self { settings, ..subject }.toward(desired))
+    }
+
+    /// The same cluster on its way to exactly this object, which was admitted before.
+    pub fn toward(self, target: Arc<Cluster>) -> Self {
+        Self { coming: self.before.project(&target), desired: target.clone(), target, rejections: Vec::new(), ..self }
     }
 
     /// Replaces the operator. Its image is every pod's sidecar, so every pod template changes.
@@ -172,19 +187,18 @@ impl Subject {
         }
     }
 
-    /// The safe route ends on the annotation that `kubectl apply` would write, so that the next one changes nothing.
     pub fn goal(&self) -> Goal {
-        let records = self.via == Via::ClientSide || self.stored.annotation(LAST_APPLIED).is_some();
-        let cluster = match records && self.desired != self.before.cluster {
-            true => Arc::new(with_last_applied(&self.desired, &self.manifest.value)),
-            false => self.desired.clone(),
-        };
-        let broken = self
-            .before
-            .nodes(|node| matches!(node.health, Health::Broken(_)))
-            .map(|(seat, _)| self.before.pod_name(seat));
-        let repairs = broken.chain(self.settings.repairs.clone()).collect();
-        Goal { cluster, allowed: self.settings.allowed.clone(), adopt_keys: self.settings.adopt_keys.clone(), repairs }
+        // Only a pod that is plainly broken is replaced unasked, unless it is our own canary that is being taken back.
+        let is_broken =
+            |node: &Node| matches!(node.health, Health::Broken(_)) || (self.restoration.is_some() && !node.is_ready());
+        let broken = self.before.nodes(is_broken).map(|(seat, _)| self.before.pod_name(seat));
+        Goal {
+            cluster: self.target.clone(),
+            allowed: self.settings.allowed.clone(),
+            adopt_keys: self.settings.adopt_keys.clone(),
+            repairs: broken.chain(self.settings.repairs.clone()).collect(),
+            restoration: self.restoration.clone(),
+        }
     }
 
     /// Where a field, or else the object, stands in the manifest.

@@ -8,6 +8,7 @@ pub mod json;
 pub mod markdown;
 pub mod sarif;
 pub mod stages;
+pub mod status;
 pub mod steps;
 pub mod table;
 pub mod text;

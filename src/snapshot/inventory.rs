@@ -43,6 +43,8 @@ kinds! {
     Job "batch/v1" "jobs";
     PodDisruptionBudget "policy/v1" "poddisruptionbudgets";
     Lease "coordination.k8s.io/v1" "leases";
+    SelfSubjectAccessReview "authorization.k8s.io/v1" "selfsubjectaccessreviews";
+    SelfSubjectReview "authentication.k8s.io/v1" "selfsubjectreviews";
 }
 
 impl Kind {

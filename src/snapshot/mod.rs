@@ -39,6 +39,12 @@ pub fn journal_name(id: &Id) -> String {
 /// `stored` is the ScyllaCluster with its status, and `cluster` the same with its defaults.
 pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Operator, gaps: Gaps) -> State {
     let id = cluster.id.clone();
+    // A cluster at rest shows what the operator really puts in pods, whatever its Deployment says.
+    let contradicts = |(_, set): (_, &Value)| {
+        racks::is_at_rest(set) && observed::operator_image(&set["spec"]["template"]) != operator.image.as_deref()
+    };
+    let is_contradicted = gaps == Gaps::Assume && stateful_sets(&cluster, objects).all(contradicts);
+    let operator = Operator { image: operator.image.filter(|_| !is_contradicted), ..operator };
     let datacenter = objects
         .get(Kind::ScyllaDBDatacenter, &id.namespace, &id.name)
         .filter(|_| operator.release.does(Behaviour::UsesDatacenter));

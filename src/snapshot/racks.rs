@@ -182,7 +182,7 @@ fn partition(set: &Value) -> u32 {
     set["spec"]["updateStrategy"]["rollingUpdate"]["partition"].count().unwrap_or(0)
 }
 
-fn is_at_rest(set: &Value) -> bool {
+pub fn is_at_rest(set: &Value) -> bool {
     let all = |key| set["status"][key].count().unwrap_or(0) == set["spec"]["replicas"].count().unwrap_or(1);
     let is_ours = set.annotation(labels::HOLD).or(set["spec"]["template"].annotation(labels::NUDGE)).is_some();
     partition(set) == 0 && !is_ours && all("readyReplicas") && all("updatedReplicas")

@@ -1,5 +1,6 @@
 //! Tests of the built plugin, run through the real kubectl against a real control plane.
 
+mod apply;
 #[path = "../common/mod.rs"]
 mod common;
 mod plan;

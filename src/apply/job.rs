@@ -1,0 +1,154 @@
+//! One cluster's apply, planned and ready to run: a new one, or one that is picked up from its journal.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::back_out::back_out;
+use super::journal::{Direction, Journal};
+use super::{Error, view};
+use crate::availability::database::Database;
+use crate::checks;
+use crate::json::Lenient;
+use crate::object::write;
+use crate::object::{Cluster, Id};
+use crate::plan::databases::{self, Peer};
+use crate::plan::input::World;
+use crate::plan::subject::Subject;
+use crate::plan::{self, Plan};
+use crate::snapshot::inventory::Kind;
+use crate::snapshot::journal_name;
+
+pub struct Job {
+    pub subject: Subject,
+    pub plan: Plan,
+    pub database: Database,
+    pub journal: Journal,
+    pub origin: Origin,
+    /// The journal of a deleted cluster of the same name is in the way.
+    pub replaces_a_dead_journal: bool,
+    /// What to tell the user before they agree.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    New,
+    Journal,
+}
+
+/// What is to become of an unfinished apply.
+pub enum Sequel {
+    Resume,
+    /// Go on, but to what the subject's own manifest says.
+    Redirect,
+    Abort,
+}
+
+impl Job {
+    pub fn new(subject: Subject, peers: &[Peer], world: &World, who: &str) -> Result<Self, Error> {
+        let id = subject.id();
+        if let Some(Journal { started_by: by, started_at: at, .. }) = Journal::find(id, &world.current)? {
+            return Err(Error::Unfinished {
+                id: id.clone(),
+                by,
+                at,
+                resume: checks::command("apply --safe --resume", id),
+            });
+        }
+        let journal =
+            Journal::begin(&subject, &world.current, peers.iter().filter_map(|peer| peer.id.clone()).collect(), who);
+        Ok(Self::planned(subject, peers, world, journal, Origin::New, Vec::new()))
+    }
+
+    pub fn pick_up(mut subject: Subject, mut journal: Journal, sequel: Sequel, world: &World) -> Result<Self, Error> {
+        let id = subject.id().clone();
+        let peers = view::peers_of(&journal.peers, &world.current, &subject.before.operator)?;
+        let mut notes = vec![format!("This apply was started by {} at {}.", journal.started_by, journal.started_at)];
+        let foreign = journal.catch_up(&subject.stored);
+        match (sequel, foreign) {
+            (Sequel::Resume, Some(fields)) => return Err(Error::Diverged { id, fields }),
+            (Sequel::Resume, None) => {}
+            (Sequel::Redirect, _) => {
+                (journal.direction, journal.desired) = (Direction::Forward, subject.target.body().clone());
+                journal.manifest = Some(subject.manifest.value.clone());
+            }
+            (Sequel::Abort, foreign) => {
+                notes.extend(
+                    foreign
+                        .map(|fields| format!("Someone else has changed {fields} since; going back undoes that too.")),
+                );
+                (journal.direction, journal.manifest) = (Direction::Back, None);
+            }
+        }
+        let target = match journal.direction {
+            Direction::Forward => cluster(&id, &journal.desired)?,
+            Direction::Back if journal.start.is_null() => {
+                notes.push("The cluster stays as it is now: its creation is never undone.".into());
+                crate::engine::stages::settings(&subject.before, &subject.before.cluster)
+            }
+            Direction::Back => {
+                let database = databases::database(&subject, &peers, &mut Vec::new());
+                let back = back_out(&subject.before, &cluster(&id, &journal.start)?, &journal.inheritable, &database);
+                notes.push("This goes back to the object that it started from.".into());
+                notes.extend(back.kept);
+                subject.restoration = Some(back.restoration);
+                back.target
+            }
+        };
+        let rejections = std::mem::take(&mut subject.rejections);
+        let subject = Subject { rejections, ..subject.toward(Arc::new(target)) };
+        (journal.paused, journal.settings) = (None, subject.settings.clone());
+        journal.expected = vec![if subject.before.exists { write::user_part(&subject.stored) } else { Value::Null }];
+        Ok(Self::planned(subject, &peers, world, journal, Origin::Journal, notes))
+    }
+
+    fn planned(
+        subject: Subject,
+        peers: &[Peer],
+        world: &World,
+        journal: Journal,
+        origin: Origin,
+        mut notes: Vec<String>,
+    ) -> Self {
+        notes.extend(reconciler(&subject.stored).filter(|_| subject.target != subject.before.cluster).map(|tool| {
+            format!("{tool} manages this object, and its self-heal would undo these steps. Suspend it until the same change is merged; \
+                or run `kubectl scylla hold`, let {tool} write the change, and run `apply --safe NAME`.")
+        }));
+        let database = databases::database(&subject, peers, &mut Vec::new());
+        let journal_is_there =
+            world.current.get(Kind::ConfigMap, &subject.id().namespace, &journal_name(subject.id())).is_some();
+        Self {
+            replaces_a_dead_journal: origin == Origin::New && journal_is_there,
+            plan: plan::plan(&subject, peers, world),
+            subject,
+            database,
+            journal,
+            origin,
+            notes,
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.origin == Origin::Journal || !self.plan.safe.steps.is_empty()
+    }
+}
+
+pub fn cluster(id: &Id, body: &Value) -> Result<Cluster, Error> {
+    Cluster::new(id.clone(), body).map_err(|error| Error::Journal { id: id.clone(), cause: error.to_string() })
+}
+
+/// The GitOps tool that keeps this object as a repository has it.
+fn reconciler(stored: &Value) -> Option<&'static str> {
+    let metadata = &stored["metadata"];
+    let keys = ["labels", "annotations"]
+        .into_iter()
+        .filter_map(|map| metadata[map].as_object())
+        .flat_map(|map| map.keys().map(String::as_str));
+    let mut signs = keys.chain(metadata["managedFields"].items().iter().map(|entry| entry["manager"].text()));
+    signs.find_map(|sign| match sign {
+        "kustomize-controller" | "helm-controller" => Some("Flux"),
+        _ if sign.contains("toolkit.fluxcd.io/") => Some("Flux"),
+        _ => sign.starts_with("argocd").then_some("Argo CD"),
+    })
+}

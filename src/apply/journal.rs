@@ -1,0 +1,146 @@
+//! All that a later run, on any machine, needs to go on or go back. It lives in a ConfigMap beside the cluster.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Error;
+use crate::cluster::api::{Address, Api};
+use crate::json::Lenient;
+use crate::object::write::{self, MANAGER};
+use crate::object::{Id, Metadata, diff};
+use crate::plan::settings::Settings;
+use crate::plan::subject::Subject;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::snapshot::{journal_name, stateful_sets};
+
+const VERSION: u32 = 1;
+const KEY: &str = "journal.json";
+
+/// Objects are kept as their labels, annotations and spec.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Journal {
+    format_version: u32,
+    /// None if this apply creates the cluster.
+    pub uid: Option<String>,
+    pub started_by: String,
+    pub started_at: String,
+    pub direction: Direction,
+    /// Why it last stopped, if it did so in good order.
+    pub paused: Option<String>,
+    /// Null if this apply creates the cluster.
+    pub start: Value,
+    pub desired: Value,
+    /// The user's manifest, for handing the fields back to a server-side manager at the end.
+    pub manifest: Option<Value>,
+    /// What the object may be now: as we last saw it and, if a write may have gone through, as that made it.
+    pub expected: Vec<Value>,
+    /// What pods could inherit at the start.
+    pub inheritable: Metadata,
+    /// Each rack's pod template at the start.
+    pub old_templates: BTreeMap<String, Value>,
+    /// The ScyllaClusters of the database's other datacenters.
+    pub peers: Vec<Id>,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Forward,
+    Back,
+}
+
+impl Journal {
+    pub fn begin(subject: &Subject, objects: &Inventory, peers: Vec<Id>, who: &str) -> Self {
+        let start = if subject.before.exists { write::user_part(&subject.stored) } else { Value::Null };
+        let templates = stateful_sets(&subject.before.cluster, objects)
+            .map(|(rack, set)| (rack.to_owned(), set["spec"]["template"].clone()));
+        Self {
+            format_version: VERSION,
+            uid: subject.stored["metadata"]["uid"].as_str().map(str::to_owned),
+            started_by: who.to_owned(),
+            started_at: super::now(),
+            direction: Direction::Forward,
+            paused: None,
+            expected: vec![start.clone()],
+            start,
+            desired: subject.target.body().clone(),
+            manifest: (subject.manifest.value != subject.stored).then(|| subject.manifest.value.clone()),
+            inheritable: subject.before.inheritable.clone(),
+            old_templates: templates.collect(),
+            peers,
+            settings: subject.settings.clone(),
+        }
+    }
+
+    /// The journal of a cluster. One that belongs to an earlier object of the same name does not count.
+    pub fn find(id: &Id, objects: &Inventory) -> Result<Option<Self>, Error> {
+        let Some(config_map) = objects.get(Kind::ConfigMap, &id.namespace, &journal_name(id)) else { return Ok(None) };
+        let journal =
+            Self::decode(config_map["data"][KEY].text()).map_err(|cause| Error::Journal { id: id.clone(), cause })?;
+        let uid = objects
+            .get(Kind::ScyllaCluster, &id.namespace, &id.name)
+            .and_then(|stored| stored["metadata"]["uid"].as_str());
+        Ok((journal.uid.is_none() || journal.uid.as_deref() == uid).then_some(journal))
+    }
+
+    fn decode(text: &str) -> Result<Self, String> {
+        let value: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        if value["formatVersion"] != VERSION {
+            return Err(format!(
+                "it is in format {}, which needs a later release of the plugin",
+                value["formatVersion"]
+            ));
+        }
+        Self::deserialize(&value).map_err(|error| error.to_string())
+    }
+
+    /// Takes in what others did to the labels and annotations. What they did to the spec is returned.
+    pub fn catch_up(&mut self, stored: &Value) -> Option<String> {
+        let now = if stored.is_null() { Value::Null } else { write::user_part(stored) };
+        let expected =
+            self.expected.iter().min_by_key(|expected| diff::edits(expected, &now).len()).cloned().unwrap_or_default();
+        let [before, after] = [&expected, &now].map(|side| json!({"metadata": side["metadata"]}));
+        for edit in diff::edits(&before, &after) {
+            edit.path.set(&mut self.start, edit.after.clone());
+            edit.path.set(&mut self.desired, edit.after);
+        }
+        let foreign = diff::summary(&json!({"spec": expected["spec"]}), &json!({"spec": now["spec"]}));
+        if foreign.is_none() {
+            self.expected = vec![now];
+        }
+        foreign
+    }
+
+    /// Fails if there is one already, which makes this the first lock.
+    pub async fn create(&self, api: &Api, id: &Id) -> Result<(), Error> {
+        // No label here is one that the operator selects on.
+        let metadata = json!({"name": journal_name(id), "labels": {"app.kubernetes.io/managed-by": MANAGER}});
+        let config_map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": self.data()});
+        api.create(Address::all(Kind::ConfigMap, &id.namespace), &config_map).await?;
+        Ok(())
+    }
+
+    pub async fn save(&self, api: &Api, id: &Id) -> Result<(), Error> {
+        api.merge(address(id), &json!({"data": self.data()})).await?;
+        Ok(())
+    }
+
+    pub async fn remove(api: &Api, id: &Id) -> Result<(), Error> {
+        if let Some(config_map) = api.get(&address(id)).await? {
+            api.delete(Kind::ConfigMap, &config_map).await?;
+        }
+        Ok(())
+    }
+
+    fn data(&self) -> Value {
+        json!({KEY: json!(self).to_string()})
+    }
+}
+
+fn address(id: &Id) -> Address {
+    Address::one(Kind::ConfigMap, &id.namespace, &journal_name(id))
+}

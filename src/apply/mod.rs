@@ -1,0 +1,45 @@
+//! `apply --safe`: asks the engine for one step at a time, from a fresh snapshot each time, and takes it.
+
+pub mod back_out;
+pub mod console;
+mod diagnosis;
+pub mod driver;
+mod guard;
+pub mod job;
+pub mod journal;
+pub mod lock;
+pub mod pace;
+pub mod permissions;
+pub mod prompt;
+pub mod view;
+pub mod writes;
+
+use crate::object::Id;
+use crate::{cluster, manifest};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Cluster(#[from] cluster::Error),
+    #[error(transparent)]
+    Object(#[from] manifest::Error),
+    #[error("{id} is being changed by {holder}")]
+    Locked { id: Id, holder: String },
+    #[error("{id} has an unfinished apply, started by {by} at {at}; go on with `{resume}`, or go back with --abort")]
+    Unfinished { id: Id, by: String, at: String, resume: String },
+    #[error("the journal of {id} cannot be read: {cause}")]
+    Journal { id: Id, cause: String },
+    #[error(
+        "someone else has changed {fields} of {id} since the apply began; add -f FILE to --resume to say what is wanted now, or go back with --abort"
+    )]
+    Diverged { id: Id, fields: String },
+    #[error("{0} was deleted or replaced while it was being changed")]
+    Vanished(Id),
+    #[error("not permitted in {namespace} to: {}", missing.join(", "))]
+    Forbidden { namespace: String, missing: Vec<String> },
+}
+
+/// The time now, as Kubernetes writes it.
+pub fn now() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
+}

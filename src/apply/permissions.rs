@@ -1,0 +1,44 @@
+//! What an apply must be allowed to do, asked before its first write. `docs/rbac/apply.yaml` grants all of it.
+
+use futures::future::try_join_all;
+
+use super::Error;
+use super::job::Job;
+use crate::cluster::api::{Address, Api};
+use crate::engine::route::StepKind;
+use crate::snapshot::inventory::Kind;
+use crate::snapshot::journal_name;
+
+pub async fn check(api: &Api, job: &Job) -> Result<(), Error> {
+    let id = job.subject.id();
+    let all = |kind| Address::all(kind, &id.namespace);
+    let ours = |kind| all(kind).named(&journal_name(id));
+    let listed =
+        crate::cluster::survey::workloads(&id.namespace).into_iter().map(|address| ("list", all(address.kind)));
+    let mut needs: Vec<_> = listed.collect();
+    needs.extend(crate::cluster::survey::config_maps(id).map(|address| ("get", address)));
+    needs.extend([
+        ("patch", all(Kind::ScyllaCluster).named(&id.name)),
+        ("patch", all(Kind::StatefulSet)),
+        ("get", all(Kind::StatefulSet)),
+    ]);
+    needs.extend([("patch", all(Kind::Pod)), ("delete", all(Kind::Pod)), ("get", ours(Kind::Lease))]);
+    for kind in [Kind::ConfigMap, Kind::Lease] {
+        needs.extend([("create", all(kind)), ("patch", ours(kind)), ("delete", ours(kind))]);
+    }
+    let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.detail.is_some());
+    let scrubs =
+        job.subject.restoration.as_ref().is_some_and(|restoration| restoration.leftovers != Default::default());
+    needs.extend(repairs.then(|| ("patch", all(Kind::StatefulSet).status())));
+    needs.extend(scrubs.then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
+    needs.extend((!job.subject.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));
+    require(api, &id.namespace, &needs).await
+}
+
+pub async fn require(api: &Api, namespace: &str, needs: &[(&str, Address)]) -> Result<(), Error> {
+    let answers = try_join_all(needs.iter().map(|(verb, address)| api.may(verb, address))).await?;
+    let denied = needs.iter().zip(answers).filter(|(_, allowed)| !allowed);
+    let mut missing: Vec<_> = denied.map(|((verb, address), _)| format!("{verb} {}", address.resource())).collect();
+    missing.dedup();
+    if missing.is_empty() { Ok(()) } else { Err(Error::Forbidden { namespace: namespace.to_owned(), missing }) }
+}

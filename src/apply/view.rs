@@ -1,0 +1,80 @@
+//! One fresh reading of a cluster and of the other datacenters of its database.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::Error;
+use crate::cluster::api::Api;
+use crate::cluster::survey;
+use crate::engine::route::StepKind;
+use crate::engine::state::{Seat, State};
+use crate::manifest::Document;
+use crate::object::{Cluster, Id};
+use crate::operator::Operator;
+use crate::plan::databases::Peer;
+use crate::plan::subject;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::snapshot::{self, Gaps};
+
+pub struct View {
+    pub objects: Inventory,
+    /// The ScyllaCluster, or null.
+    pub stored: Value,
+    pub state: State,
+    pub peers: Vec<Peer>,
+}
+
+impl View {
+    /// `desired` names the cluster, and stands in for it while it does not exist.
+    pub async fn read(api: &Api, desired: &Cluster, peers: &[Id], operator: &Operator) -> Result<Self, Error> {
+        let id = &desired.id;
+        let namespaces: BTreeSet<_> = peers.iter().chain([id]).map(|id| id.namespace.as_str()).collect();
+        let mut objects = Inventory::default();
+        survey::read_into(
+            &mut objects,
+            api,
+            namespaces.into_iter().flat_map(survey::workloads).chain(survey::config_maps(id)),
+        )
+        .await?;
+        // What cannot be seen is never taken to be in order.
+        if !objects.denied.is_empty() {
+            let missing = objects.denied.iter().map(|kind| format!("read {}", kind.plural())).collect();
+            return Err(Error::Forbidden { namespace: id.namespace.clone(), missing });
+        }
+        let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).cloned().unwrap_or_default();
+        let state = state_of(id, &objects, operator)?.unwrap_or_else(|| State::absent(desired, operator.clone()));
+        Ok(Self { peers: peers_of(peers, &objects, operator)?, objects, stored, state })
+    }
+
+    pub fn stateful_set(&self, rack: usize) -> &Value {
+        self.object(Kind::StatefulSet, &self.state.cluster.stateful_set_name(&self.state.racks[rack].name))
+    }
+
+    pub fn pod(&self, seat: Seat) -> &Value {
+        self.object(Kind::Pod, &self.state.pod_name(seat))
+    }
+
+    /// An object in the cluster's namespace, or null.
+    pub fn object(&self, kind: Kind, name: &str) -> &Value {
+        self.objects.get(kind, &self.state.cluster.id.namespace, name).unwrap_or(&Value::Null)
+    }
+
+    /// A step in words, such as `restart c-dc-a-0`.
+    pub fn name_of(&self, kind: StepKind, seat: Option<Seat>) -> String {
+        seat.map_or_else(|| kind.to_string(), |seat| format!("{kind} {}", self.state.pod_name(seat)))
+    }
+}
+
+pub fn state_of(id: &Id, objects: &Inventory, operator: &Operator) -> Result<Option<State>, Error> {
+    let Some(stored) = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name) else { return Ok(None) };
+    let (cluster, _) =
+        subject::read(id, stored.clone(), &Document::new(stored.clone(), &id.to_string()), operator.release)?;
+    Ok(Some(snapshot::build(stored, cluster, objects, operator.clone(), Gaps::Believe)))
+}
+
+pub fn peers_of(ids: &[Id], objects: &Inventory, operator: &Operator) -> Result<Vec<Peer>, Error> {
+    let states: Vec<_> = ids.iter().map(|id| state_of(id, objects, operator)).collect::<Result<_, _>>()?;
+    let peer = |state: State| Peer { id: Some(state.cluster.id.clone()), datacenter: state.census(None), rolls: false };
+    Ok(states.into_iter().flatten().map(peer).collect())
+}

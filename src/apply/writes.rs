@@ -1,0 +1,156 @@
+//! The requests behind the engine's actions. Each names the version of the object that it was decided on.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::journal::Journal;
+use super::view::View;
+use crate::cluster::api::{Address, Api};
+use crate::cluster::{Error, survey};
+use crate::engine::decision::Action;
+use crate::engine::safe::Cures;
+use crate::engine::state::Seat;
+use crate::json::{Lenient, Strings};
+use crate::object::path::Path;
+use crate::object::write::{self, MANAGER};
+use crate::object::{API_VERSION, Cluster, Id, Metadata, diff};
+use crate::operator::{labels, observed};
+use crate::snapshot::inventory::Kind;
+
+/// `holder` is what a hold is signed with.
+pub async fn perform(api: &Api, view: &View, action: &Action, journal: &Journal, holder: &str) -> Result<(), Error> {
+    match action {
+        Action::Hold(rack) => hold(api, view.stateful_set(*rack), holder).await,
+        Action::Pin { rack, partition } | Action::Restart(Seat { rack, ordinal: partition }) => {
+            patch(api, view.stateful_set(*rack), partitioned(*partition)).await.map(drop)
+        }
+        Action::Release(rack) => release(api, view.stateful_set(*rack), 0).await,
+        Action::Nudge(rack) => {
+            let set = view.stateful_set(*rack);
+            let nudge = json!({"metadata": {"annotations": {labels::NUDGE: set["metadata"]["resourceVersion"]}}});
+            patch(api, set, with_template(nudge)).await.map(drop)
+        }
+        Action::Write(_, cluster) => write_cluster(api, view, cluster).await,
+        Action::Scrub(keys) => {
+            let removal = diff::merge_patch(&json!(keys), &json!(Metadata::default()));
+            patch(api, view.object(Kind::ScyllaDBDatacenter, &view.state.cluster.id.name), json!({"metadata": removal}))
+                .await
+                .map(drop)
+        }
+        Action::Adopt(seat) => adopt(api, view, *seat).await,
+        Action::Repair(seat, cures) => repair(api, view, *seat, *cures, journal).await,
+        Action::Upgrade(cluster) => {
+            if **cluster != *view.state.cluster {
+                write_cluster(api, view, cluster).await?;
+            }
+            for (index, rack) in view.state.racks.iter().enumerate().filter(|(_, rack)| rack.is_restrained()) {
+                release(api, view.stateful_set(index), rack.frontier()).await?;
+            }
+            Ok(())
+        }
+    }
+}
+
+/// Holds each rack that is not held, and returns how many those were.
+pub async fn hold_all(api: &Api, view: &View, holder: &str) -> Result<usize, Error> {
+    let loose: Vec<_> = (0..view.state.racks.len()).filter(|&rack| !view.state.racks[rack].is_held()).collect();
+    for &rack in &loose {
+        hold(api, view.stateful_set(rack), holder).await?;
+    }
+    Ok(loose.len())
+}
+
+async fn hold(api: &Api, set: &Value, holder: &str) -> Result<(), Error> {
+    let mut change = partitioned(set["spec"]["replicas"].count().unwrap_or(1));
+    change["metadata"] = json!({"annotations": {labels::HOLD: set.annotation(labels::HOLD).unwrap_or(holder)}});
+    patch(api, set, change).await.map(drop)
+}
+
+async fn release(api: &Api, set: &Value, partition: u32) -> Result<(), Error> {
+    let mut change = partitioned(partition);
+    change["metadata"] = json!({"annotations": {labels::HOLD: null}});
+    patch(api, set, change).await.map(drop)
+}
+
+fn partitioned(partition: u32) -> Value {
+    json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": partition}}}})
+}
+
+/// The operator writes a StatefulSet only if its hash annotation is not the one it expects, so that goes too.
+fn with_template(template: Value) -> Value {
+    json!({"metadata": {"annotations": {labels::MANAGED_HASH: null}}, "spec": {"template": template}})
+}
+
+fn address_of(object: &Value) -> Result<Address, Error> {
+    let gone = || Error::Refused { doing: "patch an object".into(), code: 409, message: "it is gone".into() };
+    Ok(Address::one(Kind::of(object).ok_or_else(gone)?, object["metadata"]["namespace"].text(), object.name()))
+}
+
+async fn patch(api: &Api, object: &Value, change: Value) -> Result<Value, Error> {
+    api.merge(address_of(object)?, &survey::on_this_version(object, change)).await
+}
+
+async fn write_cluster(api: &Api, view: &View, cluster: &Cluster) -> Result<(), Error> {
+    survey::write(api, &view.stored, cluster, Address::all(Kind::ScyllaCluster, &cluster.id.namespace)).await.map(drop)
+}
+
+/// Gives the pod the metadata that it would have if it had been made from the new template.
+async fn adopt(api: &Api, view: &View, seat: Seat) -> Result<(), Error> {
+    let Some(node) = view.state.node(seat) else { return Ok(()) };
+    let (old, new) = (&node.revision.template.metadata, &view.state.racks[seat.rack].revision.template.metadata);
+    let mut change = json!({"metadata": diff::merge_patch(&json!(old), &json!(new))});
+    let revision = view.stateful_set(seat.rack)["status"]["updateRevision"].clone();
+    Path::of("metadata.labels").key(labels::REVISION).set(&mut change, revision);
+    patch(api, view.pod(seat), change).await.map(drop)
+}
+
+/// A held rack recreates a pod from its *current* revision, so the cure is made the current revision first.
+/// Lowering the partition would do too, but would let the pods above restart ungated if we died meanwhile.
+async fn repair(api: &Api, view: &View, seat: Seat, cures: Cures, journal: &Journal) -> Result<(), Error> {
+    const MOMENT: Duration = Duration::from_millis(300);
+    let (rack, set) = (&view.state.racks[seat.rack], view.stateful_set(seat.rack));
+    let Some(required) = view.state.required_of(&rack.name) else { return Ok(()) };
+    let live = &set["spec"]["template"];
+    let base = journal.old_templates.get(&rack.name).filter(|_| cures == Cures::Anything).unwrap_or(live);
+    patch(api, set, with_template(diff::merge_patch(live, &observed::with_cure(base, required)))).await?;
+
+    let address = address_of(set)?;
+    for _ in 0..50 {
+        tokio::time::sleep(MOMENT).await;
+        let set = api.get(&address).await?.unwrap_or_default();
+        let status = &set["status"];
+        if status["observedGeneration"] != set["metadata"]["generation"] {
+            continue;
+        }
+        if status["currentRevision"] == status["updateRevision"] {
+            return api.delete(Kind::Pod, view.pod(seat)).await;
+        }
+        let change = json!({"status": {"currentRevision": status["updateRevision"]}});
+        api.merge(address.clone().status(), &survey::on_this_version(&set, change)).await?;
+    }
+    Err(Error::TimedOut { doing: format!("give {address} its cure"), after: MOMENT * 50 })
+}
+
+/// Our patches took fields from whoever applies the object server-side, and their next change would conflict with us.
+pub async fn hand_back(api: &Api, id: &Id, stored: &Value, manifest: &Value) -> Result<(), Error> {
+    let is_ours = |entry: &&Value| entry["manager"] == MANAGER;
+    let Some(manager) = write::server_side_manager(stored) else { return Ok(()) };
+    if !stored["metadata"]["managedFields"].items().iter().any(|entry| is_ours(&entry)) {
+        return Ok(());
+    }
+    let Metadata { labels, annotations } = Metadata::of(manifest);
+    let annotations: Strings = annotations.into_iter().filter(|(key, _)| key != write::LAST_APPLIED).collect();
+    let metadata = json!({"name": id.name, "labels": labels, "annotations": annotations});
+    let object =
+        json!({"apiVersion": API_VERSION, "kind": stored["kind"], "metadata": metadata, "spec": manifest["spec"]});
+    let object = survey::on_this_version(stored, object);
+    // It must be the ownership alone that changes: anything else could restart pods, and nothing is held any more.
+    let rehearsed = api.apply_as(manager, address_of(stored)?.with("dryRun", "All"), &object).await?;
+    if write::user_part(&rehearsed) != write::user_part(stored) {
+        return Ok(());
+    }
+    let applied = api.apply_as(manager, address_of(stored)?, &object).await?;
+    let others: Vec<_> = applied["metadata"]["managedFields"].items().iter().filter(|entry| !is_ours(entry)).collect();
+    patch(api, &applied, json!({"metadata": {"managedFields": others}})).await.map(drop)
+}

@@ -1,0 +1,297 @@
+//! `kubectl scylla apply --safe`.
+
+use std::path::PathBuf;
+
+use super::configuration::Configuration;
+use super::desired::Desired;
+use super::options::{ChangeOptions, DatabaseOptions};
+use super::sources::{self, Absent, Loaded};
+use super::{Error, Exit};
+use crate::apply::console::{Console, Event, Format};
+use crate::apply::driver::{self, Ending};
+use crate::apply::job::{Job, Sequel};
+use crate::apply::journal::Journal;
+use crate::apply::pace::Controls;
+use crate::apply::{self, lock, permissions, prompt};
+use crate::cluster::api::{Address, Api};
+use crate::cluster::connection::Connection;
+use crate::cluster::survey;
+use crate::engine::route::Outcome;
+use crate::finding::FindingId;
+use crate::manifest::{self, Document};
+use crate::object::path::Path;
+use crate::object::{Id, diff, write};
+use crate::plan::databases::Directory;
+use crate::plan::input::Sorted;
+use crate::plan::saved;
+use crate::plan::settings::{FailOn, RouteKind};
+use crate::snapshot::inventory::{Inventory, Kind};
+
+/// Make a change one node at a time, never losing quorum, with no needless restart
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A ScyllaCluster whose pending change is to be stepped through, as after `hold`
+    name: Option<String>,
+    /// Take the safe route; required
+    #[arg(long)]
+    safe: bool,
+    #[command(flatten)]
+    desired: Desired,
+    /// Apply a plan that `plan --out` saved
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["name", "resume", "abort"])]
+    plan: Option<PathBuf>,
+    /// Go on with an unfinished apply; with -f, towards that manifest instead
+    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "abort")]
+    resume: Option<Option<String>>,
+    /// Take an unfinished apply back to where it started
+    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "filename")]
+    abort: Option<Option<String>>,
+    /// Show the plan and check the permissions, but write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// The format of the output; json is one event a line
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: Format,
+    #[command(flatten)]
+    controls: Controls,
+    #[command(flatten)]
+    change: ChangeOptions,
+    #[command(flatten)]
+    database: DatabaseOptions,
+}
+
+const EXAMPLES: &str = "Examples:
+  # Confirm each step
+  kubectl scylla apply --safe -f cluster.yaml
+
+  # One node as a canary, then the rest or back
+  kubectl scylla apply --safe -f cluster.yaml --yes --max-steps 1
+  kubectl scylla apply --safe --resume orders
+  kubectl scylla apply --safe --abort orders
+
+  # Step through what something else wrote under `kubectl scylla hold`
+  kubectl scylla apply --safe orders";
+
+pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
+    if !arguments.safe {
+        let message = "nothing was written: `apply` takes only the safe route, so pass --safe. For a direct write use `kubectl apply`";
+        return Err(Error::Usage(message.into()));
+    }
+    if !arguments.controls.yes && !arguments.dry_run && !prompt::is_possible() {
+        return Err(Error::Usage(
+            "nothing was written: there is no terminal to confirm the steps at, so pass --yes".into(),
+        ));
+    }
+    // The gate of an apply is not the policy's to loosen or tighten.
+    let configuration = Configuration::load(&arguments.database, &arguments.change)?
+        .with_gate(Some(RouteKind::Safe), Some(FailOn::Error));
+    let api = connection.open().await?;
+    let who = lock::whoami(&api).await;
+    let mut session =
+        Session { console: Console::new(arguments.output), arguments, connection, configuration, api, who };
+    let jobs = session.jobs().await?;
+    session.carry_out(jobs).await
+}
+
+struct Session<'a> {
+    arguments: Arguments,
+    connection: &'a Connection,
+    configuration: Configuration,
+    api: Api,
+    who: String,
+    console: Console,
+}
+
+impl Session<'_> {
+    async fn live(&self, desired: Sorted) -> Result<Loaded, Error> {
+        sources::live(desired, Absent::Kept, &self.api, self.connection, &self.configuration).await
+    }
+
+    async fn jobs(&mut self) -> Result<Vec<Job>, Error> {
+        let Arguments { name, desired, plan, resume, abort, .. } = &self.arguments;
+        let has_files = desired.is_given();
+        if let Some(flag) = resume.as_ref().or(abort.as_ref()) {
+            let name = flag
+                .as_ref()
+                .or(name.as_ref())
+                .ok_or_else(|| Error::Usage("name the ScyllaCluster to resume or abort".into()))?;
+            let id = Id::new(&self.api.namespace, name);
+            let manifest = if has_files { Some(manifest_of(desired.load(&self.configuration)?, &id)?) } else { None };
+            let sequel = if abort.is_some() {
+                Sequel::Abort
+            } else if has_files {
+                Sequel::Redirect
+            } else {
+                Sequel::Resume
+            };
+            return Ok(self.pick_up(&id, sequel, manifest).await?.into_iter().collect());
+        }
+        let loaded = match (plan, name, has_files) {
+            (Some(path), _, false) => self.saved(&path.clone()).await?,
+            (None, None, true) => self.live(desired.load(&self.configuration)?).await?,
+            (None, Some(name), false) => {
+                let mut loaded =
+                    sources::live_as_they_are(&self.api, &self.api.namespace, Some(name), &self.configuration).await?;
+                // What is pending may come from anything, such as another operator. We only pace it.
+                loaded
+                    .subjects
+                    .iter_mut()
+                    .for_each(|subject| subject.settings.allowed.extend([FindingId::UnexpectedTemplate]));
+                loaded
+            }
+            _ => {
+                return Err(Error::Usage(
+                    "give exactly one of -f FILE, --plan FILE, NAME, --resume NAME and --abort NAME".into(),
+                ));
+            }
+        };
+        let (Loaded { subjects, world, .. }, mut jobs) = (&loaded, Vec::new());
+        let directory = Directory::new(subjects, world);
+        for subject in subjects {
+            if let Some(holder) = lock::holder(&self.api, subject.id()).await.ok().flatten() {
+                return Err(apply::Error::Locked { id: subject.id().clone(), holder }.into());
+            }
+            jobs.push(Job::new(subject.clone(), &directory.of(subject), world, &self.who)?);
+        }
+        Ok(jobs)
+    }
+
+    async fn saved(&mut self, path: &std::path::Path) -> Result<Loaded, Error> {
+        let file = path.display().to_string();
+        let plans = saved::decode(&manifest::read_text(path)?, &file)?;
+        let clusters =
+            plans.iter().map(|plan| in_namespace(Document::new(plan.manifest.clone(), &file), &plan.target)).collect();
+        plans.iter().for_each(|plan| self.configuration.remember(&plan.target, plan.settings.clone()));
+        let loaded = self.live(Sorted { clusters, ..Sorted::default() }).await?;
+        for (subject, plan) in loaded.subjects.iter().zip(plans) {
+            plan.check(&subject.stored).map_err(|stale| Error::Usage(format!("{stale}; make a new plan")))?;
+        }
+        Ok(loaded)
+    }
+
+    /// None if there is nothing to pick up.
+    async fn pick_up(&mut self, id: &Id, sequel: Sequel, manifest: Option<Document>) -> Result<Option<Job>, Error> {
+        if !self.arguments.dry_run {
+            lock::await_vacancy(&self.api, id).await?;
+        }
+        let mut objects = Inventory::default();
+        let addresses =
+            survey::config_maps(id).into_iter().chain([Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)]);
+        survey::read_into(&mut objects, &self.api, addresses).await?;
+        let exists = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).is_some();
+        let journal = match (Journal::find(id, &objects)?, &sequel) {
+            (Some(_), Sequel::Abort) if !exists && !self.arguments.dry_run => {
+                Journal::remove(&self.api, id).await?;
+                self.console.say(id, &Event::Done { message: "the cluster had not been created yet" });
+                return Ok(None);
+            }
+            (Some(journal), _) => journal,
+            // A run can be killed after its last write, and a script must be able to resume that one too.
+            (None, Sequel::Resume) if exists => {
+                self.console.say(id, &Event::Done { message: "there is no unfinished apply to resume" });
+                return Ok(None);
+            }
+            (None, _) => {
+                return Err(Error::Usage(format!(
+                    "{id} has no unfinished apply; `kubectl scylla status` shows what is pending"
+                )));
+            }
+        };
+        self.configuration.remember(id, journal.settings.clone());
+        let manifest = manifest
+            .or_else(|| journal.manifest.clone().filter(|_| !exists).map(|value| Document::new(value, "the journal")));
+        let Loaded { mut subjects, mut world, .. } = match manifest {
+            Some(manifest) => {
+                let desired = Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() };
+                self.live(desired).await?
+            }
+            None => sources::live_as_they_are(&self.api, &id.namespace, Some(&id.name), &self.configuration).await?,
+        };
+        let elsewhere = journal.peers.iter().flat_map(|peer| survey::workloads(&peer.namespace));
+        survey::read_into(&mut world.current, &self.api, elsewhere).await?;
+        Ok(subjects.pop().map(|subject| Job::pick_up(subject, journal, sequel, &world)).transpose()?)
+    }
+
+    /// Every plan must pass before the first is begun. Then they run one after the other.
+    async fn carry_out(&mut self, jobs: Vec<Job>) -> Result<Exit, Error> {
+        let mut refused = false;
+        for job in &jobs {
+            let id = job.subject.id();
+            self.console
+                .say(id, &Event::Plan { context: &self.api.context, server: &self.api.server, plan: &job.plan });
+            job.notes.iter().for_each(|message| self.console.say(id, &Event::Note { message }));
+            if !job.plan.passes || job.plan.safe.outcome != Outcome::Completes {
+                self.console.say(
+                    id,
+                    &Event::Refused { message: "nothing was written; the findings say what would make a safe route" },
+                );
+                refused = true;
+            }
+        }
+        if refused {
+            return Ok(Exit::Refused);
+        }
+        for job in jobs.iter().filter(|job| job.has_work()) {
+            permissions::check(&self.api, job).await?;
+        }
+        for job in jobs {
+            let id = job.subject.id().clone();
+            if !job.has_work() || self.arguments.dry_run {
+                let message =
+                    if job.has_work() { "a dry run, so nothing was written" } else { "there is nothing to do" };
+                self.console.say(&id, &Event::Done { message });
+                continue;
+            }
+            if !self.arguments.controls.yes
+                && !prompt::begin(&format!("Change {id} in the context {}?", self.api.context)).await
+            {
+                return Err(Error::Usage(format!("{id} is left as it is")));
+            }
+            self.prepare(&job).await?;
+            match driver::run(&self.api, job, &self.who, &self.arguments.controls, &mut self.console).await? {
+                Ending::Done => {}
+                Ending::Paused => return Ok(Exit::Paused),
+                Ending::Abort => {
+                    let back = self.pick_up(&id, Sequel::Abort, None).await?.into_iter().collect();
+                    // The change that was asked for is not made, and a script that goes on must not take it to be.
+                    return Box::pin(self.carry_out(back))
+                        .await
+                        .map(|exit| if exit == Exit::Passed { Exit::Failed } else { exit });
+                }
+            }
+        }
+        Ok(Exit::Passed)
+    }
+
+    /// Time has passed over the question: the object must still be the one that was planned on.
+    async fn prepare(&self, job: &Job) -> Result<(), Error> {
+        let id = job.subject.id();
+        let now = self.api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await?.unwrap_or_default();
+        if let Some(fields) = diff::summary(&write::user_part(&job.subject.stored), &write::user_part(&now)) {
+            return Err(Error::Usage(format!(
+                "nothing was written: {fields} of {id} changed while it was being planned"
+            )));
+        }
+        if job.replaces_a_dead_journal {
+            Journal::remove(&self.api, id).await?;
+        }
+        Ok(())
+    }
+}
+
+fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, Error> {
+    let is_it = |document: &Document| {
+        document.name() == id.name && document.namespace().is_none_or(|namespace| namespace == id.namespace)
+    };
+    desired
+        .clusters
+        .into_iter()
+        .find(is_it)
+        .ok_or_else(|| Error::Usage(format!("the manifests have no ScyllaCluster {id}")))
+}
+
+fn in_namespace(mut document: Document, id: &Id) -> Document {
+    Path::of("metadata.namespace").set(&mut document.value, id.namespace.as_str().into());
+    document
+}

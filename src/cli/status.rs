@@ -1,0 +1,56 @@
+//! `kubectl scylla status`.
+
+use super::configuration::Configuration;
+use super::options::DatabaseOptions;
+use super::selection::Selection;
+use super::{Error, Exit, print};
+use crate::apply::console::Format;
+use crate::apply::journal::Journal;
+use crate::apply::lock;
+use crate::cluster::connection::Connection;
+use crate::plan::databases::{self, Directory};
+use crate::report::status;
+use crate::status::Status;
+
+/// Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// The format of the report
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    output: Format,
+    #[command(flatten)]
+    database: DatabaseOptions,
+}
+
+const EXAMPLES: &str = "Examples:
+  kubectl scylla status orders -n scylla
+  kubectl scylla status -A -o json";
+
+pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
+    let configuration = Configuration::load(&arguments.database, &Default::default())?;
+    let api = connection.open().await?;
+    let loaded = arguments.selection.load(&api, &configuration).await?;
+    let directory = Directory::new(&loaded.subjects, &loaded.world);
+    let mut statuses = Vec::new();
+    for subject in &loaded.subjects {
+        let mut assumptions = subject.assumptions.clone();
+        let database = databases::database(subject, &directory.of(subject), &mut assumptions);
+        let journal = Journal::find(subject.id(), &loaded.world.current)?;
+        let running = if journal.is_some() { lock::holder(&api, subject.id()).await.ok().flatten() } else { None };
+        statuses.push(Status::of(
+            &subject.before,
+            &loaded.world.current,
+            &database,
+            journal.as_ref().zip(Some(running)),
+            assumptions,
+        ));
+    }
+    print(|out| match arguments.output {
+        Format::Table => status::write(out, &statuses),
+        Format::Json => status::write_json(out, &statuses),
+    })?;
+    Ok(Exit::Passed)
+}

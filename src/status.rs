@@ -1,0 +1,158 @@
+//! How a cluster stands now, with no change in view.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::apply::journal::{Direction, Journal};
+use crate::availability::budget::Allowance;
+use crate::availability::database::{Availability, Database};
+use crate::engine::gate::{Gate, Shut};
+use crate::engine::state::{Outage, Rack, Seat, State};
+use crate::json::Lenient;
+use crate::object::KIND;
+use crate::plan::Target;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::words;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Status {
+    pub target: Target,
+    pub operator_release: String,
+    pub racks: Vec<RackStatus>,
+    /// Each node that is down or marked, with what is the matter.
+    pub troubles: Vec<String>,
+    pub operator: OperatorStatus,
+    pub availability: Availability,
+    pub pdb: Vec<Allowance>,
+    pub held: bool,
+    pub apply: Option<UnfinishedApply>,
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RackStatus {
+    pub name: String,
+    pub members: u32,
+    pub ready: u32,
+    pub updated: u32,
+    pub version: String,
+    pub current_revision: String,
+    pub update_revision: String,
+    /// The spec asks for a template that the StatefulSet has not been given.
+    pub template_pending: bool,
+    pub partition: u32,
+    pub held: bool,
+    pub held_by: Option<String>,
+    /// Why no node of it can be restarted now; null if one can.
+    pub restart_blocked_by: Option<String>,
+    /// Why no node of it can or should be drained now; null if one can.
+    pub drain_blocked_by: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct OperatorStatus {
+    pub upgrading: bool,
+    pub progressing: Option<String>,
+    pub degraded: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UnfinishedApply {
+    pub started_by: String,
+    pub started_at: String,
+    pub direction: Direction,
+    /// Who is running it now; null if nobody is.
+    pub running: Option<String>,
+    /// Null if it is running, or was killed.
+    pub paused: Option<String>,
+}
+
+impl Status {
+    /// `apply` is the journal, and who holds its lock.
+    pub fn of(
+        state: &State,
+        objects: &Inventory,
+        database: &Database,
+        apply: Option<(&Journal, Option<String>)>,
+        assumptions: Vec<String>,
+    ) -> Self {
+        let gate = Gate { state, database, allowed: &BTreeSet::new() };
+        let racks: Vec<_> =
+            state.racks.iter().enumerate().map(|(index, rack)| rack_status(&gate, objects, index, rack)).collect();
+        let troubled = state.nodes(|node| node.trouble().is_some());
+        let report = state.report.clone();
+        Self {
+            target: Target { kind: KIND, id: state.cluster.id.clone() },
+            operator_release: state.operator.release.to_string(),
+            held: racks.iter().any(|rack| rack.held),
+            racks,
+            troubles: troubled
+                .map(|(seat, node)| format!("{} {}", state.pod_name(seat), node.trouble().unwrap_or_default()))
+                .collect(),
+            operator: OperatorStatus {
+                upgrading: report.upgrading,
+                progressing: report.progressing,
+                degraded: report.degraded,
+            },
+            availability: database.availability(&state.census(None), state.running_version()),
+            pdb: state.budgets.iter().map(|budget| state.allowance(budget, None)).collect(),
+            apply: apply.map(|(journal, running)| UnfinishedApply {
+                started_by: journal.started_by.clone(),
+                started_at: journal.started_at.clone(),
+                direction: journal.direction,
+                paused: journal.paused.clone(),
+                running,
+            }),
+            assumptions,
+        }
+    }
+}
+
+fn rack_status(gate: &Gate, objects: &Inventory, index: usize, rack: &Rack) -> RackStatus {
+    let state = gate.state;
+    let set = objects.get(Kind::StatefulSet, &state.cluster.id.namespace, &state.cluster.stateful_set_name(&rack.name));
+    let revision = |key| set.map(|set| set["status"][key].text().to_owned()).unwrap_or_default();
+    let seat = rack.nodes.such_that(|node| node.is_up()).next_back().map(|(ordinal, _)| Seat { rack: index, ordinal });
+    let no_node = || Some("no node of it is up".to_owned());
+    RackStatus {
+        name: rack.name.clone(),
+        members: rack.replicas,
+        ready: rack.nodes.count_where(|node| node.is_ready()),
+        updated: rack.nodes.count_where(|node| node.is_on(&rack.revision)),
+        version: rack.version.clone(),
+        current_revision: revision("currentRevision"),
+        update_revision: revision("updateRevision"),
+        template_pending: state.awaits_template(rack),
+        partition: rack.partition,
+        held: rack.is_restrained(),
+        held_by: rack.holder.clone(),
+        restart_blocked_by: seat
+            .map_or_else(no_node, |seat| gate.check(Outage::Restart, seat).err().map(|shut| shut.to_string())),
+        drain_blocked_by: seat.map_or_else(no_node, |seat| drain_obstacle(gate, seat)),
+    }
+}
+
+/// An eviction asks only the budgets, so one that they allow can still lose quorum.
+fn drain_obstacle(gate: &Gate, seat: Seat) -> Option<String> {
+    let state = gate.state;
+    let budgets: Vec<_> = state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)).collect();
+    if budgets.len() > 1 {
+        return Some(format!(
+            "Kubernetes evicts no pod that has more than one budget: {}",
+            words::list(budgets.iter().map(|budget| &budget.name))
+        ));
+    }
+    match budgets.first().map(|budget| state.allowance(budget, None)) {
+        Some(allowance) if allowance.disruptions_allowed == 0 => {
+            Some(Shut::Budget { allowance, passing: false }.to_string())
+        }
+        _ => gate
+            .survives(Outage::Restart, seat)
+            .err()
+            .map(|shut| format!("an eviction would be let through, but {shut}")),
+    }
+}

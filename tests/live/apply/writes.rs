@@ -1,0 +1,107 @@
+//! What the writes leave on the object, for the tools that write it next.
+
+use super::*;
+
+fn with_tasks_and_labels() -> Value {
+    edited(&testbed::cluster(&[("a", 3)]), |cluster| {
+        cluster["metadata"]["annotations"] = json!({"argocd.argoproj.io/sync-wave": "<1>"});
+        cluster["spec"]["dnsDomains"] = json!(["db.example.com"]);
+    })
+}
+
+fn without_domains(cluster: &mut Value) {
+    new_seeds(cluster);
+    cluster["spec"].as_object_mut().unwrap().remove("dnsDomains");
+}
+
+#[test]
+fn the_next_client_side_apply_changes_nothing() {
+    let bench = Bench::applied(with_tasks_and_labels(), "");
+    bench.ns.patch("ScyllaCluster", "c", json!({"spec": {"automaticOrphanedNodeCleanup": true}}));
+    let desired = edited(&bench.with(without_domains), |cluster| racks(cluster)[0]["members"] = 4.into());
+    bench.apply(&desired, "").exits(0).says("Argo CD manages this object, and its self-heal would undo these steps");
+    let stored = bench.ns.get("ScyllaCluster", "c");
+    assert_eq!(
+        json!([stored["spec"]["dnsDomains"], stored["spec"]["automaticOrphanedNodeCleanup"]]),
+        json!([null, true])
+    );
+
+    support::kubectl(&bench.ns.admin, "apply", &desired);
+    let after = bench.ns.get("ScyllaCluster", "c");
+    assert_eq!(
+        [&after["metadata"]["annotations"], &after["spec"]],
+        [&stored["metadata"]["annotations"], &stored["spec"]]
+    );
+    assert_eq!(bench.ns.history().steps(), ["add c-dc-a-3"]);
+}
+
+#[test]
+fn the_next_server_side_apply_meets_no_conflict() {
+    let flags = "--server-side --field-manager=deployer";
+    let bench = Bench::applied(with_tasks_and_labels(), flags);
+    let desired = bench.with(without_domains);
+    bench.apply(&desired, "").exits(0);
+    assert!(bench.ns.get("ScyllaCluster", "c")["spec"]["dnsDomains"].is_null());
+    assert_eq!(bench.stops(), [""; 0]);
+    support::kubectl(
+        &bench.ns.admin,
+        &format!("apply {flags}"),
+        &edited(&desired, |cluster| cluster["spec"]["externalSeeds"] = json!(["10.0.0.3"])),
+    );
+}
+
+#[test]
+fn helms_bookkeeping_and_other_managers_metadata_stay() {
+    let released = edited(&with_tasks_and_labels(), |cluster| {
+        cluster["metadata"]["labels"] = json!({"app.kubernetes.io/managed-by": "Helm"});
+        cluster["metadata"]["annotations"] = json!({"meta.helm.sh/release-name": "db"});
+    });
+    let bench = Bench::of(Namespace::shared(), released);
+    Run::of(&mut bench.ns.admin.kubectl(["annotate", "scyllacluster", "c", "kubernetes.io/change-cause=audit"]))
+        .exits(0);
+    if bench.ns.release().minor() >= 12 {
+        wait_until("the annotation to roll", || bench.stops().len() == 3);
+        bench.ns.wait_rolled_out("c");
+    }
+    bench.apply(&edited(&testbed::cluster(&[("a", 3)]), new_seeds), "").exits(0);
+    let stored = bench.ns.get("ScyllaCluster", "c");
+    assert_eq!(
+        stored["metadata"]["annotations"],
+        json!({"meta.helm.sh/release-name": "db", "kubernetes.io/change-cause": "audit"})
+    );
+    assert_eq!(stored["metadata"]["labels"], json!({"app.kubernetes.io/managed-by": "Helm"}));
+    assert!(stored["spec"]["dnsDomains"].is_null());
+}
+
+#[test]
+fn a_saved_plan_outlives_a_status_update_but_no_edit_and_no_other_object() {
+    let bench = Bench::new(&[("a", 3)]);
+    let save = || support::run_with(&bench.user, "plan --no-probe --out saved.json", &bench.with(new_seeds)).exits(0);
+    save();
+    bench.ns.patch("ScyllaCluster", "c", json!({"spec": {"automaticOrphanedNodeCleanup": true}}));
+    bench.go("--plan saved.json").exits(1).says("the plan is stale").says("spec.automaticOrphanedNodeCleanup");
+
+    save();
+    bench.ns.kubelet.fail_now("c-dc-a-0", testbed::Failure::NotReady);
+    wait_until("the status to change", || {
+        bench.ns.get("ScyllaCluster", "c")["status"]["racks"]["a"]["readyMembers"] == 2
+    });
+    bench.ns.kubelet.heal();
+    bench.go("--plan saved.json").exits(0);
+    assert_eq!(bench.ns.get("ScyllaCluster", "c")["spec"]["externalSeeds"], json!(["10.0.0.2"]));
+
+    save();
+    bench.ns.delete("ScyllaCluster", "c");
+    bench.ns.create(&bench.with(new_seeds));
+    bench.go("--plan saved.json").exits(1).says("made for another object");
+}
+
+#[test]
+fn a_missing_permission_is_found_before_the_first_write() {
+    let bench = Bench::new(&[("a", 3)]);
+    let mut roles = documented_roles("apply.yaml");
+    roles[0]["rules"].as_array_mut().unwrap().retain(|rule| rule["resources"] != json!(["leases"]));
+    let user = bench.ns.user(&roles);
+    support::run_with(&user, APPLY, &bench.with(new_seeds)).exits(1).says("create leases");
+    assert!(!user.requests().iter().any(|request| request.is_write()));
+}
