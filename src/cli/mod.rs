@@ -1,8 +1,12 @@
 //! The command line: its arguments, its exit statuses, and one file for each command.
 
 mod apply;
+mod completion;
 mod configuration;
 mod desired;
+mod explain;
+#[cfg(test)]
+mod generated;
 mod hold;
 mod options;
 mod plan;
@@ -43,6 +47,8 @@ enum Command {
     Apply(apply::Arguments),
     Hold(hold::Arguments),
     Status(status::Arguments),
+    Explain(explain::Arguments),
+    Completion(completion::Arguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +76,11 @@ pub enum Error {
 
 /// Runs the plugin with this process's arguments.
 pub fn run() -> ExitCode {
+    // Half a command line is not for the parser.
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    if words.next().as_deref() == Some(completion::dynamic::COMMAND) {
+        return ExitCode::from(completion::dynamic::run(&words.collect::<Vec<_>>()) as u8);
+    }
     let exit = match Cli::try_parse() {
         Ok(cli) => execute(cli).unwrap_or_else(|error| {
             complain("error", &error.to_string());
@@ -90,6 +101,8 @@ fn execute(Cli { command, connection }: Cli) -> Result<Exit, Error> {
             Command::Apply(arguments) => apply::run(arguments, &connection).await,
             Command::Hold(arguments) => hold::run(arguments, &connection).await,
             Command::Status(arguments) => status::run(arguments, &connection).await,
+            Command::Explain(arguments) => explain::run(arguments),
+            Command::Completion(arguments) => completion::run(arguments),
         }
     });
     // A credential helper or a prompt may still be blocking a thread.

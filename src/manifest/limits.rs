@@ -10,12 +10,12 @@ pub const MAX_NESTING: usize = 100;
 /// Keys, scalars, lists and mappings. A pod has about a thousand.
 pub const MAX_VALUES: usize = 4_000_000;
 
-/// Values that anchors and aliases may copy, besides one for each byte of the file.
-/// A long string counts as one value for every 64 bytes.
-pub const MAX_ALIAS_EXPANSION: usize = 100_000;
+/// Values that anchors and aliases may copy. A long string counts as one value for every 64 bytes.
+pub const MAX_ALIAS_EXPANSION: usize = 250_000;
 
 /// Punctuation marks in one YAML scalar, or in one collection in brackets. JSON has no such limit.
-pub const MAX_INLINE_PUNCTUATION: usize = 1_000_000;
+/// The largest ConfigMap, filled with compact JSON, has about 350,000.
+pub const MAX_INLINE_PUNCTUATION: usize = 400_000;
 
 /// Text that may be parsed again after a repair of its white space.
 const MAX_REREAD_BYTES: usize = 16 << 20;
@@ -31,9 +31,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn for_text(text: &str) -> Self {
-        Self { values: MAX_VALUES, copies: MAX_ALIAS_EXPANSION + text.len(), reread_bytes: MAX_REREAD_BYTES }
-    }
+    pub const FULL: Self = Self { values: MAX_VALUES, copies: MAX_ALIAS_EXPANSION, reread_bytes: MAX_REREAD_BYTES };
 
     pub fn spend(&mut self, values: usize) -> Result<(), Cause> {
         let left = self.values.checked_sub(values);
@@ -51,6 +49,29 @@ impl Budget {
         self.reread_bytes = self.reread_bytes.checked_sub(bytes)?;
         Some(())
     }
+}
+
+/// Refuses a text with too many values by its punctuation, before any memory is spent on them.
+///
+/// Punctuation inside strings counts too. What this misses, the [`Budget`] catches.
+pub(super) fn check_values(text: &str) -> Result<(), Cause> {
+    if text.len() <= MAX_VALUES {
+        return Ok(());
+    }
+    let (mut values, mut is_counted) = (0, false);
+    for window in text.as_bytes().windows(3) {
+        match window {
+            [_, b'[' | b'{', b']' | b'}'] => {}
+            [_, b',' | b'[' | b'{', _] => (values, is_counted) = (values + 1, true),
+            [_, b'-' | b'?', after] if after.is_ascii_whitespace() => values += 1,
+            // A key and its value, less the one that a comma or bracket before them was counted for.
+            [before, b':', after] if *before == b'"' || after.is_ascii_whitespace() => {
+                (values, is_counted) = (values + 2 - usize::from(is_counted), false)
+            }
+            _ => {}
+        }
+    }
+    if values > MAX_VALUES { Err(Cause::TooManyValues) } else { Ok(()) }
 }
 
 pub(super) fn check_nesting(levels: usize) -> Result<(), Cause> {

@@ -25,7 +25,6 @@ pub use error::{Cause, Error};
 pub use files::{Depth, load, read_text};
 pub use git::{load_at_ref, load_kustomization_at_ref, path_in_repository, repository_root};
 pub use kustomize::load_kustomization;
-pub use limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_INLINE_PUNCTUATION, MAX_NESTING, MAX_VALUES};
 pub use must_gather::{MustGather, NodetoolLog};
 pub use objects::{parse, parse_value};
 pub use quantity::{Quantity, QuantityError};

@@ -3,7 +3,7 @@
 use regex_lite::Regex;
 
 use super::error::{Cause, Fault};
-use super::limits::{Budget, MAX_FILE_BYTES};
+use super::limits::{Budget, MAX_FILE_BYTES, check_values};
 use super::tree::Node;
 use super::{json, yaml};
 
@@ -13,7 +13,8 @@ pub(super) fn read(text: &str) -> Result<Vec<Node>, Fault> {
         return Err(Cause::TooLarge.on(0));
     }
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let mut budget = Budget::for_text(text);
+    check_values(text).map_err(|cause| cause.on(0))?;
+    let mut budget = Budget::FULL;
     let mut nodes = Vec::new();
     let mut section = Section { text, lines_above: 0 };
     let (mut start, mut end) = (0, 0);
@@ -94,13 +95,29 @@ impl<'a> Section<'a> {
         match fault.cause {
             Cause::Yaml(_) | Cause::Json(_) => match self.template_line(fault.line) {
                 Some(line) => Cause::Template.on(line),
-                None => fault,
+                None => self.slip(fault.line).unwrap_or(fault),
             },
             Cause::DuplicateKey { first, .. } if self.may_be_confidential() => {
                 Cause::DuplicateKey { key: None, first }.on(fault.line)
             }
             _ => fault,
         }
+    }
+
+    /// What pasting from a web page or a chat left behind, on or just above `fault_line`.
+    fn slip(self, fault_line: usize) -> Option<Fault> {
+        let lines = (self.lines_above + 1..=fault_line).zip(self.text.lines());
+        lines.filter(|(number, _)| number + 2 >= fault_line).find_map(|(number, line)| {
+            let cause = match line.trim_ascii_start() {
+                line if line.starts_with("```") => "remove the Markdown code fence",
+                line if line.starts_with("//") => "`//` starts no comment in YAML or JSON",
+                line if line.starts_with('\u{a0}') || line.contains(":\u{a0}") => {
+                    "replace the no-break space with a plain one"
+                }
+                _ => return None,
+            };
+            Some(Cause::Yaml(cause.into()).on(number))
+        })
     }
 
     /// The line of a template action that can account for a syntax error on `fault_line`.

@@ -62,10 +62,24 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
             kind if is_ours && strsim::levenshtein(&kind.to_lowercase(), "scyllacluster") <= 1 => {
                 return refuse("/kind", format!("there is no kind {kind:?}; did you mean ScyllaCluster?"));
             }
+            kind if is_cluster_in_disguise(&document) => {
+                let cause = format!(
+                    "this looks like a {KIND} in {API_VERSION}, but says {:?} in {:?}",
+                    kind,
+                    document.api_version()
+                );
+                return refuse("/kind", cause);
+            }
             _ => sorted.others.push(document),
         }
     }
     Ok(sorted)
+}
+
+/// Passing over a cluster whose type is mistyped would let its change through unplanned.
+fn is_cluster_in_disguise(document: &Document) -> bool {
+    let has_racks = document.value["spec"]["datacenter"]["racks"].is_array();
+    document.kind().trim().eq_ignore_ascii_case(KIND) || (has_racks && document.api_version().contains(GROUP))
 }
 
 /// Where objects without a namespace go.

@@ -6,6 +6,7 @@ pub mod escape;
 pub mod github;
 pub mod json;
 pub mod markdown;
+pub mod reference;
 pub mod sarif;
 pub mod stages;
 pub mod status;

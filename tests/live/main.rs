@@ -3,5 +3,7 @@
 mod apply;
 #[path = "../common/mod.rs"]
 mod common;
+mod completion;
 mod plan;
+mod prune;
 mod support;

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{names, object};
+use crate::manifest::limits::*;
 use crate::manifest::*;
 
 fn value(text: &str) -> Value {
@@ -144,4 +145,23 @@ fn limits_hold() {
     let inline = format!("[[{}]]", format!("a{},", ".".repeat(999)).repeat(1001));
     assert!(matches!(cause(&inline), Cause::InlineTooLarge));
     assert!(matches!(cause(&" ".repeat(MAX_FILE_BYTES + 1)), Cause::TooLarge));
+}
+
+#[test]
+fn too_many_values_are_refused_by_their_punctuation() {
+    for item in ["- a: 1\n", "{\"a\":1},", "{\"a\": 1},\n"] {
+        assert!(check_values(&item.repeat(MAX_VALUES / 3)).is_ok(), "{item}");
+        assert!(matches!(error(&item.repeat(MAX_VALUES / 3 + 2)).cause, Cause::TooManyValues), "{item}");
+    }
+}
+
+#[test]
+fn what_pasting_leaves_behind_is_named() {
+    for (text, cause) in [
+        ("```yaml\nkind: A\n```\n", "f:1: invalid YAML: remove the Markdown code fence"),
+        ("a: 1\nb:\u{a0}2\nc: 3\n", "f:2: invalid YAML: replace the no-break space with a plain one"),
+        ("// note\n{\n  \"a\": 1\n}\n", "f:1: invalid YAML: `//` starts no comment in YAML or JSON"),
+    ] {
+        assert_eq!(error(text).to_string(), cause);
+    }
 }

@@ -1,0 +1,25 @@
+//! Plans from files.
+
+use crate::inputs::Change;
+use crate::measure::{Targets, side_by_side};
+
+pub const THREE_RACKS: [(&str, u32); 3] = [("a", 3), ("b", 3), ("c", 3)];
+
+pub fn run(targets: &mut Targets) {
+    // First, while this process is small: on Linux a child's peak memory starts from its parent's.
+    let one = Change::new(1, &THREE_RACKS, 1);
+    let [cost] = side_by_side(51, [one.plan("table")]);
+    targets.time("One cluster", cost, 10.0);
+    targets.at_most("One cluster, peak MB", cost.peak_mb, 20.0, format!("{:.1}", cost.peak_mb));
+
+    let fleet = |clusters| Change::new(clusters, &THREE_RACKS, 1);
+    let giant = |nodes: u32| Change::new(1, &["a", "b", "c", "d", "e"].map(|rack| (rack, nodes / 5)), nodes / 10);
+    let cases = [("1,000 clusters", fleet(1000), fleet(100)), ("1,000 nodes, 100 keyspaces", giant(1000), giant(100))];
+    for (name, whole, tenth) in cases {
+        for format in ["table", "json"] {
+            let costs = side_by_side(7, [whole.plan(format), tenth.plan(format)]);
+            targets.time(&format!("{name}, {format}"), costs[0], 1000.0);
+            targets.ratio(&format!("{name}, {format} / a tenth of that"), costs, 12.0);
+        }
+    }
+}

@@ -1,0 +1,381 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_kubectl_scylla_global_optspecs
+    string join \n n/namespace= kubeconfig= context= cluster= user= s/server= token= as= as-group= as-uid= certificate-authority= client-certificate= client-key= insecure-skip-tls-verify= tls-server-name= request-timeout= cache-dir= disable-compression= h/help V/version
+end
+
+function __fish_kubectl_scylla_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_kubectl_scylla_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_kubectl_scylla_using_subcommand
+    set -l cmd (__fish_kubectl_scylla_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s V -l version -d 'Print version'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "plan" -d 'Say what a change will do, without making it'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "hold" -d 'Keep changes from reaching pods until `apply --safe NAME` steps through them'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "status" -d 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "explain" -d 'Say what a field of a ScyllaCluster needs, or what a finding means'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "completion" -d 'Print a script for completion with the Tab key'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current -d 'Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current-ref -d 'Plan against the same paths at this git revision; implies --prune' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l to-operator-version -d 'Plan an upgrade of the operator to this release' -r -f -a "1.11\t''
+1.12\t''
+1.13\t''
+1.14\t''
+1.15\t''
+1.16\t''
+1.17\t''
+1.18\t''
+1.19\t''
+1.20\t''
+1.21\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l out -d 'Save the plan, for `apply --safe --plan`' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l emit-stages -d 'Write the change to this new or empty folder as manifests to merge one by one' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s o -l output -d 'The format of the report' -r -f -a "table\t'For a terminal'
+json\t'For programs'
+markdown\t'For a pull-request comment'
+github\t'Annotations for GitHub Actions'
+sarif\t'SARIF 2.1.0, for code scanning'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l route -d 'The route whose findings are listed and gated [default: direct]' -r -f -a "direct\t'What the operator does when the manifest is simply written'
+safe\t'What `apply --safe` does'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l fail-on -d 'What makes the exit status 3 [default: error]' -r -f -a "error\t'An outage, data loss, or a change that will not land'
+warning\t'Errors and warnings'
+restart\t'Errors, and any restart'
+change\t'Errors, and any change at all'
+never\t'Nothing'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l via -d 'How the manifest is written [default: read off the object, or else client-side]' -r -f -a "client-side\t'`kubectl apply`, and Argo CD by default'
+server-side\t'`kubectl apply --server-side`, and Flux'
+helm\t'`helm upgrade`'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l allow -d 'Excuse a kind of finding, which is still shown; may be repeated' -r -f -a "quorum-loss\t''
+raft-majority-loss\t''
+rejected\t''
+unknown-field\t''
+rollout-stuck\t''
+unready-pod\t''
+rollout-in-flight\t''
+rack-held\t''
+rack-emptied\t''
+cluster-removed\t''
+restart-budget\t''
+stale-decommission-label\t''
+decommission-in-flight\t''
+redundant-rollout\t''
+client-side-apply\t''
+pdb-blocked\t''
+unexpected-template\t''
+unknown-operator\t''
+unsupported-kind\t''
+repeated-rollout\t''
+pending-restart\t''
+removal-ignored\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l adopt-metadata -d 'A label or annotation that may be set on running pods with no restart; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l repair -d 'A pod that is down and that this change cures, to be replaced first; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l max-restarts -d 'The most pods of one cluster that may be restarted' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+1.12\t''
+1.13\t''
+1.14\t''
+1.15\t''
+1.16\t''
+1.17\t''
+1.18\t''
+1.19\t''
+1.20\t''
+1.21\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l rf -d 'The replication factor, as 3 or dc1=3,dc2=2' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l schema -d 'A file with the output of DESCRIBE SCHEMA, for each keyspace\'s replication' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l consistency -d 'The consistency levels that must keep working [default: LOCAL_QUORUM]' -r -f -a "ANY\t''
+ONE\t''
+TWO\t''
+THREE\t''
+LOCAL_ONE\t''
+QUORUM\t''
+LOCAL_QUORUM\t''
+EACH_QUORUM\t''
+ALL\t''
+SERIAL\t''
+LOCAL_SERIAL\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l policy -d 'The policy file [default: the nearest .kubectl-scylla.yaml in the repository]' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s R -l recursive -d 'Also read the folders inside folders'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l prune -d 'Count a cluster that the input lacks as deleted; live, only in the input\'s namespaces'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l allow-empty -d 'Pass if there is no ScyllaCluster to plan'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s A -l all-namespaces -d 'Plan every ScyllaCluster as it is, for an operator upgrade or for what is pending'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l diff -d 'Add a diff of the object as YAML'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l detailed-exitcode -d 'Exit with 2 if the gate is passed and there are changes'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l multi-dc -d 'Count all the ScyllaClusters at hand as datacenters of one database'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l no-probe -d 'Do not contact ScyllaDB'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l no-policy -d 'Read no policy file'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l plan -d 'Apply a plan that `plan --out` saved' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l resume -d 'Go on with an unfinished apply; with -f, towards that manifest instead' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l abort -d 'Take an unfinished apply back to where it started' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s o -l output -d 'The format of the output; json is one event a line' -r -f -a "table\t''
+json\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l max-steps -d 'Pause after this many restarts, adds and decommissions, as a canary' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l soak -d 'Let the cluster run for this long, with every node up, between two such steps' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l step-timeout -d 'Pause if a step, or the wait for its gate, takes longer; 0 waits for ever' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l via -d 'How the manifest is written [default: read off the object, or else client-side]' -r -f -a "client-side\t'`kubectl apply`, and Argo CD by default'
+server-side\t'`kubectl apply --server-side`, and Flux'
+helm\t'`helm upgrade`'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l allow -d 'Excuse a kind of finding, which is still shown; may be repeated' -r -f -a "quorum-loss\t''
+raft-majority-loss\t''
+rejected\t''
+unknown-field\t''
+rollout-stuck\t''
+unready-pod\t''
+rollout-in-flight\t''
+rack-held\t''
+rack-emptied\t''
+cluster-removed\t''
+restart-budget\t''
+stale-decommission-label\t''
+decommission-in-flight\t''
+redundant-rollout\t''
+client-side-apply\t''
+pdb-blocked\t''
+unexpected-template\t''
+unknown-operator\t''
+unsupported-kind\t''
+repeated-rollout\t''
+pending-restart\t''
+removal-ignored\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l adopt-metadata -d 'A label or annotation that may be set on running pods with no restart; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l repair -d 'A pod that is down and that this change cures, to be replaced first; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l max-restarts -d 'The most pods of one cluster that may be restarted' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+1.12\t''
+1.13\t''
+1.14\t''
+1.15\t''
+1.16\t''
+1.17\t''
+1.18\t''
+1.19\t''
+1.20\t''
+1.21\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l rf -d 'The replication factor, as 3 or dc1=3,dc2=2' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l schema -d 'A file with the output of DESCRIBE SCHEMA, for each keyspace\'s replication' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l consistency -d 'The consistency levels that must keep working [default: LOCAL_QUORUM]' -r -f -a "ANY\t''
+ONE\t''
+TWO\t''
+THREE\t''
+LOCAL_ONE\t''
+QUORUM\t''
+LOCAL_QUORUM\t''
+EACH_QUORUM\t''
+ALL\t''
+SERIAL\t''
+LOCAL_SERIAL\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l policy -d 'The policy file [default: the nearest .kubectl-scylla.yaml in the repository]' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l safe -d 'Take the safe route; required'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s R -l recursive -d 'Also read the folders inside folders'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l dry-run -d 'Show the plan and check the permissions, but write nothing'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s y -l yes -d 'Ask nothing; required where there is no terminal'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l multi-dc -d 'Count all the ScyllaClusters at hand as datacenters of one database'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l no-probe -d 'Do not contact ScyllaDB'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l no-policy -d 'Read no policy file'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s o -l output -d 'The format of the report' -r -f -a "table\t''
+json\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+1.12\t''
+1.13\t''
+1.14\t''
+1.15\t''
+1.16\t''
+1.17\t''
+1.18\t''
+1.19\t''
+1.20\t''
+1.21\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l rf -d 'The replication factor, as 3 or dc1=3,dc2=2' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l schema -d 'A file with the output of DESCRIBE SCHEMA, for each keyspace\'s replication' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l consistency -d 'The consistency levels that must keep working [default: LOCAL_QUORUM]' -r -f -a "ANY\t''
+ONE\t''
+TWO\t''
+THREE\t''
+LOCAL_ONE\t''
+QUORUM\t''
+LOCAL_QUORUM\t''
+EACH_QUORUM\t''
+ALL\t''
+SERIAL\t''
+LOCAL_SERIAL\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l policy -d 'The policy file [default: the nearest .kubectl-scylla.yaml in the repository]' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l multi-dc -d 'Count all the ScyllaClusters at hand as datacenters of one database'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l no-probe -d 'Do not contact ScyllaDB'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l no-policy -d 'Read no policy file'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "plan" -d 'Say what a change will do, without making it'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "hold" -d 'Keep changes from reaching pods until `apply --safe NAME` steps through them'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "status" -d 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "explain" -d 'Say what a field of a ScyllaCluster needs, or what a finding means'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "completion" -d 'Print a script for completion with the Tab key'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

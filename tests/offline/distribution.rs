@@ -1,0 +1,61 @@
+//! The scripts behind the Action and a release.
+
+use serde_json::Value;
+
+use crate::common::{Run, items, text};
+use crate::project::{Project, cluster, redeployed};
+use crate::support::root;
+
+#[test]
+fn the_action_fetches_the_base_and_reports_in_every_format() {
+    let project = Project::new();
+    project.manifests("my deploy/eu/c.yaml", &[cluster("a/x", 2)]).commit();
+    project.git("checkout --quiet -b change");
+    project.manifests("my deploy/eu/c.yaml", &[redeployed(&cluster("a/x", 2))]).commit();
+    project.git("clone --quiet --no-local --depth=1 . checkout");
+    let mut action = project.command(root().join("scripts/action"));
+    action.current_dir(project.path("checkout"));
+    action.envs([
+        ("INPUT_FILENAME", "my deploy\n"),
+        ("INPUT_CURRENT_REF", "origin/main"),
+        ("INPUT_ARGS", "--rf 2\n--diff"),
+    ]);
+    for (name, path) in [("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary"), ("RUNNER_TEMP", ".")] {
+        action.env(name, project.path(path));
+    }
+    Run::of(&mut action).exits(3).says("::error file=my deploy/eu/c.yaml,line=1,title=quorum-loss::");
+    let read = |path: &str| std::fs::read_to_string(project.path(path)).unwrap();
+    assert!(read("summary").contains("UNSAFE") && read("outputs").starts_with("exit-status=3\n"));
+    let reports = read("outputs").lines().skip(1).map(|line| read(line.split_once('=').unwrap().1)).collect::<Vec<_>>();
+    assert_eq!(reports.iter().filter(|report| report.contains("quorum-loss")).count(), 3);
+}
+
+#[test]
+fn the_workflows_pass_actionlint() {
+    let project = Project::new();
+    if project.has("actionlint") {
+        Run::of(project.command("actionlint").current_dir(root())).exits(0);
+    }
+}
+
+#[test]
+fn the_krew_manifest_describes_the_archives() {
+    let project = Project::new();
+    project.write("kubectl-scylla", "program").write("dist/kubectl-scylla_v1.2.3_windows_amd64.zip", "");
+    let script = |name: &str, arguments: &str| {
+        Run::of(project.command(root().join("scripts").join(name)).args(arguments.split(' '))).exits(0).stdout
+    };
+    script("archive", "kubectl-scylla v1.2.3 linux arm64");
+    let archive = "kubectl-scylla_v1.2.3_linux_arm64.tar.gz";
+    Run::of(project.command("tar").args(["-tf", &format!("dist/{archive}")]))
+        .says("LICENSE")
+        .says("man/kubectl-scylla.1");
+
+    let manifest: Value =
+        serde_yaml::from_str(&script("krew-manifest", "https://example.invalid/r v1.2.3 dist")).unwrap();
+    let [linux, windows] = items(&manifest["spec"]["platforms"]) else { panic!("{manifest:#}") };
+    assert_eq!(linux["uri"], format!("https://example.invalid/r/releases/download/v1.2.3/{archive}"));
+    assert_eq!(linux["selector"]["matchLabels"], serde_json::json!({"os": "linux", "arch": "arm64"}));
+    assert_eq!([&linux["bin"], &windows["bin"]], ["kubectl-scylla", "kubectl-scylla.exe"]);
+    assert!(text(&windows["sha256"]).starts_with("e3b0c44298fc1c14"), "the hash of an empty file");
+}
