@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::availability::database::Database;
 use crate::availability::keyspace::Distribution;
 use crate::engine::decision::Restoration;
-use crate::engine::stages;
 use crate::engine::state::{Rack, State};
+use crate::engine::{safe, stages};
 use crate::json::{Lenient, Strings};
 use crate::object::path::Path;
 use crate::object::spec::millis;
@@ -32,7 +32,7 @@ pub fn back_out(state: &State, start: &Cluster, inherited: &Metadata, database: 
     let mut racks = Vec::new();
     for rack in then.items().iter().chain(added) {
         let (name, mut rack) = (rack["name"].text(), rack.clone());
-        let (members, at_start) = (stages::running_members(state, name), start.members_of(name));
+        let (members, at_start) = (committed_members(state, name), start.members_of(name));
         if members != at_start {
             let nodes = words::count(members as usize, "node");
             kept.push(format!(
@@ -56,6 +56,13 @@ pub fn back_out(state: &State, start: &Cluster, inherited: &Metadata, database: 
         target = stages::upgrade(&target, current);
     }
     BackOut { restoration: Restoration { leftovers: leftovers(state, &target, inherited) }, target, kept }
+}
+
+/// An add cannot be called off once it is written, since the operator never removes the Service that it made for it.
+/// A decommission can, for as long as the operator is kept from starting it.
+fn committed_members(state: &State, rack: &str) -> u32 {
+    let written = state.cluster.members_of(rack);
+    if safe::operator_is_blocked(state) { written.max(stages::running_members(state, rack)) } else { written }
 }
 
 fn has_used_more_cpu(rack: &Rack, old_resources: &Value) -> bool {

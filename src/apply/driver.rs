@@ -153,6 +153,7 @@ impl Driver<'_> {
     }
 
     async fn turn(&mut self, changes: &Changes) -> Result<Option<Stop>, Error> {
+        let began = Instant::now();
         let view = self.read().await?;
         if let Some(what) = self.foreign_change(&view)? {
             return Ok(Some(Stop::Pause(format!("someone else changed {what}"))));
@@ -172,7 +173,7 @@ impl Driver<'_> {
             Decision::Wait(waiting) => {
                 let stop = self.wait_on(&view, &waiting);
                 if stop.is_none() {
-                    changes.next().await;
+                    changes.next(began.elapsed()).await;
                 }
                 Ok(stop)
             }
@@ -275,7 +276,8 @@ impl Driver<'_> {
                 let message =
                     format!("soaking for {} before: {step}", humantime::format_duration(self.pace.controls.soak));
                 self.console.say(&self.id, &Event::Waiting { message: &message });
-                let _ = tokio::time::timeout(self.pace.controls.soak.min(Duration::from_secs(1)), changes.next()).await;
+                let _ = tokio::time::timeout(self.pace.controls.soak.min(Duration::from_secs(1)), changes.next(RETRY))
+                    .await;
                 self.last_progress = Instant::now();
             }
             Verdict::LimitReached => {

@@ -73,6 +73,7 @@ impl Job {
                 (journal.direction, journal.desired) = (Direction::Forward, subject.target.body().clone());
                 journal.manifest = Some(subject.manifest.value.clone());
             }
+            (Sequel::Abort, _) if journal.start == journal.desired => return Err(Error::NoWayBack(id)),
             (Sequel::Abort, foreign) => {
                 notes.extend(
                     foreign

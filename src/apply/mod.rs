@@ -35,6 +35,10 @@ pub enum Error {
     Diverged { id: Id, fields: String },
     #[error("{0} was deleted or replaced while it was being changed")]
     Vanished(Id),
+    #[error(
+        "the change to {0} was written before its apply began, so there is no earlier spec to go back to; name one with --resume NAME -f FILE"
+    )]
+    NoWayBack(Id),
     #[error("not permitted in {namespace} to: {}", missing.join(", "))]
     Forbidden { namespace: String, missing: Vec<String> },
 }

@@ -28,11 +28,13 @@ impl Changes {
         Self { changed, _watches: watches }
     }
 
-    /// Returns after a change, or after a while without one.
-    pub async fn next(&self) {
+    /// Returns after a change, or after a while without one. `effort` is how long the last reading took.
+    pub async fn next(&self, effort: Duration) {
+        // A busy namespace must not make us read without a break, least of all from a slow API server.
+        tokio::time::sleep(effort.min(Duration::from_millis(400))).await;
         let _ = tokio::time::timeout(Duration::from_secs(2), self.changed.notified()).await;
-        // Changes come in bursts, and a busy namespace must not make us read without a break.
-        tokio::time::sleep(Duration::from_millis(50)).await;
+        // Changes come in bursts.
+        tokio::time::sleep(Duration::from_millis(40)).await;
     }
 }
 

@@ -11,3 +11,5 @@ pub mod safe;
 pub mod simulation;
 pub mod stages;
 pub mod state;
+#[cfg(test)]
+mod tests;

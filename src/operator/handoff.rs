@@ -54,6 +54,7 @@ pub fn inheritable(cluster: &Cluster, earlier: &Metadata, release: Release) -> M
     }
     let mut metadata = earlier.clone();
     metadata.labels.extend(cluster.metadata.labels.clone());
+    metadata.labels.extend(super::labels::base(cluster));
     metadata.annotations.extend(cluster.metadata.annotations.clone());
     metadata.annotations.extend(carried(cluster));
     metadata.annotations.remove(super::labels::MANAGED_HASH);

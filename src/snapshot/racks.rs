@@ -140,7 +140,11 @@ impl Reader<'_> {
         let kinds =
             [(Kind::Pod, "", "pod"), (Kind::Service, "", "service"), (Kind::PersistentVolumeClaim, "data-", "pvc")];
         let of_kind = |(kind, prefix, short): (Kind, &str, &'static str)| {
-            let beyond = self.by_ordinal(kind, prefix, rack).filter(|(ordinal, _)| *ordinal >= rack.replicas);
+            // The Service of a node that is yet to be added is made ahead of it.
+            let is_left_over = move |object: &Value| kind != Kind::Service || mark(object) == Some(Mark::Left);
+            let beyond = self
+                .by_ordinal(kind, prefix, rack)
+                .filter(move |(ordinal, object)| *ordinal >= rack.replicas && is_left_over(object));
             beyond.map(move |(_, object)| Leftover {
                 name: format!("{short}/{}", object.name()),
                 abandoned: kind == Kind::PersistentVolumeClaim && object["metadata"]["deletionTimestamp"].is_null(),

@@ -71,7 +71,10 @@ fn a_broken_pod_that_the_change_cures_is_repaired_first() {
 fn a_pod_that_is_merely_unready_is_repaired_only_when_named() {
     let bench = Bench::new(THREE_RACKS);
     bench.ns.kubelet.fail_now("c-dc-b-0", Failure::NotReady);
-    bench.apply(&bench.with(more_memory), "--step-timeout 2s").exits(4).says("resume with --repair c-dc-b-0");
+    let mut run = bench.start(&bench.with(more_memory), "");
+    run.wait_for("waiting: c-dc-b-0 is not Ready");
+    run.signal("TERM");
+    run.finish().exits(4).says("resume with --repair c-dc-b-0");
     assert_eq!(bench.stops(), [""; 0]);
     bench.go("--resume c --repair c-dc-b-0").exits(0);
     assert_eq!(bench.stops(), ["c-dc-b-0", "c-dc-a-0", "c-dc-c-0"]);

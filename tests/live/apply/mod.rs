@@ -139,7 +139,7 @@ fn new_seeds(cluster: &mut Value) {
 
 /// How long the operator may take to get to a step, for tests that then want a timeout.
 fn short_timeout(bench: &Bench) -> &'static str {
-    if bench.ns.release().is_real { "--step-timeout 60s" } else { "--step-timeout 8s" }
+    if bench.ns.release().is_real { "--step-timeout 60s" } else { "--step-timeout 15s" }
 }
 
 /// A run that the test goes on beside.

@@ -110,7 +110,7 @@ fn every_input_of_a_pod_is_delivered_as_predicted() {
         }
         cluster["spec"]["alternator"] = json!({"port": 8000, "writeIsolation": "always"});
     });
-    assert_eq!(follows_its_plan(&bench, &desired, "--allow config-not-applied").len(), 3);
+    assert_eq!(follows_its_plan(&bench, &desired, "").len(), 3);
 }
 
 #[test]
