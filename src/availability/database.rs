@@ -34,6 +34,26 @@ pub enum Weight {
     Internal,
 }
 
+impl Weight {
+    /// By exact name, since users may start theirs with `system_` too.
+    pub fn of(keyspace: &str) -> Self {
+        const INTERNAL: [&str; 7] = [
+            "audit",
+            "system",
+            "system_distributed",
+            "system_distributed_everywhere",
+            "system_replicated_keys",
+            "system_schema",
+            "system_traces",
+        ];
+        if INTERNAL.contains(&keyspace) { Self::Internal } else { Self::Essential }
+    }
+
+    pub fn is_auth(keyspace: &str) -> bool {
+        matches!(keyspace, "system_auth" | "system_auth_v2")
+    }
+}
+
 /// How the database fares with some nodes down.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Availability {
@@ -56,12 +76,11 @@ impl Database {
     pub fn new<'a>(keyspaces: &[Keyspace], levels: impl Fn(&str) -> &'a [Consistency], peers: Vec<Datacenter>) -> Self {
         let mut groups = BTreeMap::<_, Vec<String>>::new();
         for Keyspace { name, replication, distribution } in keyspaces {
-            let is_auth = name.starts_with("system_auth");
-            let is_internal = !is_auth && (name.starts_with("system_") || ["system", "audit"].contains(&name.as_str()));
-            let weight = if is_internal { Weight::Internal } else { Weight::Essential };
+            let weight = Weight::of(name);
+            let is_scylladbs_own = weight == Weight::Internal || Weight::is_auth(name);
             for &level in levels(name) {
                 // ScyllaDB's own SimpleStrategy keyspaces have no local datacenter to speak of.
-                let spans = (is_auth || is_internal) && matches!(replication, Replication::Simple(_));
+                let spans = is_scylladbs_own && matches!(replication, Replication::Simple(_));
                 let level = if spans && level == Consistency::LocalQuorum { Consistency::Quorum } else { level };
                 groups.entry((weight, replication, *distribution, level)).or_default().push(name.clone());
             }

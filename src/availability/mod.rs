@@ -5,3 +5,5 @@ pub mod database;
 pub mod keyspace;
 pub mod replicas;
 pub mod selector;
+#[cfg(test)]
+mod tests;

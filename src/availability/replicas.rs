@@ -166,8 +166,9 @@ fn simple_margin(factor: u32, level: Consistency, local: &Datacenter, peers: &[D
     let remote: u32 = peers.iter().map(Datacenter::nodes).sum();
     let remote_down: u32 = peers.iter().map(Datacenter::down).sum();
     let placed = factor.min(local.nodes() + remote);
-    let share = |unusable: u32| Share { configured: factor, placed, live: placed.saturating_sub(unusable) };
-    judge(level, share(local.down() + remote), share(local.down() + remote_down))
+    let share = |placed: u32, down: u32| Share { configured: factor, placed, live: placed.saturating_sub(down) };
+    // The worst range for a local level has as many of its replicas elsewhere as can be.
+    judge(level, share(placed.saturating_sub(remote), local.down()), share(placed, local.down() + remote_down))
 }
 
 fn judge(level: Consistency, local: Share, total: Share) -> Margin {

@@ -81,6 +81,10 @@ pub fn run() -> ExitCode {
     if words.next().as_deref() == Some(completion::dynamic::COMMAND) {
         return ExitCode::from(completion::dynamic::run(&words.collect::<Vec<_>>()) as u8);
     }
+    // The colour library lets CLICOLOR_FORCE win, but whoever sets NO_COLOR means it.
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        colored::control::set_override(false);
+    }
     let exit = match Cli::try_parse() {
         Ok(cli) => execute(cli).unwrap_or_else(|error| {
             complain("error", &error.to_string());

@@ -95,6 +95,11 @@ impl Connection {
             }
         };
         self.override_user(&mut config.auth_info);
+        // As with kubectl, no credentials go out unencrypted.
+        if config.cluster_url.scheme_str() == Some("http") {
+            let AuthInfo { impersonate, impersonate_uid, impersonate_groups, .. } = config.auth_info;
+            config.auth_info = AuthInfo { impersonate, impersonate_uid, impersonate_groups, ..AuthInfo::default() };
+        }
         // The client sends a user and groups to impersonate, but not a UID.
         if let Some(uid) = config.auth_info.impersonate_uid.take() {
             config.headers.push((http::HeaderName::from_static("impersonate-uid"), uid.parse().map_err(broken)?));

@@ -102,7 +102,9 @@ pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
     Path::of("metadata.resourceVersion").set(&mut stored, Value::Null);
     match write(api, &stored, &subject.desired, address).await {
         Ok(_) => DryRun::Accepted,
-        Err(Error::Refused { code: 403, message, .. }) if !message.contains("denied") => {
+        Err(Error::Refused { code: 403, message, .. })
+            if message.contains(" cannot ") && message.contains("User \"") =>
+        {
             DryRun::NotTried("not permitted".into())
         }
         Err(Error::Refused { code: 400 | 403 | 422, message, .. }) => DryRun::Refused(message),

@@ -125,6 +125,8 @@ fn owned_part(stored: &Value, via: Via) -> Value {
     match recorded {
         Some(recorded) if via == Via::ClientSide || managed.is_empty() => recorded,
         _ if managed.is_empty() => json!({"spec": stored["spec"]}),
+        // With no record of an earlier apply, kubectl removes nothing.
+        None if via == Via::ClientSide => Value::Null,
         _ => Value::Object(managed),
     }
 }

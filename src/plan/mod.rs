@@ -7,6 +7,8 @@ pub mod input;
 pub mod removal;
 pub mod saved;
 pub mod settings;
+#[cfg(test)]
+mod settled_tests;
 pub mod staging;
 pub mod subject;
 

@@ -79,7 +79,7 @@ impl Subject {
                 require_whole(current)?;
                 let (mut cluster, _) = read(&id, stored.clone(), current, release)?;
                 if via == Via::ClientSide && !write::came_from_a_cluster(&stored) {
-                    cluster = with_last_applied(&cluster, &write::without_server_fields(&stored));
+                    cluster = with_last_applied(&cluster, &stored);
                 }
                 snapshot::build(&stored, cluster, objects, operator, Gaps::Assume)
             }
@@ -87,7 +87,13 @@ impl Subject {
         };
         let is_its_own_export = write::came_from_a_cluster(&manifest.value) && desired == *before.cluster;
         if via == Via::ClientSide && !is_its_own_export {
-            desired = with_last_applied(&desired, &clean);
+            // kubectl records all of the file, even the `status: {}` that a generator left in it.
+            desired = with_last_applied(&desired, &manifest.value);
+        } else if via == Via::ClientSide
+            && release.does(Behaviour::InheritsMetadata)
+            && desired.spec.pod_metadata.annotations.as_ref().is_none_or(|own| own.is_empty())
+        {
+            assumptions.push("The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.".into());
         }
 
         let is_served = |issue: &Issue| match issue.problem {

@@ -4,6 +4,10 @@ mod apply;
 #[path = "../common/mod.rs"]
 mod common;
 mod completion;
+mod connection;
+mod disruption;
+mod permissions;
 mod plan;
 mod prune;
 mod support;
+mod writes;

@@ -1,12 +1,17 @@
 //! Tests of the built plugin that need no cluster.
 
 mod ci_formats;
+mod classes;
+mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod crds;
 mod distribution;
+mod live_state;
 mod observed;
 mod policy;
 mod project;
+mod quorum;
 mod shell;
 mod sources;
 mod stages;

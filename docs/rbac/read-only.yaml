@@ -1,0 +1,34 @@
+# All that `plan` and `status` need. Bind the Role in each namespace that has a ScyllaCluster.
+# It gives no access to Secrets. To let them ask ScyllaDB as well, add probe.yaml.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kubectl-scylla-read
+rules:
+  - apiGroups: [scylla.scylladb.com]
+    resources: [scyllaclusters, scylladbdatacenters]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [pods, services, configmaps, persistentvolumeclaims]
+    verbs: [get, list]
+  - apiGroups: [apps]
+    resources: [statefulsets, controllerrevisions]
+    verbs: [get, list]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list]
+---
+# Optional. Without it, the operator's version is read off the pods that it last wrote.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kubectl-scylla-read-operator
+  namespace: scylla-operator
+rules:
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [scylla-operator]
+    verbs: [get]
