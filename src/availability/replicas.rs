@@ -1,5 +1,6 @@
 //! The fewest live replicas that any token range can have, against the number that a request needs.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -73,6 +74,21 @@ struct Share {
 }
 
 impl Datacenter {
+    /// Counts nodes, each given as its datacenter, its rack and whether it is up.
+    pub fn tally<'a>(nodes: impl IntoIterator<Item = (&'a str, &'a str, bool)>) -> Vec<Self> {
+        let mut datacenters = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (datacenter, rack, is_up) in nodes {
+            let empty = RackCount { name: rack.to_owned(), nodes: 0, down: 0 };
+            let count = datacenters.entry(datacenter.to_owned()).or_default().entry(rack).or_insert(empty);
+            count.nodes += 1;
+            count.down += u32::from(!is_up);
+        }
+        datacenters
+            .into_iter()
+            .map(|(name, racks)| Self { name, racks: racks.into_values().collect(), roaming: 0 })
+            .collect()
+    }
+
     pub fn nodes(&self) -> u32 {
         self.racks.iter().map(|rack| rack.nodes).sum()
     }

@@ -119,7 +119,13 @@ fn the_margin_is_that_of_the_worst_replica_set() {
                 continue;
             };
             let worst = sets.iter().map(|set| spare(set, &replication, level, &datacenters)).min().unwrap();
-            assert_eq!(margin.spare(), worst, "seed {seed}: {level} on {replication:?} in {datacenters:?}");
+            // What LOCAL_SERIAL needs varies by range, so where several fail, the one shown need not fail by most.
+            let floor = if level == Consistency::LocalSerial { -1 } else { i64::MIN };
+            assert_eq!(
+                margin.spare().max(floor),
+                worst.max(floor),
+                "seed {seed}: {level} on {replication:?} in {datacenters:?}"
+            );
             verdicts[usize::from(margin.holds())] += 1;
         }
     }

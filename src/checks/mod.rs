@@ -6,6 +6,7 @@ mod obstacles;
 mod quorum;
 mod restart_budget;
 mod restarts;
+mod unrest;
 
 use crate::availability::database::Database;
 use crate::engine::route::Route;
@@ -42,6 +43,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     obstacles::decommission_marks,
     obstacles::holds,
     obstacles::rollout_in_flight,
+    unrest::unsettled,
     quorum::replicas,
     quorum::internal_keyspaces,
     quorum::raft,

@@ -92,6 +92,11 @@ impl Configuration {
         self.layer(id).allowed.contains_key(&finding)
     }
 
+    /// Whether ScyllaDB may be contacted.
+    pub fn probes(&self) -> bool {
+        !self.database.no_probe
+    }
+
     pub fn databases(&self) -> BTreeMap<Id, String> {
         if self.database.multi_dc { BTreeMap::new() } else { self.policy.databases().clone() }
     }

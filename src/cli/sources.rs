@@ -9,13 +9,14 @@ use super::Error;
 use super::configuration::{Configuration, Datacenters};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
-use crate::cluster::survey;
+use crate::cluster::{probe, survey};
 use crate::json::Lenient;
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::path::Path;
 use crate::object::{Id, write};
 use crate::plan::gathered;
 use crate::plan::input::{self, Namespace, Sorted, World};
+use crate::plan::sighting;
 use crate::plan::subject::Subject;
 use crate::snapshot;
 use crate::snapshot::inventory::Kind;
@@ -132,7 +133,7 @@ pub async fn live(
     stream::iter(changed)
         .for_each_concurrent(survey::CONCURRENCY, async |subject| subject.heed(survey::dry_run(api, subject).await))
         .await;
-    Ok(loaded)
+    Ok(with_scylladbs_word(loaded, api, configuration).await)
 }
 
 /// The live clusters in a namespace, or in all if it is empty, with no change to their manifests.
@@ -152,7 +153,16 @@ pub async fn live_as_they_are(
         None => Err(Error::Usage(format!("there is no ScyllaCluster {id}"))),
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
-    as_they_are(clusters, world, configuration)
+    Ok(with_scylladbs_word(as_they_are(clusters, world, configuration)?, api, configuration).await)
+}
+
+async fn with_scylladbs_word(mut loaded: Loaded, api: &Api, configuration: &Configuration) -> Loaded {
+    if configuration.probes() {
+        probe::survey_all(api, &mut loaded.subjects, &mut loaded.world).await;
+    } else {
+        loaded.subjects.iter_mut().for_each(|subject| sighting::go_without(subject, &"--no-probe"));
+    }
+    loaded
 }
 
 /// The live ScyllaCluster as a document.

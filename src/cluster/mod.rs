@@ -1,8 +1,10 @@
-//! The only code that talks to Kubernetes.
+//! The only code that talks to Kubernetes or ScyllaDB.
 
 pub mod api;
 pub mod connection;
+pub mod probe;
 pub mod survey;
+mod tunnel;
 pub mod watch;
 
 use std::time::Duration;

@@ -9,6 +9,7 @@ use crate::availability::budget::{Allowance, Owner};
 use crate::availability::database::{Database, Demand, Standing};
 use crate::availability::replicas::Margin;
 use crate::finding::FindingId;
+use crate::scylladb::gossip::Unrest;
 use crate::words;
 
 /// Why the gate is shut.
@@ -27,6 +28,7 @@ pub enum Shut {
         datacenter: String,
         nodes: u32,
     },
+    Unsettled(Unrest),
     Leftovers(Vec<String>),
     Cleanup(Vec<String>),
     Degraded(String),
@@ -89,6 +91,9 @@ impl Gate<'_> {
             self.database.peers.iter().find(|peer| peer.down() > 0 && !self.allows(FindingId::UnreadyPod))
         {
             return Err(Shut::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() });
+        }
+        if let Some(unrest) = state.unrest.first().filter(|_| !self.allows(FindingId::DatabaseUnsettled)) {
+            return Err(Shut::Unsettled(unrest.clone()));
         }
         let leftovers = state.racks.iter().flat_map(|rack| &rack.leftovers).filter(|leftover| !leftover.abandoned);
         let leftovers: Vec<_> = leftovers.map(|leftover| leftover.name.clone()).collect();
@@ -181,6 +186,7 @@ impl fmt::Display for Shut {
             Self::DownElsewhere { datacenter, nodes } => {
                 write!(f, "datacenter {datacenter} has {} down", words::count(*nodes as usize, "node"))
             }
+            Self::Unsettled(unrest) => unrest.fmt(f),
             Self::Leftovers(names) => write!(f, "a decommission has yet to remove {}", words::list(names)),
             Self::Cleanup(jobs) => {
                 write!(f, "cleanup is running in {}", words::list(jobs.iter().map(|job| format!("job/{job}"))))

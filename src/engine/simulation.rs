@@ -257,6 +257,7 @@ impl State {
             || self.racks.iter().any(|rack| rack.status_is_stale || rack.warming_up || !rack.leftovers.is_empty())
             || self.budgets.iter().any(|budget| budget.reported.is_some() || !budget.bystanders.is_empty())
             || !self.cleanup_jobs.is_empty()
+            || !self.unrest.is_empty()
             || self.report != Report::default();
         for rack in &mut self.racks {
             rack.nodes.update_all(|node| {
@@ -269,6 +270,7 @@ impl State {
             (budget.reported, budget.bystanders) = (None, Vec::new());
         }
         self.cleanup_jobs.clear();
+        self.unrest.clear();
         self.report = Report::default();
         troubled
     }

@@ -12,6 +12,7 @@ use crate::object::path::Path;
 use crate::object::{Cluster, Metadata};
 use crate::operator::template::{self, Template};
 use crate::operator::{Operator, dead_ends, handoff, labels, observed};
+use crate::scylladb::gossip::Unrest;
 use crate::scylladb::version::Version;
 
 pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
@@ -33,6 +34,8 @@ pub struct State {
     pub budgets: Vec<Budget>,
     pub cleanup_jobs: Vec<String>,
     pub report: Report,
+    /// What only ScyllaDB can tell; empty unless it was asked.
+    pub unrest: Vec<Unrest>,
 }
 
 /// What the operator says of its own work.
@@ -198,6 +201,7 @@ impl State {
             racks: Vec::new(),
             cleanup_jobs: Vec::new(),
             report: Report::default(),
+            unrest: Vec::new(),
         };
         state.write(state.cluster.clone());
         let racks = state.cluster.racks().iter().zip(&state.required);
@@ -315,7 +319,7 @@ impl State {
         Datacenter {
             name: self.cluster.spec.datacenter.name.clone(),
             racks: self.racks.iter().enumerate().map(count).collect(),
-            roaming: 0,
+            roaming: self.unrest.iter().filter(|unrest| matches!(unrest, Unrest::Stray(_))).count() as u32,
         }
     }
 

@@ -152,14 +152,10 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         _ => true,
     };
     if !database.demands.iter().any(|demand| demand.weight == Weight::Essential && is_told_of(&demand.replication)) {
-        let factor = subject.before.cluster.size().max(subject.desired.size()).clamp(1, 3);
-        let why = match (given.is_empty(), factor) {
-            (false, _) => format!(", since the replication given has no data in datacenter {}", local.name),
-            (true, 3) => String::new(),
-            (true, _) => ", the number of nodes".to_owned(),
-        };
-        assumptions.push(format!("Replication factor {factor}{why} (set it with --rf or --schema)."));
-        database = build(&[given, &[ReplicationFactor(Replication::EveryDatacenter(factor)).into()]].concat());
+        let why = format!(", since the replication given has no data in datacenter {}", local.name);
+        let (assumed, assumption) = assume_factor(subject, if given.is_empty() { "" } else { &why });
+        assumptions.push(assumption);
+        database = build(&[given, &[assumed]].concat());
     }
     let is_judged = |name: &&String| database.demands.iter().any(|demand| demand.keyspaces.contains(name));
     let unknown = words::list(settings.consistency_by_keyspace.keys().filter(|name| !is_judged(name)));
@@ -177,6 +173,14 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         assumptions.push(format!("Datacenter {unseen} was not seen: all replicas there are up."));
     }
     database
+}
+
+/// The factor of every keyspace that we know nothing of, and the assumption that says so and why.
+pub fn assume_factor(subject: &Subject, why: &str) -> (Keyspace, String) {
+    let factor = subject.before.cluster.size().max(subject.desired.size()).clamp(1, 3);
+    let why = if why.is_empty() && factor < 3 { ", the number of nodes" } else { why };
+    let assumption = format!("Replication factor {factor}{why} (set it with --rf or --schema).");
+    (ReplicationFactor(Replication::EveryDatacenter(factor)).into(), assumption)
 }
 
 /// Where one factor stands for every keyspace, those with a level of their own are judged at that level too.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::input::World;
 use super::subject::Subject;
-use crate::availability::replicas::{Datacenter, RackCount};
+use crate::availability::replicas::Datacenter;
 use crate::engine::nodes::Health;
 use crate::engine::state::{Seat, State};
 use crate::json::Lenient;
@@ -21,7 +21,8 @@ pub fn heed(subjects: &mut [Subject], world: &mut World, logs: &[NodetoolLog]) {
         let (local, remote): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|node| node.datacenter == *own);
         mark_down(subject, &world.current, &local);
         if !remote.is_empty() {
-            world.witnessed.insert(subject.id().clone(), datacenters(&remote));
+            let nodes = remote.iter().map(|node| (&*node.datacenter, &*node.rack, node.liveness == Liveness::Up));
+            world.witnessed.insert(subject.id().clone(), Datacenter::tally(nodes));
         }
     }
 }
@@ -75,7 +76,7 @@ fn mark_down(subject: &mut Subject, objects: &Inventory, nodes: &[NodeStatus]) {
     }
 }
 
-fn mark(state: &mut State, seat: Seat) {
+pub(super) fn mark(state: &mut State, seat: Seat) {
     state.racks[seat.rack].nodes.update(seat.ordinal, |node| {
         if node.health == Health::Ready {
             node.health = Health::Unseen;
@@ -93,20 +94,4 @@ fn seat_of(state: &State, objects: &Inventory, node: &NodeStatus) -> Option<Seat
     (node.host_id.as_deref().and_then(by_host_id))
         .or_else(|| find(Kind::Service, &|service| service["spec"]["clusterIP"] == node.address))
         .or_else(|| find(Kind::Pod, &|pod| pod["status"]["podIP"] == node.address))
-}
-
-fn datacenters(nodes: &[NodeStatus]) -> Vec<Datacenter> {
-    let mut racks = BTreeMap::<&str, BTreeMap<&str, RackCount>>::new();
-    for node in nodes {
-        let empty = RackCount { name: node.rack.clone(), nodes: 0, down: 0 };
-        let rack = racks.entry(&node.datacenter).or_default().entry(&node.rack).or_insert(empty);
-        rack.nodes += 1;
-        rack.down += u32::from(node.liveness != Liveness::Up);
-    }
-    let datacenter = |(name, racks): (&str, BTreeMap<_, _>)| Datacenter {
-        name: name.to_owned(),
-        racks: racks.into_values().collect(),
-        roaming: 0,
-    };
-    racks.into_iter().map(datacenter).collect()
 }

@@ -9,6 +9,7 @@ pub mod saved;
 pub mod settings;
 #[cfg(test)]
 mod settled_tests;
+pub mod sighting;
 pub mod staging;
 pub mod subject;
 

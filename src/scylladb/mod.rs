@@ -2,5 +2,7 @@
 
 pub mod args;
 pub mod cql;
+pub mod gossip;
 pub mod nodetool;
+pub mod ring;
 pub mod version;

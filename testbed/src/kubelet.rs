@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::api::Result;
+use crate::api::{self, Result};
 use crate::json::{Json, timestamp};
 use crate::mirror::Mirror;
 use crate::workers::{PerNamespace, Queue, Workers};
@@ -38,13 +38,14 @@ struct Run {
 struct State {
     start_delay: Duration,
     hold_jobs: bool,
+    binds_pods: bool,
     rules: Vec<Rule>,
     runs_by_uid: HashMap<String, Run>,
 }
 
 /// The kubelet of one namespace. By default pods turn Ready after 50 ms, and Job pods succeed.
 ///
-/// Pods are bound to no Node, so a deleted one goes at once unless it has a finalizer.
+/// A deleted pod goes at once unless it has a finalizer.
 pub struct Kubelet {
     namespace: String,
     mirror: Arc<Mirror>,
@@ -92,6 +93,11 @@ impl Kubelet {
         self.change(|state| state.hold_jobs = hold);
     }
 
+    /// Puts StatefulSets' pods on the Node that has the namespace's name, which a port-forward needs.
+    pub(crate) fn bind_pods(&self) {
+        self.change(|state| state.binds_pods = true);
+    }
+
     fn set_failure(&self, name: &str, failure: Option<Failure>) {
         let pod = wait_for(&format!("pod {name} to exist"), || self.mirror.api.get("Pod", &self.namespace, name).ok());
         self.change(|state| state.run_of(&pod).failure = failure);
@@ -115,6 +121,7 @@ impl Kubelet {
             state: Mutex::new(State {
                 start_delay: Duration::from_millis(50),
                 hold_jobs: false,
+                binds_pods: false,
                 rules: Vec::new(),
                 runs_by_uid: HashMap::new(),
             }),
@@ -128,10 +135,21 @@ impl Kubelet {
     }
 
     fn tend(&self, pod: &Value) -> Result<()> {
+        let (path, is_bound) = (api::path("Pod", &self.namespace, pod.name()), pod["spec"]["nodeName"].is_string());
+        // The API server leaves a bound pod to its kubelet.
+        if is_bound && pod["metadata"]["deletionGracePeriodSeconds"].int() > 0 {
+            let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": pod.uid()}});
+            return self.mirror.api.request("DELETE", &path, Some(&options)).map(drop);
+        }
         if pod.is_terminating() || pod["status"]["phase"] == "Succeeded" {
             return Ok(());
         }
         let mut state = self.state.lock().unwrap();
+        if state.binds_pods && !is_bound && pod.owner()["kind"] == "StatefulSet" {
+            let metadata = json!({"name": pod.name(), "uid": pod.uid()});
+            let binding = json!({"metadata": metadata, "target": {"name": self.namespace}});
+            return self.mirror.api.request("POST", &(path + "/binding"), Some(&binding)).map(drop);
+        }
         if pod.owner()["kind"] == "Job" && !state.hold_jobs {
             let conditions = [json!({"type": "Ready", "status": "False", "reason": "PodCompleted"})];
             let status = json!({"status": {"phase": "Succeeded", "conditions": conditions}});

@@ -2,7 +2,8 @@
 //!
 //! etcd, kube-apiserver and kube-controller-manager are the real programs, from the folder that
 //! `KUBEBUILDER_ASSETS` names (`scripts/test` sees to that). The kubelet and ScyllaDB's sidecar are
-//! played: no container runs. Everything is synchronous, and panics when it fails.
+//! played: no container runs. So is ScyllaDB's REST API, after [`Namespace::serve_scylla`].
+//! Everything is synchronous, and panics when it fails.
 //!
 //! ```ignore
 //! let ns = testbed::Namespace::shared();
@@ -35,6 +36,7 @@ mod names;
 mod namespace;
 mod operator;
 mod plane;
+mod scylladb;
 mod sidecar;
 mod stand_in;
 mod user;
@@ -48,6 +50,7 @@ pub use kubelet::{Failure, Kubelet};
 pub use namespace::Namespace;
 pub use operator::Release;
 pub use plane::ControlPlane;
+pub use scylladb::{Fault, Keyspace, Mode, Scylla};
 pub use sidecar::Sidecar;
 pub use user::{Request, User};
 pub use wait::{wait_for, wait_until};

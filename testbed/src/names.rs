@@ -1,6 +1,7 @@
 //! The labels and annotations through which the operator, the sidecar and Kubernetes talk.
 
 pub const CLUSTER: &str = "scylla/cluster";
+pub const DATACENTER: &str = "scylla/datacenter";
 pub const RACK: &str = "scylla/rack";
 pub const SCYLLA_VERSION: &str = "scylla/scylla-version";
 pub const DECOMMISSIONED: &str = "scylla/decommissioned";

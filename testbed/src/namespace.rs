@@ -1,7 +1,7 @@
 //! One test's share of a control plane.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
@@ -9,7 +9,7 @@ use crate::api::{self, Result};
 use crate::json::Json;
 use crate::names::CLUSTER;
 use crate::plane::Relay;
-use crate::{ControlPlane, History, Kubelet, Release, Sidecar, User, wait_until};
+use crate::{ControlPlane, History, Kubelet, Release, Scylla, Sidecar, User, wait_until};
 
 /// A namespace of a test's own. Its calls are made as an administrator, outside any [`User`]'s
 /// record, and panic on errors; [`ControlPlane::api`] returns them instead.
@@ -19,6 +19,7 @@ pub struct Namespace {
     pub admin: User,
     pub kubelet: Arc<Kubelet>,
     pub sidecar: Arc<Sidecar>,
+    scylla: OnceLock<Arc<Scylla>>,
     mark: AtomicU64,
     relay: Relay,
     pub plane: Arc<ControlPlane>,
@@ -42,6 +43,7 @@ impl Namespace {
             admin: User::create(&plane.servers, relay.port, &name, &[everything]),
             kubelet: plane.kubelets.get(&name),
             sidecar: plane.sidecars.get(&name),
+            scylla: OnceLock::new(),
             mark: AtomicU64::new(0),
             name,
             relay,
@@ -52,6 +54,16 @@ impl Namespace {
     /// The operator that runs here.
     pub fn release(&self) -> &Release {
         self.plane.release()
+    }
+
+    /// Lets a port-forward to this namespace's pods, present and future, reach a played ScyllaDB.
+    pub fn serve_scylla(&self) -> Arc<Scylla> {
+        let start = || Scylla::start(&self.name, &self.plane.mirror, self.plane.servers.folder());
+        let scylla = self.scylla.get_or_init(start).clone();
+        self.kubelet.bind_pods();
+        let is_placed = |pod: &Value| pod["spec"]["nodeName"].is_string() || pod.owner()["kind"] != "StatefulSet";
+        wait_until("the pods to be bound", || self.list("Pod").iter().all(is_placed));
+        scylla
     }
 
     /// A new user with exactly these Roles and ClusterRoles. A Role that names no namespace

@@ -8,6 +8,7 @@ mod connection;
 mod disruption;
 mod permissions;
 mod plan;
+mod probe;
 mod prune;
 mod support;
 mod writes;

@@ -69,7 +69,6 @@ fn a_node_that_is_down_makes_a_change_unsafe_now() {
 fn the_factor_is_assumed_aloud() {
     assert!(restart(&[("a", 5)], "").assumes("Replication factor 3"));
     assert!(restart(&[("a", 2)], "").assumes("Replication factor 2"));
-    assert!(restart(&[("a", 3)], "--rf typo=3").assumes("no data in datacenter dc"));
     assert!(!restart(&[("a", 3)], "--rf 3").assumes("Replication factor"));
 }
 

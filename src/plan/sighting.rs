@@ -1,0 +1,214 @@
+//! What ScyllaDB's own answers add to a plan: nodes that only look up, other datacenters, and keyspaces.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::net::IpAddr;
+
+use serde_json::Value;
+
+use super::input::World;
+use super::subject::Subject;
+use super::{databases, gathered};
+use crate::availability::database::Weight;
+use crate::availability::keyspace::{Distribution, Keyspace, Replication};
+use crate::availability::replicas::Datacenter;
+use crate::engine::state::{Seat, State};
+use crate::json::Lenient;
+use crate::operator::labels;
+use crate::scylladb::gossip::{Place, Unrest, View};
+use crate::scylladb::ring::Keyspaces;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::words;
+
+/// Up to `most` running pods to ask, from as many racks as possible. `restarted` is asked only if it is alone.
+pub fn witnesses(state: &State, objects: &Inventory, restarted: Option<&str>, most: usize) -> Vec<String> {
+    let mut seats: Vec<_> = state.nodes(|node| node.is_ready() && !node.is_departing()).map(|(seat, _)| seat).collect();
+    seats.sort_by_key(|seat| seat.ordinal);
+    let is_scheduled = |name: &String| {
+        objects.get(Kind::Pod, &state.cluster.id.namespace, name).is_some_and(|pod| pod["spec"]["nodeName"].is_string())
+    };
+    let pods = seats.into_iter().map(|seat| state.pod_name(seat)).filter(is_scheduled);
+    let (itself, others): (Vec<_>, Vec<_>) = pods.partition(|pod| Some(pod.as_str()) == restarted);
+    if others.is_empty() { itself } else { others.into_iter().take(most).collect() }
+}
+
+/// A node of the cluster, and what ScyllaDB may know it by.
+struct Member<'a> {
+    seat: Seat,
+    pod: String,
+    host_id: Option<&'a str>,
+    addresses: Vec<IpAddr>,
+    /// Its address is its pod's, so any other under its host ID is that of an earlier pod.
+    broadcasts_pod_ip: bool,
+}
+
+impl<'a> Member<'a> {
+    fn new(state: &State, objects: &'a Inventory, seat: Seat) -> Self {
+        let name = state.pod_name(seat);
+        let [pod, service] = [Kind::Pod, Kind::Service]
+            .map(|kind| objects.get(kind, &state.cluster.id.namespace, &name).unwrap_or(&Value::Null));
+        let listed = [&pod["status"]["podIPs"], &service["status"]["loadBalancer"]["ingress"]];
+        let addresses = (listed.into_iter().flat_map(Lenient::items).map(|entry| &entry["ip"]))
+            .chain([&pod["status"]["podIP"], &service["spec"]["clusterIP"]])
+            .chain(service["spec"]["clusterIPs"].items());
+        Self {
+            seat,
+            pod: name,
+            host_id: service.annotation(labels::HOST_ID),
+            addresses: addresses.filter_map(|address| address.text().parse().ok()).collect(),
+            broadcasts_pod_ip: state.cluster.spec.expose_options["broadcastOptions"]["nodes"]["type"] == "PodIP",
+        }
+    }
+
+    fn by_host_id(&self, view: &View) -> Option<IpAddr> {
+        view.host_ids.iter().find(|(_, id)| Some(id.as_str()) == self.host_id).map(|(address, _)| *address)
+    }
+
+    /// Every address that may stand for it in a view.
+    fn aliases(&self, view: &View) -> impl Iterator<Item = IpAddr> {
+        self.addresses.iter().copied().chain(self.by_host_id(view))
+    }
+
+    fn is_up_in(&self, view: &View) -> bool {
+        match self.by_host_id(view) {
+            Some(address) => view.sees_up(&address) && (self.addresses.contains(&address) || !self.broadcasts_pod_ip),
+            None => self.addresses.iter().any(|address| view.sees_up(address)),
+        }
+    }
+}
+
+/// Several nodes' views, taken together. A node is down if any other says so.
+#[derive(Clone, Debug, Default)]
+pub struct Sighting {
+    unseen: Vec<Seat>,
+    /// The members that are no pods of this cluster, and whether each is up.
+    strangers: BTreeMap<IpAddr, bool>,
+    unrest: BTreeSet<Unrest>,
+}
+
+impl Sighting {
+    /// `views` are by the pod that gave them. None if we cannot tell which node is which pod.
+    pub fn new(state: &State, objects: &Inventory, views: &[(String, View)]) -> Option<Self> {
+        let members: Vec<_> = state.nodes(|_| true).map(|(seat, _)| Member::new(state, objects, seat)).collect();
+        let witness = |pod: &str| members.iter().find(|member| member.pod == pod);
+        let knows_itself = |(pod, view): &(String, View)| {
+            witness(pod).is_some_and(|member| member.aliases(view).any(|address| view.host_ids.contains_key(&address)))
+        };
+        if !views.iter().any(knows_itself) {
+            return None;
+        }
+        let others = |pod: &str| views.iter().filter(|(by, _)| by != pod).map(|(_, view)| view).collect::<Vec<_>>();
+        // A node that is cut off sees all the others as down, which says nothing about them.
+        let is_cut_off = |pod: &str| {
+            let others = others(pod);
+            others.len() > 1 && witness(pod).is_some_and(|member| others.iter().all(|view| !member.is_up_in(view)))
+        };
+        let mut credible: Vec<_> = views.iter().filter(|(pod, _)| !is_cut_off(pod)).collect();
+        if credible.len() < 2 {
+            credible = views.iter().collect();
+        }
+        let mut sighting = Self::default();
+        for (pod, view) in credible {
+            let unseen = members.iter().filter(|member| member.pod != *pod && !member.is_up_in(view));
+            sighting.unseen.extend(unseen.map(|member| member.seat));
+            sighting.add_rest(state, &members, view);
+        }
+        Some(sighting)
+    }
+
+    fn add_rest(&mut self, state: &State, members: &[Member], view: &View) {
+        let ours: BTreeMap<_, _> =
+            members.iter().flat_map(|member| member.aliases(view).map(move |address| (address, member))).collect();
+        // A joining node holds no replicas yet.
+        let is_stranger = |address: &&IpAddr| !ours.contains_key(address) && !view.joining.contains(address);
+        for address in view.host_ids.keys().filter(is_stranger) {
+            *self.strangers.entry(*address).or_insert(true) &= view.sees_up(address);
+        }
+        // What a pod or its Service shows already is not told twice.
+        let name = |address: &IpAddr| match ours.get(address) {
+            Some(member) => state.node(member.seat)?.trouble().is_none().then(|| member.pod.clone()),
+            None => Some(address.to_string()),
+        };
+        self.unrest.extend(view.joining.iter().filter_map(name).map(Unrest::Joining));
+        self.unrest.extend(view.leaving.iter().filter_map(name).map(Unrest::Leaving));
+        self.unrest.extend(Some(view.schema_versions()).filter(|&count| count > 1).map(Unrest::SchemaVersions));
+    }
+
+    /// The nodes whose places [`Self::fold_into`] needs.
+    pub fn strangers(&self) -> impl Iterator<Item = IpAddr> {
+        self.strangers.keys().copied()
+    }
+
+    /// Marks what is amiss in `state`, and returns the other datacenters.
+    pub fn fold_into(self, state: &mut State, places: &BTreeMap<IpAddr, Place>) -> Vec<Datacenter> {
+        self.unseen.into_iter().for_each(|seat| gathered::mark(state, seat));
+        let (mut unrest, mut remote) = (self.unrest, Vec::new());
+        for (address, is_up) in self.strangers {
+            match places.get(&address).filter(|place| place.datacenter != state.cluster.spec.datacenter.name) {
+                Some(place) => remote.push((place.datacenter.as_str(), place.rack.as_str(), is_up)),
+                None => unrest.extend((!is_up).then_some(Unrest::Stray(address))),
+            }
+        }
+        state.unrest = unrest.into_iter().collect();
+        Datacenter::tally(remote)
+    }
+}
+
+/// All that the database said for a plan.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub sighting: Sighting,
+    pub places: BTreeMap<IpAddr, Place>,
+    /// None if the user gave the replication.
+    pub keyspaces: Option<Keyspaces>,
+}
+
+impl Survey {
+    /// Afterwards [`databases::Directory`] has the other datacenters among the subject's peers.
+    pub fn fold_into(self, subject: &mut Subject, world: &mut World) {
+        let remote = self.sighting.fold_into(&mut subject.before, &self.places);
+        if !remote.is_empty() {
+            world.witnessed.insert(subject.id().clone(), remote);
+        }
+        if let Some(keyspaces) = self.keyspaces {
+            adopt_keyspaces(subject, keyspaces);
+        }
+    }
+}
+
+fn adopt_keyspaces(subject: &mut Subject, Keyspaces { mut read, gaps }: Keyspaces) {
+    let local = subject.before.census(None);
+    let replicas = |keyspace: &Keyspace| keyspace.replication.factor_in(&local.name).replicas();
+    // Tablets are never made with more replicas than nodes. Rounding a vnode count up would promise what may not be there.
+    let is_lower_bound = |keyspace: &&Keyspace| {
+        keyspace.distribution == Distribution::Vnodes
+            && matches!(keyspace.replication, Replication::PerDatacenter(_))
+            && replicas(keyspace) == local.nodes()
+    };
+    let bounded = words::list(read.iter().filter(is_lower_bound).map(|keyspace| &keyspace.name));
+    if !bounded.is_empty() {
+        let nodes = local.nodes();
+        subject.assumptions.push(format!(
+            "Replication factor {nodes} for {bounded}. Every node holds a replica, so that is only a lower bound; a higher factor needs more nodes for quorum (--schema tells)."
+        ));
+    }
+    let has_data_here = read.iter().any(|keyspace| !Weight::is_auth(&keyspace.name) && replicas(keyspace) > 0);
+    let why = match gaps.first() {
+        Some(gap) => Some(format!(" for the keyspaces that could not be read: {gap}")),
+        None => (!has_data_here).then(|| format!(", since the nodes show no user's data in datacenter {}", local.name)),
+    };
+    if let Some((assumed, assumption)) = why.map(|why| databases::assume_factor(subject, &why)) {
+        read.push(assumed);
+        subject.assumptions.push(assumption);
+    }
+    subject.settings.keyspaces = Some(read.into());
+}
+
+/// Says that a plan rests on Kubernetes' word alone.
+pub fn go_without(subject: &mut Subject, why: &dyn Display) {
+    if subject.before.census(None).nodes() > 0 {
+        subject
+            .assumptions
+            .push(format!("ScyllaDB was not asked ({why}): a Ready pod is taken to be a node that is up."));
+    }
+}

@@ -1,0 +1,73 @@
+//! A kubelet's port-forward endpoint on loopback, which the real API server dials.
+//!
+//! It speaks the WebSocket protocol: the first byte of a message is its channel, 0 for data and 1 for errors.
+
+use std::error::Error;
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::thread;
+
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+use tungstenite::Message;
+use tungstenite::handshake::server::{Request, Response};
+
+use super::Scylla;
+use crate::plane::{CERTIFICATE, PRIVATE_KEY};
+
+const PORT: u16 = 10000;
+
+/// Starts listening, and returns the port. The API server's own certificate will do, as nothing checks it.
+pub fn listen(scylla: Weak<Scylla>, folder: &Path) -> u16 {
+    let chain = CertificateDer::pem_file_iter(folder.join(CERTIFICATE)).unwrap().map(Result::unwrap).collect();
+    let key = PrivateKeyDer::from_pem_file(folder.join(PRIVATE_KEY)).unwrap();
+    let tls = Arc::new(ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    thread::spawn(move || {
+        for socket in listener.incoming().flatten() {
+            let (Some(scylla), tls) = (scylla.upgrade(), tls.clone()) else { return };
+            // The client hanging up is the ordinary end.
+            thread::spawn(move || drop(forward(socket, tls, &scylla)));
+        }
+    });
+    port
+}
+
+fn forward(socket: TcpStream, tls: Arc<ServerConfig>, scylla: &Scylla) -> Result<(), Box<dyn Error>> {
+    socket.set_nodelay(true)?;
+    let mut target = http::Uri::default();
+    #[expect(clippy::result_large_err, reason = "the library chooses the type")]
+    let accept = |request: &Request, mut response: Response| {
+        target = request.uri().clone();
+        response.headers_mut().insert("Sec-WebSocket-Protocol", "v4.channel.k8s.io".parse().unwrap());
+        Ok(response)
+    };
+    let stream = StreamOwned::new(ServerConnection::new(tls)?, socket);
+    let mut socket = tungstenite::accept_hdr(stream, accept).map_err(|error| error.to_string())?;
+    let pod = target.path().rsplit('/').next().unwrap_or_default();
+    let on = |channel: u8, bytes: &[u8]| Message::binary([&[channel], bytes].concat());
+    for channel in [0, 1] {
+        socket.send(on(channel, &PORT.to_le_bytes()))?;
+    }
+
+    let mut head = String::new();
+    loop {
+        head += str::from_utf8(socket.read()?.into_data().get(1..).unwrap_or_default())?;
+        if !head.ends_with("\r\n\r\n") {
+            continue;
+        }
+        let request = std::mem::take(&mut head);
+        let line = request.split(" HTTP/").next().unwrap_or_default();
+        let Some((status, body)) = scylla.answer(pod, line).filter(|_| target.query() == Some("port=10000")) else {
+            socket.send(on(1, b"error forwarding port 10000 to pod: connection refused"))?;
+            return Ok(socket.close(None)?);
+        };
+        let reply = format!("HTTP/1.1 {status} \r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        for chunk in reply.as_bytes().chunks(32 << 10) {
+            socket.send(on(0, chunk))?;
+        }
+    }
+}

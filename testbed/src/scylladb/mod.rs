@@ -1,0 +1,166 @@
+//! Plays ScyllaDB's REST API behind a kubelet's port-forward. No real ScyllaDB is involved.
+
+mod endpoint;
+mod rest;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::json::Json;
+use crate::mirror::Mirror;
+use crate::names::{DATACENTER, DECOMMISSIONED, HOST_ID, RACK};
+use rest::Node;
+pub use rest::{Keyspace, Mode};
+
+/// What a node does with a request, in place of answering it.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    /// Nothing listens on the port.
+    Refuse,
+    Status(u16),
+    /// Status 200, with this body.
+    Body(String),
+    /// The usual answer, this much later.
+    Slow(Duration),
+}
+
+#[derive(Default)]
+struct State {
+    keyspaces: BTreeMap<String, Keyspace>,
+    without_pods: Vec<Node>,
+    /// Who is seen as down, and by whom; by everyone else if nobody is named.
+    hidden: BTreeSet<(String, Option<String>)>,
+    /// The uids of the only pods that are seen as up.
+    known_pods: Option<BTreeSet<String>>,
+    modes: BTreeMap<String, Mode>,
+    faults: Vec<(String, Fault)>,
+    requests: Vec<String>,
+}
+
+/// The database of one namespace: all of its ScyllaDB pods, and any nodes that a test adds.
+///
+/// By default a node is up while its pod is Ready, and there is no keyspace.
+pub struct Scylla {
+    namespace: String,
+    mirror: Arc<Mirror>,
+    state: Mutex<State>,
+}
+
+impl Scylla {
+    pub fn set_keyspace(&self, name: &str, keyspace: Keyspace) {
+        self.state.lock().unwrap().keyspaces.insert(name.into(), keyspace);
+    }
+
+    /// Adds a node that has no pod here, such as one of another datacenter, and returns its made-up address.
+    pub fn add_node(&self, name: &str, datacenter: &str, rack: &str) -> String {
+        let nodes = &mut self.state.lock().unwrap().without_pods;
+        let address = format!("192.0.2.{}", nodes.len() + 1);
+        let [name, host_id, datacenter, rack] = [name, name, datacenter, rack].map(str::to_owned);
+        nodes.push(Node { name, address: address.clone(), host_id, datacenter, rack, is_up: true, mode: Mode::Normal });
+        address
+    }
+
+    /// All other nodes see this pod or added node as down, Ready or not.
+    pub fn hide(&self, name: &str) {
+        self.state.lock().unwrap().hidden.insert((name.into(), None));
+    }
+
+    /// Only the pod `witness` does.
+    pub fn hide_from(&self, name: &str, witness: &str) {
+        self.state.lock().unwrap().hidden.insert((name.into(), Some(witness.into())));
+    }
+
+    /// Pods that start from now on are seen as down. Calling it again reveals those that have started so far.
+    pub fn hide_new_pods(&self) {
+        self.mirror.catch_up("Pod", &self.namespace);
+        let pods = self.mirror.list("Pod", &self.namespace);
+        self.state.lock().unwrap().known_pods = Some(pods.iter().map(|pod| pod.uid().into()).collect());
+    }
+
+    pub fn set_mode(&self, name: &str, mode: Mode) {
+        self.state.lock().unwrap().modes.insert(name.into(), mode);
+    }
+
+    /// Spoils the requests whose line in [`Self::requests`] has this text; all of them if it is empty.
+    pub fn fail(&self, matching: &str, fault: Fault) {
+        self.state.lock().unwrap().faults.push((matching.into(), fault));
+    }
+
+    /// Ends all hiding, modes and faults.
+    pub fn heal(&self) {
+        let mut state = self.state.lock().unwrap();
+        (state.hidden, state.known_pods, state.modes, state.faults) = Default::default();
+    }
+
+    /// Every request so far, as `POD METHOD PATH`.
+    pub fn requests(&self) -> Vec<String> {
+        self.state.lock().unwrap().requests.clone()
+    }
+
+    /// Starts the endpoint, and registers it as a Kubernetes node with the namespace's name.
+    pub(crate) fn start(namespace: &str, mirror: &Arc<Mirror>, folder: &Path) -> Arc<Self> {
+        let scylla = Arc::new(Self { namespace: namespace.into(), mirror: mirror.clone(), state: Mutex::default() });
+        let status = json!({
+            "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
+            "daemonEndpoints": {"kubeletEndpoint": {"Port": endpoint::listen(Arc::downgrade(&scylla), folder)}},
+        });
+        mirror.api.create("", &json!({"kind": "Node", "metadata": {"name": namespace}, "status": status})).unwrap();
+        scylla
+    }
+
+    /// The status and body for a request line; nothing if the connection is refused.
+    fn answer(&self, pod: &str, line: &str) -> Option<(u16, String)> {
+        let request = format!("{pod} {line}");
+        let mut state = self.state.lock().unwrap();
+        let fault = state.faults.iter().rfind(|(text, _)| request.contains(text)).map(|(_, fault)| fault.clone());
+        state.requests.push(request);
+        let reply =
+            line.strip_prefix("GET ").and_then(|path| rest::reply(path, &self.nodes(&state, pod), &state.keyspaces));
+        drop(state);
+        let error = |code: u16| Some((code, json!({"message": "failed", "code": code}).to_string()));
+        match fault {
+            Some(Fault::Refuse) => return None,
+            Some(Fault::Status(code)) => return error(code),
+            Some(Fault::Body(body)) => return Some((200, body)),
+            Some(Fault::Slow(delay)) => std::thread::sleep(delay),
+            None => {}
+        }
+        reply.map_or(error(404), |reply| Some((200, reply.to_string())))
+    }
+
+    /// The database as the pod `witness` sees it.
+    fn nodes(&self, state: &State, witness: &str) -> Vec<Node> {
+        let services = self.mirror.list("Service", &self.namespace);
+        let members = services.iter().filter_map(|service| self.member(service, state));
+        let as_seen = |node: Node| {
+            let is_hidden =
+                [None, Some(witness.to_owned())].into_iter().any(|by| state.hidden.contains(&(node.name.clone(), by)));
+            let mode = state.modes.get(&node.name).copied().unwrap_or(node.mode);
+            Node { is_up: node.name == witness || (node.is_up && !is_hidden), mode, ..node }
+        };
+        members.chain(state.without_pods.iter().cloned()).map(as_seen).collect()
+    }
+
+    fn member(&self, service: &Value, state: &State) -> Option<Node> {
+        let pod = self.mirror.get("Pod", &self.namespace, service.name()).unwrap_or_default();
+        let is_known = state.known_pods.as_ref().is_none_or(|known| known.contains(pod.uid()));
+        let address = service["spec"]["clusterIP"].as_str().filter(|address| *address != "None");
+        Some(Node {
+            name: service.name().into(),
+            address: address.or(pod["status"]["podIP"].as_str())?.into(),
+            host_id: service.annotation(HOST_ID)?.into(),
+            datacenter: service.label(DATACENTER)?.into(),
+            rack: service.label(RACK)?.into(),
+            is_up: is_known && !pod.is_terminating() && pod.condition("Ready")["status"] == "True",
+            mode: match service.label(DECOMMISSIONED) {
+                Some("true") => return None,
+                Some(_) => Mode::Leaving,
+                None => Mode::Normal,
+            },
+        })
+    }
+}

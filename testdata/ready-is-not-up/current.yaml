@@ -1,0 +1,20 @@
+# Three healthy pods, of which the other nodes do not yet see one as up.
+# No manifest shows that: only a live plan, which asks ScyllaDB, can tell.
+apiVersion: scylla.scylladb.com/v1
+kind: ScyllaCluster
+metadata:
+  name: orders
+spec:
+  version: 6.2.2
+  agentVersion: 3.4.0
+  datacenter:
+    name: eu
+    racks:
+      - name: a
+        members: 3
+        storage:
+          capacity: 100Gi
+        resources:
+          limits:
+            cpu: 2
+            memory: 8Gi
