@@ -212,3 +212,35 @@ pub fn go_without(subject: &mut Subject, why: &dyn Display) {
             .push(format!("ScyllaDB was not asked ({why}): a Ready pod is taken to be a node that is up."));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::object::{Cluster, Id, Metadata};
+    use crate::operator::release::NEWEST;
+
+    fn running(racks: &[(&str, u32)]) -> (State, Inventory) {
+        let cluster = Cluster::new(Id::new("db", "c"), &testbed::cluster(racks)).unwrap();
+        let (state, mut objects) = (State::settled(cluster, &Metadata::default(), NEWEST.into()), Inventory::default());
+        for (seat, _) in state.nodes(|_| true) {
+            let pod = json!({"metadata": {"name": state.pod_name(seat)}, "spec": {"nodeName": "n"}});
+            objects.insert(Kind::Pod, "db", pod);
+        }
+        (state, objects)
+    }
+
+    #[test]
+    fn witnesses_are_spread_over_racks_and_leave_out_the_restarted_pod() {
+        let (state, objects) = running(&[("a", 3), ("b", 2), ("c", 1)]);
+        assert_eq!(witnesses(&state, &objects, None, 3), ["c-dc-a-0", "c-dc-b-0", "c-dc-c-0"]);
+        assert_eq!(witnesses(&state, &objects, Some("c-dc-b-0"), 3), ["c-dc-a-0", "c-dc-c-0", "c-dc-a-1"]);
+    }
+
+    #[test]
+    fn a_lone_node_is_still_asked_about_other_datacenters() {
+        let (state, objects) = running(&[("a", 1)]);
+        assert_eq!(witnesses(&state, &objects, Some("c-dc-a-0"), 3), ["c-dc-a-0"]);
+    }
+}

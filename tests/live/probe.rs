@@ -243,3 +243,16 @@ fn what_could_be_read_is_used_and_the_rest_is_assumed() {
     plan.finds("quorum-loss", "tight");
     assert!(plan.assumes("Replication factor 3 for the keyspaces that could not be read"), "{:#}", plan["assumptions"]);
 }
+
+#[test]
+fn the_operator_rolls_on_while_restarted_nodes_are_not_yet_seen() {
+    let bed = Bed::new(&[("a", 3)]);
+    bed.scylla.hide_new_pods();
+    bed.ns.patch("ScyllaCluster", "c", json!({"spec": bed.restarted()["spec"]}));
+    bed.ns.wait_rolled_out("c");
+    assert_eq!(bed.ns.history().steps().len(), 3);
+    bed.restart("").finds("quorum-loss", "already without quorum");
+
+    bed.scylla.hide_new_pods();
+    assert!(!bed.restart("")["findings"].to_string().contains("quorum-loss"));
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::common::{Plan, items, text};
-use crate::support::{edited, outside, plans};
+use crate::support::{edited, outside, plans, rack};
 
 /// A field's place: keys, with `[]` for an item of a list.
 type Place = Vec<String>;
@@ -103,17 +103,28 @@ fn each_release_takes_exactly_the_fields_of_its_crd_and_has_a_rule_for_each() {
 }
 
 #[test]
-fn a_default_spelled_out_changes_nothing() {
+fn a_default_spelled_out_is_no_change_in_exactly_the_releases_that_have_it() {
+    let releases = releases();
+    let defaults = releases.values().flatten().map(|(place, schema)| (place, &schema["default"]));
+    let defaults: BTreeMap<_, _> = defaults.filter(|(_, default)| !default.is_null()).collect();
     let mut faults = Vec::new();
-    for (release, fields) in releases() {
-        let defaulted: Vec<_> = fields.iter().filter(|(_, schema)| !schema["default"].is_null()).collect();
-        let pair = |(place, schema): &(&Place, &Value)| {
+    for (release, fields) in &releases {
+        let served: Vec<_> = defaults.iter().filter(|(place, _)| fields.contains_key(**place)).collect();
+        let pair = |(place, default): &(&&Place, &&Value)| {
             let (key, parent) = place.split_last().unwrap();
-            let with = |value: &Value| edited(&base(), |cluster| reach(cluster, parent, &fields)[key] = value.clone());
-            [with(&Value::Null), with(&schema["default"])]
+            // A volume reaches the pod only if it is mounted.
+            let mounted = edited(&base(), |c| rack(c, 0)["volumeMounts"] = json!([{"name": "7", "mountPath": "/m"}]));
+            let with = |value: &Value| edited(&mounted, |cluster| reach(cluster, parent, fields)[key] = value.clone());
+            [with(&Value::Null), with(default)]
         };
-        for ((place, _), plan) in defaulted.iter().zip(plan_pairs(&release, defaulted.iter().map(pair).collect())) {
-            if items(&plan["changes"]).iter().any(|change| change["class"] != "no-effect") {
+        for ((place, default), plan) in served.iter().zip(plan_pairs(release, served.iter().map(pair).collect())) {
+            let changes = items(&plan["changes"]);
+            // Kubernetes' own types get their defaults in the pod on every release, and are listed as without effect.
+            let is_right = match place.iter().any(|key| key == "volumes" || key == "imagePullSecrets") {
+                true => changes.iter().all(|change| change["restartsPods"] == false),
+                false => changes.is_empty() == (fields[**place]["default"] == ***default),
+            };
+            if !is_right {
                 faults.push(format!("{release} {}", place.join(".")));
             }
         }
