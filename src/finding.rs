@@ -157,6 +157,12 @@ registry! {
     UnexpectedTemplate "unexpected-template" Error
         "During `apply --safe`, the operator delivered a pod template other than the predicted one. The run pauses with every rack held."
         "Read the difference. Resume with `--allow unexpected-template` to restart for it, or abort.";
+    UnsupportedOverride "unsupported-override" Warning
+        "The ScyllaOperatorConfig pins an image or version that the operator would choose itself. ScyllaDB does not support a cluster that does, and its fixes and compatibility become yours to see to."
+        "Remove the field. To pull from a private registry, mirror the operator's own image there and configure the nodes' registry mirror.";
+    OperatorConfigStatus "operator-config-status" Warning
+        "The ScyllaOperatorConfig is Degraded. It is only `info` when the operator has just not published its status yet: other controllers then wait, and nothing is broken."
+        "Correct what the Degraded condition names; for a status that is not published, check that the operator runs.";
     UnknownOperator "unknown-operator" Warning
         "The operator is newer than any that this plugin knows, and is planned as the newest known."
         "Upgrade the plugin.";

@@ -61,3 +61,16 @@ rules:
     resources: [deployments]
     resourceNames: [scylla-operator]
     verbs: [get]
+---
+# Optional: only for applying a ScyllaOperatorConfig.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubectl-scylla-operator-config
+rules:
+  - apiGroups: [scylla.scylladb.com]
+    resources: [scyllaoperatorconfigs]
+    verbs: [get, list, patch]
+  - apiGroups: [scylla.scylladb.com]
+    resources: [nodeconfigs, scylladbmonitorings]
+    verbs: [list]

@@ -8,6 +8,7 @@ mod guard;
 pub mod job;
 pub mod journal;
 pub mod lock;
+pub mod operator_config;
 pub mod pace;
 pub mod permissions;
 pub mod prompt;
@@ -39,6 +40,8 @@ pub enum Error {
         "the change to {0} was written before its apply began, so there is no earlier spec to go back to; name one with --resume NAME -f FILE"
     )]
     NoWayBack(Id),
+    #[error("the ScyllaOperatorConfig is written, but {0}")]
+    Unpublished(String),
     #[error("not permitted in {namespace} to: {}", missing.join(", "))]
     Forbidden { namespace: String, missing: Vec<String> },
 }

@@ -12,7 +12,7 @@ use crate::apply::driver::{self, Ending};
 use crate::apply::job::{Job, Sequel};
 use crate::apply::journal::Journal;
 use crate::apply::pace::Controls;
-use crate::apply::{self, lock, permissions, prompt};
+use crate::apply::{self, lock, operator_config, permissions, prompt};
 use crate::cluster::api::{Address, Api};
 use crate::cluster::connection::Connection;
 use crate::cluster::survey;
@@ -23,8 +23,9 @@ use crate::object::path::Path;
 use crate::object::{Id, diff, write};
 use crate::plan::databases::Directory;
 use crate::plan::input::Sorted;
-use crate::plan::saved;
+use crate::plan::operator_config::ConfigSubject;
 use crate::plan::settings::{FailOn, RouteKind};
+use crate::plan::{Plan, saved};
 use crate::snapshot::inventory::{Inventory, Kind};
 
 /// Make a change one node at a time, never losing quorum, with no needless restart
@@ -90,8 +91,21 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     let who = lock::whoami(&api).await;
     let mut session =
         Session { console: Console::new(arguments.output), arguments, connection, configuration, api, who };
-    let jobs = session.jobs().await?;
-    session.carry_out(jobs).await
+    let work = session.work().await?;
+    session.carry_out(work).await
+}
+
+#[derive(Default)]
+struct Work {
+    /// These come first, since the clusters' pods may depend on them.
+    configs: Vec<(ConfigSubject, Plan)>,
+    jobs: Vec<Job>,
+}
+
+impl From<Option<Job>> for Work {
+    fn from(job: Option<Job>) -> Self {
+        Self { jobs: job.into_iter().collect(), ..Self::default() }
+    }
 }
 
 struct Session<'a> {
@@ -108,7 +122,7 @@ impl Session<'_> {
         sources::live(desired, Absent::Kept, &self.api, self.connection, &self.configuration).await
     }
 
-    async fn jobs(&mut self) -> Result<Vec<Job>, Error> {
+    async fn work(&mut self) -> Result<Work, Error> {
         let Arguments { name, desired, plan, resume, abort, .. } = &self.arguments;
         let has_files = desired.is_given();
         if let Some(flag) = resume.as_ref().or(abort.as_ref()) {
@@ -125,7 +139,7 @@ impl Session<'_> {
             } else {
                 Sequel::Resume
             };
-            return Ok(self.pick_up(&id, sequel, manifest).await?.into_iter().collect());
+            return Ok(self.pick_up(&id, sequel, manifest).await?.into());
         }
         let loaded = match (plan, name, has_files) {
             (Some(path), _, false) => self.saved(&path.clone()).await?,
@@ -154,7 +168,8 @@ impl Session<'_> {
             }
             jobs.push(Job::new(subject.clone(), &directory.of(subject), world, &self.who)?);
         }
-        Ok(jobs)
+        let configs = loaded.operator_configs.iter().map(|config| (config.clone(), config.plan(&world.current)));
+        Ok(Work { configs: configs.collect(), jobs })
     }
 
     async fn saved(&mut self, path: &std::path::Path) -> Result<Loaded, Error> {
@@ -214,46 +229,35 @@ impl Session<'_> {
     }
 
     /// Every plan must pass before the first is begun. Then they run one after the other.
-    async fn carry_out(&mut self, jobs: Vec<Job>) -> Result<Exit, Error> {
-        let mut refused = false;
-        for job in &jobs {
-            let id = job.subject.id();
-            self.console
-                .say(id, &Event::Plan { context: &self.api.context, server: &self.api.server, plan: &job.plan });
-            job.notes.iter().for_each(|message| self.console.say(id, &Event::Note { message }));
-            if !job.plan.passes || job.plan.safe.outcome != Outcome::Completes {
-                self.console.say(
-                    id,
-                    &Event::Refused { message: "nothing was written; the findings say what would make a safe route" },
-                );
-                refused = true;
-            }
-        }
-        if refused {
+    async fn carry_out(&mut self, Work { configs, jobs }: Work) -> Result<Exit, Error> {
+        let shown =
+            configs.iter().map(|(_, plan)| (plan, &[][..])).chain(jobs.iter().map(|job| (&job.plan, &job.notes[..])));
+        if shown.filter(|(plan, notes)| !self.show(plan, notes)).count() > 0 {
             return Ok(Exit::Refused);
+        }
+        for (config, _) in configs.iter().filter(|(_, plan)| plan.has_changes()) {
+            operator_config::check_permissions(&self.api, config).await?;
         }
         for job in jobs.iter().filter(|job| job.has_work()) {
             permissions::check(&self.api, job).await?;
         }
+        for (config, plan) in &configs {
+            if self.is_to_begin(&plan.target.id, plan.has_changes()).await? {
+                operator_config::run(&self.api, config, self.arguments.controls.step_timeout, &mut self.console)
+                    .await?;
+            }
+        }
         for job in jobs {
             let id = job.subject.id().clone();
-            if !job.has_work() || self.arguments.dry_run {
-                let message =
-                    if job.has_work() { "a dry run, so nothing was written" } else { "there is nothing to do" };
-                self.console.say(&id, &Event::Done { message });
+            if !self.is_to_begin(&id, job.has_work()).await? {
                 continue;
-            }
-            if !self.arguments.controls.yes
-                && !prompt::begin(&format!("Change {id} in the context {}?", self.api.context)).await
-            {
-                return Err(Error::Usage(format!("{id} is left as it is")));
             }
             self.prepare(&job).await?;
             match driver::run(&self.api, job, &self.who, &self.arguments.controls, &mut self.console).await? {
                 Ending::Done => {}
                 Ending::Paused => return Ok(Exit::Paused),
                 Ending::Abort => {
-                    let back = self.pick_up(&id, Sequel::Abort, None).await?.into_iter().collect();
+                    let back = self.pick_up(&id, Sequel::Abort, None).await?.into();
                     // The change that was asked for is not made, and a script that goes on must not take it to be.
                     return Box::pin(self.carry_out(back))
                         .await
@@ -262,6 +266,31 @@ impl Session<'_> {
             }
         }
         Ok(Exit::Passed)
+    }
+
+    /// Returns whether the plan passes.
+    fn show(&mut self, plan: &Plan, notes: &[String]) -> bool {
+        let (id, passes) = (&plan.target.id, plan.passes && plan.safe.outcome == Outcome::Completes);
+        self.console.say(id, &Event::Plan { context: &self.api.context, server: &self.api.server, plan });
+        notes.iter().for_each(|message| self.console.say(id, &Event::Note { message }));
+        if !passes {
+            self.console.say(
+                id,
+                &Event::Refused { message: "nothing was written; the findings say what would make a safe route" },
+            );
+        }
+        passes
+    }
+
+    async fn is_to_begin(&mut self, id: &Id, has_work: bool) -> Result<bool, Error> {
+        if !has_work || self.arguments.dry_run {
+            let message = if has_work { "a dry run, so nothing was written" } else { "there is nothing to do" };
+            self.console.say(id, &Event::Done { message });
+            return Ok(false);
+        }
+        let is_agreed = self.arguments.controls.yes
+            || prompt::begin(&format!("Change {id} in the context {}?", self.api.context)).await;
+        if is_agreed { Ok(true) } else { Err(Error::Usage(format!("{id} is left as it is"))) }
     }
 
     /// Time has passed over the question: the object must still be the one that was planned on.

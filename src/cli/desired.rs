@@ -35,7 +35,7 @@ impl Desired {
     /// The objects, with at least one ScyllaCluster among them.
     pub fn load(&self, configuration: &Configuration) -> Result<Sorted, Error> {
         let sorted = self.load_any(configuration)?;
-        if sorted.clusters.is_empty() { Err(Error::Usage(self.lacks_clusters())) } else { Ok(sorted) }
+        if sorted.has_nothing_to_plan() { Err(Error::Usage(self.lacks_clusters())) } else { Ok(sorted) }
     }
 
     /// Input that we cannot plan is an error, so that it never passes a gate unseen.

@@ -103,7 +103,11 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         true => arguments.load_change(connection, &configuration).await?,
         false => arguments.load_as_they_are(connection, &configuration).await?,
     };
-    if loaded.subjects.is_empty() && loaded.removed.is_empty() && !arguments.allow_empty {
+    if loaded.subjects.is_empty()
+        && loaded.removed.is_empty()
+        && loaded.operator_configs.is_empty()
+        && !arguments.allow_empty
+    {
         let lack = match arguments.desired.is_given() {
             true => arguments.desired.lacks_clusters(),
             false => "there is no ScyllaCluster to plan".into(),
@@ -114,6 +118,11 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         loaded.subjects.iter_mut().for_each(|subject| subject.upgrade_operator(release));
     }
     if let Some(path) = &arguments.out {
+        if !loaded.operator_configs.is_empty() {
+            return Err(Error::Usage(
+                "--out saves plans for ScyllaClusters only; apply the ScyllaOperatorConfig with -f".into(),
+            ));
+        }
         save(&loaded.subjects, path)?;
     }
     let mut plans = plan::plan_all(&loaded.subjects, &loaded.world);
@@ -122,6 +131,7 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         stage_files::write(folder, &plans)?;
     }
     plans.extend(loaded.removed.iter().map(removal::plan));
+    plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.world.current)));
     print(|out| arguments.report(out, &plans))?;
     Ok(match () {
         () if plans.iter().any(|plan| !plan.passes) => Exit::Refused,
@@ -139,7 +149,7 @@ impl Arguments {
         }
         let desired = self.desired.load_any(configuration)?;
         let absent = if self.prune { Absent::Pruned } else { Absent::Kept };
-        if desired.clusters.is_empty() && absent == Absent::Kept {
+        if desired.has_nothing_to_plan() && absent == Absent::Kept {
             Ok(Loaded::default())
         } else if self.current.is_empty() {
             sources::live(desired, absent, &connection.open().await?, connection, configuration).await

@@ -9,7 +9,7 @@ use super::Error;
 use super::configuration::{Configuration, Datacenters};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
-use crate::cluster::{probe, survey};
+use crate::cluster::{operator_config, probe, survey};
 use crate::json::Lenient;
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::path::Path;
@@ -17,6 +17,7 @@ use crate::object::{Id, write};
 use crate::plan::gathered;
 use crate::plan::input::{self, Namespace, Sorted, World};
 use crate::plan::sighting;
+use crate::plan::operator_config::ConfigSubject;
 use crate::plan::subject::Subject;
 use crate::snapshot;
 use crate::snapshot::inventory::Kind;
@@ -27,6 +28,7 @@ pub struct Loaded {
     pub subjects: Vec<Subject>,
     /// The current clusters that the input lacks, if those are pruned.
     pub removed: Vec<Subject>,
+    pub operator_configs: Vec<ConfigSubject>,
     pub world: World,
 }
 
@@ -81,8 +83,10 @@ pub fn offline(
         let is_export = write::came_from_a_cluster(&document.value);
         absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace))
     };
-    let world = world_of_files(current.others, &stored, desired.others, &clusters, &namespace, configuration);
+    let around = [current.others, current.operator_configs].concat();
+    let world = world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration);
     let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
+    loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
     gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
     Ok(loaded)
 }
@@ -126,6 +130,13 @@ pub async fn live(
     };
     let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&world, &id)?))).collect();
     let mut loaded = pair(clusters, &current, |_, _| absent == Absent::Pruned, world, configuration)?;
+    if !desired.operator_configs.is_empty() {
+        operator_config::read_into(&mut loaded.world.current, api).await?;
+        loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
+        for config in &mut loaded.operator_configs {
+            config.heed(operator_config::dry_run(api, config).await);
+        }
+    }
     let changed = loaded
         .subjects
         .iter_mut()
@@ -219,13 +230,25 @@ fn pair(
         Ok(noting_release(Subject::new(id, manifest, current, &world.current, settings)?, &world))
     };
     let subjects = clusters.into_iter().map(subject).collect::<Result<_, Error>>()?;
-    Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world })
+    Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world, ..Loaded::default() })
+}
+
+fn operator_configs(
+    manifests: Vec<Document>,
+    world: &World,
+    configuration: &Configuration,
+) -> Result<Vec<ConfigSubject>, Error> {
+    let subject = |manifest: Document| {
+        let settings = configuration.settings(&Id::new("", manifest.name()), &Datacenters::new())?;
+        Ok(ConfigSubject::new(manifest, &world.current, settings)?)
+    };
+    manifests.into_iter().map(subject).collect()
 }
 
 fn as_they_are(clusters: Vec<(Id, Document)>, world: World, configuration: &Configuration) -> Result<Loaded, Error> {
     configuration.check_factors(&datacenters(&World::default(), &clusters))?;
     let subjects = unchanged(clusters, &world, &datacenters(&world, []), configuration)?;
-    Ok(Loaded { subjects, removed: Vec::new(), world })
+    Ok(Loaded { subjects, world, ..Loaded::default() })
 }
 
 fn unchanged(

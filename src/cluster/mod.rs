@@ -3,6 +3,7 @@
 pub mod api;
 pub mod connection;
 pub mod probe;
+pub mod operator_config;
 pub mod survey;
 mod tunnel;
 pub mod watch;

@@ -100,7 +100,11 @@ pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
     // A status update since the survey must not look like a refusal.
     let mut stored = subject.stored.clone();
     Path::of("metadata.resourceVersion").set(&mut stored, Value::Null);
-    match write(api, &stored, &subject.desired, address).await {
+    verdict(write(api, &stored, &subject.desired, address).await)
+}
+
+pub fn verdict(dry_run: Result<Value, Error>) -> DryRun {
+    match dry_run {
         Ok(_) => DryRun::Accepted,
         Err(Error::Refused { code: 403, message, .. })
             if message.contains(" cannot ") && message.contains("User \"") =>

@@ -85,6 +85,8 @@ pub enum StepKind {
     Release,
     Upgrade,
     Wait,
+    /// The pods of a workload that is no ScyllaDB node are replaced.
+    Replace,
 }
 
 /// Why a step loses quorum.
@@ -130,6 +132,22 @@ impl StepKind {
 impl std::fmt::Display for StepKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Step {
+    /// A step that concerns no ScyllaDB cluster.
+    pub fn outside(action: StepKind, detail: String) -> Self {
+        Self {
+            action,
+            pod: None,
+            rack: None,
+            detail: Some(detail),
+            availability: Arc::default(),
+            quorum_loss: None,
+            pdb: Vec::new(),
+            labels: None,
+        }
     }
 }
 

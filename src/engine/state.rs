@@ -217,6 +217,11 @@ impl State {
         }
     }
 
+    /// No cluster at all, for a route that concerns none.
+    pub fn vacant(operator: Operator) -> Self {
+        Self::absent(&Cluster::default(), operator)
+    }
+
     /// Stores a ScyllaCluster. The operator has yet to act on it.
     pub fn write(&mut self, cluster: Arc<Cluster>) {
         self.inheritable = handoff::inheritable(&cluster, &self.inheritable, self.operator.release);

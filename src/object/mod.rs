@@ -18,7 +18,7 @@ pub const GROUP: &str = "scylla.scylladb.com";
 pub const API_VERSION: &str = "scylla.scylladb.com/v1";
 pub const KIND: &str = "ScyllaCluster";
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Id {
     pub namespace: String,
     pub name: String,
@@ -36,7 +36,7 @@ impl Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.namespace, self.name)
+        if self.namespace.is_empty() { f.write_str(&self.name) } else { write!(f, "{}/{}", self.namespace, self.name) }
     }
 }
 
@@ -54,7 +54,7 @@ impl Metadata {
 }
 
 /// The part of a ScyllaCluster that users write: labels, annotations and spec.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cluster {
     pub id: Id,
     pub metadata: Metadata,

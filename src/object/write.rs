@@ -61,7 +61,7 @@ pub fn last_applied(manifest: &Value, namespace: &str) -> String {
     annotations.remove(LAST_APPLIED);
     let mut recorded = manifest.clone();
     Path::of("metadata.annotations").set(&mut recorded, json!(annotations));
-    Path::of("metadata.namespace").set(&mut recorded, json!(namespace));
+    Path::of("metadata.namespace").set(&mut recorded, json!(Some(namespace).filter(|name| !name.is_empty())));
     json::encode_as_go(&recorded)
 }
 
@@ -109,8 +109,12 @@ pub fn user_part(object: &Value) -> Value {
 /// The managed-field entries of whoever writes the whole manifest. Only they own the immutable datacenter name.
 fn writers(stored: &Value) -> impl Iterator<Item = &Value> {
     let entries = stored["metadata"]["managedFields"].items().iter();
-    entries
-        .filter(|entry| entry["manager"] == MANAGER || !entry["fieldsV1"]["f:spec"]["f:datacenter"]["f:name"].is_null())
+    let writes_it_all = move |entry: &Value| match stored["spec"]["datacenter"] {
+        // An object of another kind has no such field to tell them by.
+        Value::Null => entry["operation"] == "Apply" || entry["manager"] == "helm",
+        _ => !entry["fieldsV1"]["f:spec"]["f:datacenter"]["f:name"].is_null(),
+    };
+    entries.filter(move |entry| entry["manager"] == MANAGER || writes_it_all(entry))
 }
 
 /// A tree with the keys that the manifest's writer set last time.
@@ -124,7 +128,8 @@ fn owned_part(stored: &Value, via: Via) -> Value {
     writers(stored).for_each(|entry| add_keys(&mut managed, &entry["fieldsV1"]));
     match recorded {
         Some(recorded) if via == Via::ClientSide || managed.is_empty() => recorded,
-        _ if managed.is_empty() => json!({"spec": stored["spec"]}),
+        _ if stored["metadata"]["managedFields"].is_null() => json!({"spec": stored["spec"]}),
+        _ if managed.is_empty() && stored["spec"]["datacenter"].is_object() => json!({"spec": stored["spec"]}),
         // With no record of an earlier apply, kubectl removes nothing.
         None if via == Via::ClientSide => Value::Null,
         _ => Value::Object(managed),

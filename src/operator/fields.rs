@@ -60,12 +60,12 @@ pub struct Field {
     pub rule: Option<Rule>,
 }
 
-const fn field(name: &'static str, shape: Shape) -> Field {
+pub(super) const fn field(name: &'static str, shape: Shape) -> Field {
     Field { name, shape, since: OLDEST, default: None, required: false, rule: None }
 }
 
 impl Field {
-    const fn since(mut self, minor: u32) -> Self {
+    pub(super) const fn since(mut self, minor: u32) -> Self {
         self.since = v(minor, 0);
         self
     }
@@ -85,7 +85,7 @@ impl Field {
         self
     }
 
-    const fn needs(mut self, need: Need, why: &'static str) -> Self {
+    pub(super) const fn needs(mut self, need: Need, why: &'static str) -> Self {
         self.rule = Some(Rule { need, why });
         self
     }

@@ -59,6 +59,8 @@ pub enum Behaviour {
     ValidatesNames,
     /// A missing rack is created without waiting for the racks listed after it.
     CreatesRacksEagerly,
+    /// The ScyllaOperatorConfig has a status, with the images in effect.
+    PublishesConfig,
 }
 
 impl Release {
@@ -76,6 +78,7 @@ impl Release {
             KnowsIpFamily => self >= v(20, 0),
             ServiceSelectsPodType | ValidatesNames => self >= v(21, 0),
             CreatesRacksEagerly => self < v(21, 1),
+            PublishesConfig => self >= v(14, 0),
         }
     }
 

@@ -8,6 +8,7 @@ use crate::availability::replicas::Datacenter;
 use crate::json::Lenient;
 use crate::manifest::{Document, Error};
 use crate::object::{API_VERSION, GROUP, Id, KIND};
+use crate::operator::config;
 use crate::snapshot::inventory::{Inventory, Kind};
 
 /// The objects around the clusters.
@@ -27,9 +28,16 @@ pub struct World {
 #[derive(Debug, Default)]
 pub struct Sorted {
     pub clusters: Vec<Document>,
+    pub operator_configs: Vec<Document>,
     /// ScyllaDB that is described by a kind which we cannot plan.
     pub unsupported: Vec<Document>,
     pub others: Vec<Document>,
+}
+
+impl Sorted {
+    pub fn has_nothing_to_plan(&self) -> bool {
+        self.clusters.is_empty() && self.operator_configs.is_empty()
+    }
 }
 
 pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
@@ -50,6 +58,7 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
                 return refuse("/metadata/name", "this ScyllaCluster has no metadata.name".into());
             }
             KIND => sorted.clusters.push(document),
+            config::KIND if is_ours => sorted.operator_configs.push(document),
             "Cluster" if is_ours => {
                 return refuse(
                     "/kind",

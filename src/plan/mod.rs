@@ -4,6 +4,7 @@ pub mod changes;
 pub mod databases;
 pub mod gathered;
 pub mod input;
+pub mod operator_config;
 pub mod removal;
 pub mod saved;
 pub mod settings;

@@ -209,9 +209,7 @@ impl Subject {
 
     /// Where a field, or else the object, stands in the manifest.
     pub fn locate(&self, path: Option<&Path>) -> Option<Location> {
-        let location = path
-            .map_or_else(|| self.manifest.location(), |path| self.manifest.locate(&path.pointer(&self.manifest.value)));
-        (location.line > 0).then_some(location)
+        locate(&self.manifest, path)
     }
 
     pub fn for_diff(&self) -> [Value; 2] {
@@ -359,7 +357,12 @@ pub fn read(id: &Id, mut object: Value, source: &Document, release: Release) -> 
 
 const MOST_RACKS: usize = 200;
 
-fn wrong_type(source: &Document, path: &Path, expected: &str) -> Error {
+pub fn locate(manifest: &Document, path: Option<&Path>) -> Option<Location> {
+    let location = path.map_or_else(|| manifest.location(), |path| manifest.locate(&path.pointer(&manifest.value)));
+    (location.line > 0).then_some(location)
+}
+
+pub fn wrong_type(source: &Document, path: &Path, expected: &str) -> Error {
     let (value, pointer) = (path.get(&source.value), path.pointer(&source.value));
     let spelled = source.spelling(&pointer).map_or_else(|| value.to_string(), str::to_owned);
     let quote = format!("; write it in quotes, as \"{spelled}\"");

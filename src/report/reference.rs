@@ -1,6 +1,7 @@
 //! The registries of fields and findings as entries to look up, for `explain` and the reference pages.
 
 use crate::finding::FindingId;
+use crate::operator::config;
 use crate::operator::fields::{self, Field, Need, Rule, Shape};
 use crate::operator::release::{KNOWN, NEWEST, OLDEST};
 
@@ -25,6 +26,7 @@ pub fn fields() -> Vec<FieldEntry> {
     }
     let mut entries = Vec::new();
     add(&mut entries, fields::ROOT, None);
+    add(&mut entries, config::ROOT, None);
     entries
 }
 

@@ -40,11 +40,8 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         return vec!["The manifest changes nothing.".into()];
     }
     let (direct, safe) = (effect(&plan.direct), effect(&plan.safe));
-    let written = if plan.operation == Operation::Create {
-        "Created directly, this cluster"
-    } else {
-        "Written directly, this change"
-    };
+    let written =
+        if plan.operation == Operation::Create { "Created directly, it" } else { "Written directly, this change" };
     let mut sentences = vec![format!("{written} {direct}."), format!("With `apply --safe` it {safe}.")];
     match plan.route {
         _ if direct == safe => sentences.truncate(1),
@@ -61,6 +58,7 @@ pub fn effect(route: &Route) -> String {
         (StepKind::Restart, "restarts", "pod"),
         (StepKind::Decommission, "decommissions", "node"),
         (StepKind::Delete, "deletes the data of", "node"),
+        (StepKind::Replace, "replaces the pods of", "workload"),
     ];
     let mut parts: Vec<_> = kinds
         .into_iter()
@@ -68,6 +66,7 @@ pub fn effect(route: &Route) -> String {
             route.count(*kind) > 0 || (*kind == StepKind::Restart && route.outcome == Outcome::Completes)
         })
         .map(|(kind, verb, noun)| match route.count(kind) {
+            0 if route.count(StepKind::Replace) > 0 => format!("{verb} no ScyllaDB {noun}"),
             0 => format!("{verb} no {noun}"),
             count => format!("{verb} {}", words::count(count, noun)),
         })

@@ -32,6 +32,9 @@ macro_rules! kinds {
 kinds! {
     ScyllaCluster "scylla.scylladb.com/v1" "scyllaclusters";
     ScyllaDBDatacenter "scylla.scylladb.com/v1alpha1" "scylladbdatacenters";
+    ScyllaOperatorConfig "scylla.scylladb.com/v1alpha1" "scyllaoperatorconfigs";
+    NodeConfig "scylla.scylladb.com/v1alpha1" "nodeconfigs";
+    ScyllaDBMonitoring "scylla.scylladb.com/v1alpha1" "scylladbmonitorings";
     StatefulSet "apps/v1" "statefulsets";
     ControllerRevision "apps/v1" "controllerrevisions";
     Deployment "apps/v1" "deployments";

@@ -9,6 +9,7 @@ mod crds;
 mod distribution;
 mod live_state;
 mod observed;
+mod operator_config;
 mod policy;
 mod project;
 mod quorum;

@@ -4,6 +4,7 @@ mod aborts;
 mod control;
 mod crashes;
 mod faults;
+mod fleet;
 mod routes;
 mod traps;
 mod writes;

@@ -1,0 +1,64 @@
+//! The ScyllaOperatorConfig: one object, named `cluster`, whose settings hold for the whole fleet.
+
+use super::fields::{Field, Need, Shape, field};
+use crate::snapshot::inventory::Kind;
+
+pub const KIND: &str = "ScyllaOperatorConfig";
+/// The operator reads no other.
+pub const NAME: &str = "cluster";
+
+/// Under the name of the kind, which tells these fields from a ScyllaCluster's.
+pub const ROOT: &[Field] = &[field(KIND, Shape::Object(&[field("spec", Shape::Object(SPEC))]))];
+
+#[rustfmt::skip]
+pub const SPEC: &[Field] = &[
+    field("scyllaUtilsImage", Shape::Text)
+        .needs(Need::NewPod, "It is the image that tunes Kubernetes nodes: every NodeConfig's pods are replaced, and its perftune Jobs run again."),
+    field("unsupportedBashToolsImageOverride", Shape::Text).since(14)
+        .needs(Need::NewPod, "It is the image of Grafana's init container, so the Grafana of every ScyllaDBMonitoring restarts."),
+    field("unsupportedGrafanaImageOverride", Shape::Text).since(14)
+        .needs(Need::NewPod, "It is Grafana's image, so the Grafana of every ScyllaDBMonitoring restarts."),
+    field("unsupportedPrometheusVersionOverride", Shape::Text).since(14)
+        .needs(Need::NewPod, "It is the version of Prometheus, so that of every ScyllaDBMonitoring restarts, unless it is external."),
+    field("configuredClusterDomain", Shape::Text).since(15)
+        .needs(Need::Nothing, "It replaces the detected DNS domain, which no ScyllaCluster's pod depends on."),
+];
+
+/// What a field governs.
+pub struct Reach {
+    pub field: &'static str,
+    /// The key under which the operator publishes the value in effect.
+    pub status: &'static str,
+    /// The kind of object whose workload restarts, and what that workload is.
+    pub restarts: Option<(Kind, &'static str)>,
+    /// For an unsupported override, what the user takes on.
+    pub burden: Option<&'static str>,
+}
+
+pub const REACHES: [Reach; 5] = [
+    Reach {
+        field: "scyllaUtilsImage",
+        status: "scyllaDBUtilsImage",
+        restarts: Some((Kind::NodeConfig, "node setup")),
+        burden: None,
+    },
+    Reach {
+        field: "unsupportedBashToolsImageOverride",
+        status: "bashToolsImage",
+        restarts: Some((Kind::ScyllaDBMonitoring, "Grafana")),
+        burden: Some("that the image has every tool which the operator's scripts call"),
+    },
+    Reach {
+        field: "unsupportedGrafanaImageOverride",
+        status: "grafanaImage",
+        restarts: Some((Kind::ScyllaDBMonitoring, "Grafana")),
+        burden: Some("that this Grafana works with the dashboards and settings which the operator ships"),
+    },
+    Reach {
+        field: "unsupportedPrometheusVersionOverride",
+        status: "prometheusVersion",
+        restarts: Some((Kind::ScyllaDBMonitoring, "Prometheus")),
+        burden: Some("that this Prometheus works with the rules which the operator ships"),
+    },
+    Reach { field: "configuredClusterDomain", status: "clusterDomain", restarts: None, burden: None },
+];

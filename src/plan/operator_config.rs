@@ -1,0 +1,254 @@
+//! The plan for a ScyllaOperatorConfig. It restarts the operator's helpers across the fleet, and no ScyllaDB node.
+
+use serde_json::{Value, json};
+
+use super::changes::{Change, Class};
+use super::settings::Settings;
+use super::subject::{self, DryRun};
+use super::{Operation, Plan, Target};
+use crate::engine::route::{Outcome, Route, Step, StepKind};
+use crate::engine::state::State;
+use crate::finding::{Finding, FindingId, Severity};
+use crate::json::{self, Lenient};
+use crate::manifest::{Document, Error};
+use crate::object::diff::{self, Edit};
+use crate::object::path::Path;
+use crate::object::write::{self, Via};
+use crate::object::{Id, Metadata};
+use crate::operator::admission::{Ground, Rejection};
+use crate::operator::config::{KIND, NAME, REACHES, Reach, SPEC};
+use crate::operator::fields::Need;
+use crate::operator::release::{Behaviour, Release};
+use crate::operator::schema::{self, Problem};
+use crate::snapshot::inventory::{Inventory, Kind};
+
+#[derive(Clone, Debug)]
+pub struct ConfigSubject {
+    pub manifest: Document,
+    /// The current object, or null.
+    pub stored: Value,
+    /// Its labels, annotations and spec after the write.
+    pub desired: Value,
+    pub release: Release,
+    via: Via,
+    settings: Settings,
+    rejections: Vec<Rejection>,
+    assumptions: Vec<String>,
+}
+
+/// What the operator has made of a ScyllaOperatorConfig.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Publication {
+    Published,
+    /// The operator has not got to this generation, and whatever depends on it waits. Nothing is broken.
+    Awaited,
+    Degraded(String),
+}
+
+pub fn publication(stored: &Value, release: Release) -> Publication {
+    let (generation, degraded) = (stored["metadata"]["generation"].as_i64(), stored.condition("Degraded"));
+    let is_current = |seen: &Value| seen["observedGeneration"].as_i64() >= generation;
+    if degraded["status"] == "True" && (degraded["observedGeneration"].is_null() || is_current(degraded)) {
+        Publication::Degraded(degraded["message"].text().replace('\n', " "))
+    } else if !release.does(Behaviour::PublishesConfig)
+        || is_current(&stored["status"]) && stored.condition("Progressing")["status"] != "True"
+    {
+        Publication::Published
+    } else {
+        Publication::Awaited
+    }
+}
+
+impl ConfigSubject {
+    pub fn new(manifest: Document, objects: &Inventory, settings: Settings) -> Result<Self, Error> {
+        let mut assumptions = Vec::new();
+        let any_cluster = objects.everywhere(Kind::ScyllaCluster).next().map_or_else(|| Id::new("", ""), Id::of);
+        let operator = subject::operator(&any_cluster, objects, &settings, &mut assumptions);
+        let release = operator.map_err(|cause| Error::at(manifest.location(), cause))?.release;
+        let stored = objects
+            .everywhere(Kind::ScyllaOperatorConfig)
+            .find(|stored| stored.name() == manifest.name())
+            .cloned()
+            .unwrap_or_default();
+        let via = settings.via.or(Via::read_off(&stored)).unwrap_or(Via::ClientSide);
+
+        let mut desired = write::merged(&stored, &manifest.value, via);
+        if desired["spec"].is_null() {
+            desired["spec"] = json!({});
+        }
+        let issues = schema::conform_to(SPEC, "spec", &mut desired["spec"], release);
+        let mut rejections = Vec::new();
+        for issue in issues {
+            match &issue.problem {
+                Problem::WrongType { expected } => return Err(subject::wrong_type(&manifest, &issue.path, expected)),
+                _ if write::came_from_a_cluster(&stored) && !issue.path.get(&stored).is_null() => {}
+                _ => rejections.push(Rejection::of_issue(issue, release)),
+            }
+        }
+        Ok(Self { manifest, stored, desired, release, via, settings, rejections, assumptions })
+    }
+
+    pub fn id(&self) -> Id {
+        Id::new("", self.manifest.name())
+    }
+
+    /// What to write, with the annotation that the next `kubectl apply` would leave.
+    pub fn object(&self) -> Value {
+        let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
+        object["metadata"]["name"] = self.manifest.name().into();
+        if self.via == Via::ClientSide {
+            write::last_applied_path().set(&mut object, write::last_applied(&self.manifest.value, "").into());
+        }
+        object
+    }
+
+    pub fn heed(&mut self, dry_run: DryRun) {
+        match dry_run {
+            DryRun::Accepted => self.rejections.clear(),
+            DryRun::Refused(message) if self.rejections.is_empty() => {
+                self.rejections.push(Rejection::invalid(
+                    Path::of("spec"),
+                    format!("is refused in a dry run: {message}"),
+                    "Correct what the message names.",
+                ));
+            }
+            DryRun::Refused(_) => {}
+            DryRun::NotTried(why) => self.assumptions.push(format!("No server-side dry run ({why}).")),
+        }
+    }
+
+    /// `objects` has the NodeConfigs and ScyllaDBMonitorings, as far as they are known.
+    pub fn plan(&self, objects: &Inventory) -> Plan {
+        let current = json!({"metadata": Metadata::of(&self.stored), "spec": self.stored["spec"].as_object().cloned().unwrap_or_default()});
+        let edits =
+            diff::edits(&current, &self.desired).into_iter().filter(|edit| edit.path != write::last_applied_path());
+        let changes: Vec<_> = edits.map(|edit| self.change(edit, objects)).collect();
+        let mut findings = self.findings(&changes);
+        for finding in &mut findings {
+            self.settings.excuse(finding);
+            finding.location = subject::locate(&self.manifest, finding.path.as_ref());
+        }
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        let mut assumptions = self.assumptions.clone();
+        if self.stored["status"].is_null() && !changes.is_empty() {
+            assumptions.push("No status was seen: a new value differs from the operator's default.".into());
+        }
+        let route = self.route(&changes);
+        let mut plan = Plan {
+            target: Target { kind: KIND, id: self.id() },
+            operation: if self.stored.is_null() { Operation::Create } else { Operation::Update },
+            operator_version: self.release.minor_name(),
+            operator_release: self.release.to_string(),
+            via: self.via,
+            route: self.settings.route,
+            passes: true,
+            changes,
+            replication: Vec::new(),
+            direct: route.clone(),
+            safe: route,
+            findings,
+            assumptions,
+            location: subject::locate(&self.manifest, None),
+            source: self.manifest.location(),
+            staging: None,
+            objects: [&current, &self.desired].map(|side| json!({"spec": side["spec"]})),
+        };
+        plan.passes = !plan.fails_on(self.settings.fail_on);
+        plan
+    }
+
+    fn change(&self, Edit { path, before, after }: Edit, objects: &Inventory) -> Change {
+        let key = path.last_key().filter(|_| path.starts_with(&Path::of("spec")));
+        let rule = SPEC.iter().find(|field| Some(field.name) == key).and_then(|field| field.rule);
+        let reach = REACHES.iter().find(|reach| Some(reach.field) == key);
+        let in_effect = reach.and_then(|reach| self.stored["status"][reach.status].as_str());
+        let now = in_effect.map(|value| format!(" In effect now: {value}.")).unwrap_or_default();
+        let (class, reason) = match rule {
+            _ if self.rejections.iter().any(|rejection| path.starts_with(&rejection.path)) => (Class::Rejected, "This release does not take it.".into()),
+            _ if self.manifest.name() != NAME => (Class::NoEffect, format!("The operator reads only the ScyllaOperatorConfig named {NAME}.")),
+            _ if key.is_none() => (Class::InPlace, "Nothing inherits this object's metadata.".into()),
+            None => (Class::Unknown, "The cluster serves this field, but there is no rule for it; it is counted as a restart of every ScyllaDB pod.".into()),
+            Some(_) if json::is_blank(&before) && json::is_blank(&after) && key == Some(SPEC[0].name) => (Class::NoEffect, "An empty value means the same as none.".into()),
+            Some(_) if in_effect.is_some() && in_effect == after.as_str() => {
+                (Class::NoEffect, "This value is in effect already. It is now pinned, and no longer follows the operator's default.".into())
+            }
+            Some(rule) if rule.need == Need::Nothing => (Class::InPlace, format!("{}{now}", rule.why)),
+            Some(rule) => (Class::RolloutTriggering, format!("{} No ScyllaDB pod restarts.{now}", rule.why)),
+        };
+        let pods = match reach.filter(|_| class == Class::RolloutTriggering) {
+            Some(reach) => workloads(reach, objects),
+            None => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
+        };
+        let location = subject::locate(&self.manifest, Some(&path));
+        Change { path, before, after, class, restarts_pods: !pods.is_empty(), pods, reason, location }
+    }
+
+    /// There is no quorum to keep among these workloads, so both routes are this one.
+    fn route(&self, changes: &[Change]) -> Route {
+        let nowhere = State::vacant(self.release.into());
+        if !self.rejections.is_empty() {
+            return Route::barred(Outcome::Rejected, &nowhere);
+        }
+        let workloads: std::collections::BTreeSet<_> = changes.iter().flat_map(|change| &change.pods).collect();
+        let write = (!changes.is_empty() || self.stored.is_null())
+            .then(|| Step::outside(StepKind::Write, format!("the {KIND}")));
+        let replaced = workloads.into_iter().map(|workload| Step::outside(StepKind::Replace, workload.clone()));
+        Route { steps: write.into_iter().chain(replaced).collect(), ..Route::barred(Outcome::Completes, &nowhere) }
+    }
+
+    fn findings(&self, changes: &[Change]) -> Vec<Finding> {
+        let rejected = self.rejections.iter().map(|Rejection { path, ground, complaint, remedy }| {
+            let id = if *ground == Ground::UnknownField { FindingId::UnknownField } else { FindingId::Rejected };
+            Finding::new(id, format!("{path} {complaint}"), remedy).at(path.clone())
+        });
+        let unruled = changes.iter().filter(|change| change.class == Class::Unknown).map(|change| {
+            let message = format!(
+                "There is no rule for {}. It may restart the pods of every ScyllaCluster at once.",
+                change.path
+            );
+            let remedy = "Upgrade the plugin; or run `kubectl scylla hold -A` first, and allow this finding.";
+            Finding::new(FindingId::UnknownField, message, remedy).at(change.path.clone())
+        });
+        let overrides = REACHES.iter().filter_map(|reach| {
+            let (path, burden) = (Path::of("spec").key(reach.field), reach.burden?);
+            let value = path.get(&self.desired).as_str()?;
+            let message = format!(
+                "{path} pins {value:?} for every ScyllaDBMonitoring. ScyllaDB does not support a cluster that sets it, and operator upgrades no longer \
+                move it. It is then for you to see to its security fixes, and {burden}."
+            );
+            let is_new = changes.iter().any(|change| change.path == path);
+            Some(Finding::new(FindingId::UnsupportedOverride, message, FindingId::UnsupportedOverride.advice()).at(path).info_unless(is_new))
+        });
+        rejected.chain(unruled).chain(overrides).chain(self.status_finding()).collect()
+    }
+
+    fn status_finding(&self) -> Option<Finding> {
+        let (severity, message, remedy) = match publication(&self.stored, self.release) {
+            Publication::Awaited if write::came_from_a_cluster(&self.stored) => (
+                Severity::Info,
+                "The operator has not published the status of the current spec yet. What depends on it is waiting, not broken.".to_owned(),
+                "Wait. If it stays so, check that the operator is running.",
+            ),
+            Publication::Degraded(why) => {
+                (Severity::Warning, format!("The {KIND} is Degraded, which waiting will not cure: {why}"), "Correct what the message names.")
+            }
+            _ => return None,
+        };
+        Some(Finding::new(FindingId::OperatorConfigStatus, message, remedy).with_severity(severity))
+    }
+}
+
+/// The workloads that a field reaches, by name where the fleet is known.
+fn workloads(reach: &Reach, objects: &Inventory) -> Vec<String> {
+    let Some((kind, what)) = reach.restarts else { return Vec::new() };
+    if !objects.is_complete(kind) && objects.everywhere(kind).next().is_none() {
+        return vec![format!("{what} of every {kind:?}")];
+    }
+    let is_external =
+        |owner: &&Value| what == "Prometheus" && owner["spec"]["components"]["prometheus"]["mode"] == "External";
+    objects
+        .everywhere(kind)
+        .filter(|owner| !is_external(owner))
+        .map(|owner| format!("{what} of {kind:?} {}", Id::of(owner)))
+        .collect()
+}
