@@ -12,7 +12,7 @@ use crate::checks;
 use crate::json::Lenient;
 use crate::object::write;
 use crate::object::{Cluster, Id};
-use crate::plan::databases::{self, Peer};
+use crate::plan::databases::{self, Directory, Peer};
 use crate::plan::input::World;
 use crate::plan::subject::Subject;
 use crate::plan::{self, Plan};
@@ -63,7 +63,8 @@ impl Job {
 
     pub fn pick_up(mut subject: Subject, mut journal: Journal, sequel: Sequel, world: &World) -> Result<Self, Error> {
         let id = subject.id().clone();
-        let peers = view::peers_of(&journal.peers, &world.current, &subject.before.operator)?;
+        let in_sight = Directory::new(std::slice::from_ref(&subject), world).of(&subject);
+        let peers = view::merge(view::peers_of(&journal.peers, &world.current, &subject.before.operator)?, &in_sight);
         let mut notes = vec![format!("This apply was started by {} at {}.", journal.started_by, journal.started_at)];
         let foreign = journal.catch_up(&subject.stored);
         match (sequel, foreign) {

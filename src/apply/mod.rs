@@ -4,7 +4,6 @@ pub mod back_out;
 pub mod console;
 mod diagnosis;
 pub mod driver;
-mod guard;
 pub mod job;
 pub mod journal;
 pub mod lock;
@@ -13,6 +12,7 @@ pub mod pace;
 pub mod permissions;
 pub mod prompt;
 pub mod view;
+mod witness;
 pub mod writes;
 
 use crate::object::Id;

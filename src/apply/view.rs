@@ -78,3 +78,17 @@ pub fn peers_of(ids: &[Id], objects: &Inventory, operator: &Operator) -> Result<
     let peer = |state: State| Peer { id: Some(state.cluster.id.clone()), datacenter: state.census(None), rolls: false };
     Ok(states.into_iter().flatten().map(peer).collect())
 }
+
+/// Two accounts of the other datacenters as one. Where both tell of the same, the gloomier counts.
+pub fn merge(mut peers: Vec<Peer>, others: &[Peer]) -> Vec<Peer> {
+    for other in others {
+        match peers.iter_mut().find(|peer| peer.datacenter.name == other.datacenter.name) {
+            Some(peer) if other.datacenter.down() > peer.datacenter.down() => {
+                peer.datacenter = other.datacenter.clone()
+            }
+            Some(_) => {}
+            None => peers.push(other.clone()),
+        }
+    }
+    peers
+}

@@ -2,8 +2,8 @@
 
 pub mod api;
 pub mod connection;
-pub mod probe;
 pub mod operator_config;
+pub mod probe;
 pub mod survey;
 mod tunnel;
 pub mod watch;

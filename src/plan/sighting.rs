@@ -166,6 +166,7 @@ pub struct Survey {
 impl Survey {
     /// Afterwards [`databases::Directory`] has the other datacenters among the subject's peers.
     pub fn fold_into(self, subject: &mut Subject, world: &mut World) {
+        subject.was_probed = true;
         let remote = self.sighting.fold_into(&mut subject.before, &self.places);
         if !remote.is_empty() {
             world.witnessed.insert(subject.id().clone(), remote);

@@ -45,6 +45,8 @@ pub struct Subject {
     pub assumptions: Vec<String>,
     /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
     pub leaving: Option<Release>,
+    /// ScyllaDB itself answered for this plan.
+    pub was_probed: bool,
 }
 
 /// What the API server said to a dry run.
@@ -129,6 +131,7 @@ impl Subject {
             unruled,
             assumptions,
             leaving: None,
+            was_probed: false,
         };
         subject.note_gaps(objects);
         Ok(subject)

@@ -1,6 +1,6 @@
 //! What else happens while an apply runs.
 
-use testbed::{ControlPlane, Failure};
+use testbed::{ControlPlane, Failure, Fault, Keyspace};
 
 use super::*;
 
@@ -151,4 +151,26 @@ fn a_degraded_operator_stops_the_run() {
     bench.ns.kubelet.heal();
     run.finish().exits(4).says("the operator reports Degraded: cannot sync");
     assert_eq!(bench.stops(), ["c-dc-a-0"]);
+}
+
+#[test]
+fn the_next_pod_stops_only_when_the_other_nodes_see_the_last_one_as_up() {
+    let ns = Namespace::shared();
+    let scylla = ns.serve_scylla();
+    scylla.set_keyspace("shop", Keyspace::Vnodes(&[("dc", 3)]));
+    let bench = Bench::of(ns, testbed::cluster(THREE_RACKS));
+    scylla.hide_new_pods();
+    bench.user.write_file("desired.yaml", &bench.with(more_memory));
+    let mut run = Background::start(&bench.user, "apply --safe --yes --step-timeout 150s -f desired.yaml");
+    run.wait_for("c-dc-a-0 is not seen as up by the other nodes");
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+
+    // Silence is no answer either.
+    scylla.fail("", Fault::Status(500));
+    scylla.hide_new_pods();
+    run.wait_for("ScyllaDB has yet to say which nodes are up");
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+    scylla.heal();
+    completes_in_order(&bench, run);
+    assert!(scylla.requests().iter().all(|request| request.contains(" GET ")));
 }

@@ -1,0 +1,215 @@
+//! The loop: read, guard against others, decide, act.
+
+mod ending;
+mod guard;
+mod step;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::console::{Console, Event};
+use super::job::{Job, Origin};
+use super::lock::Lock;
+use super::pace::{Controls, Pace};
+use super::view::View;
+use super::witness::Witness;
+use super::{Error, writes};
+use crate::availability::database::Database;
+use crate::cluster::api::Api;
+use crate::cluster::watch::Changes;
+use crate::engine::decision::{Decision, Goal, Memory, Waiting};
+use crate::engine::gate::Shut;
+use crate::engine::safe;
+use crate::object::Id;
+use crate::{checks, words};
+use guard::Partitions;
+
+/// The operator reports Degraded for a moment whenever one of its writes collides with one of ours.
+const DEGRADED_GRACE: Duration = Duration::from_secs(15);
+const RETRY: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Done,
+    Paused,
+    /// Paused, and the user wants to go back.
+    Abort,
+}
+
+/// Why the loop ended.
+enum Stop {
+    Done,
+    Pause(String),
+    Interrupted,
+    Abort,
+}
+
+struct Driver<'a> {
+    api: &'a Api,
+    id: Id,
+    job: Job,
+    goal: Goal,
+    memory: Memory,
+    lock: Lock,
+    /// What holds are signed with.
+    signature: String,
+    pace: Pace,
+    console: &'a mut Console,
+    partitions: Partitions,
+    witness: Witness<'a>,
+    /// The pods that the plan which the user saw starts or restarts.
+    foreseen: BTreeSet<String>,
+    last_progress: Instant,
+    degraded_since: Option<Instant>,
+    pods_to_upgrade: u32,
+    is_holding: bool,
+}
+
+pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &mut Console) -> Result<Ending, Error> {
+    let id = job.subject.id().clone();
+    let interrupt = ending::interruption();
+    // The journal comes first, so that there is something to resume from whichever write is the last.
+    if job.origin == Origin::New {
+        job.journal.create(api, &id).await?;
+    }
+    let lock = Lock::acquire(api, &id, who).await?;
+    if job.origin == Origin::Journal {
+        job.journal.save(api, &id).await?;
+    }
+    let moves = || job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node());
+    console.progress = (0, moves().count());
+    let mut memory = Memory::new(&job.subject.before);
+    memory.must_settle = job.origin == Origin::Journal;
+    let mut driver = Driver {
+        api,
+        id,
+        goal: job.subject.goal(),
+        memory,
+        lock,
+        signature: format!("{who} since {}", super::now()),
+        pace: Pace::new(controls),
+        console,
+        partitions: Partitions::default(),
+        witness: Witness::new(api, job.subject.was_probed, &job.database),
+        foreseen: moves().filter_map(|step| step.pod.clone()).collect(),
+        last_progress: Instant::now(),
+        degraded_since: None,
+        pods_to_upgrade: 0,
+        is_holding: false,
+        job,
+    };
+    let stop = tokio::select! {
+        stop = driver.drive() => stop,
+        () = interrupt => Ok(Stop::Interrupted),
+    };
+    driver.end(stop).await
+}
+
+impl Driver<'_> {
+    async fn drive(&mut self) -> Result<Stop, Error> {
+        let changes = Changes::watch(self.api, &self.id.namespace);
+        loop {
+            match self.turn(&changes).await {
+                Ok(None) => {}
+                Ok(Some(stop)) => return Ok(stop),
+                // A write that lost a race is decided again at once, on what the winner made of the object.
+                Err(Error::Cluster(error)) if error.code() == Some(409) && !self.is_overdue() => {
+                    sleep(RETRY / 10).await
+                }
+                Err(Error::Cluster(error)) if error.is_passing() => {
+                    if let Some(stop) = self.wait(&error.to_string()) {
+                        return Ok(stop);
+                    }
+                    sleep(RETRY * 2).await;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    async fn read(&self) -> Result<View, Error> {
+        View::read(self.api, &self.goal.cluster, &self.job.journal.peers, &self.job.subject.before.operator).await
+    }
+
+    async fn turn(&mut self, changes: &Changes) -> Result<Option<Stop>, Error> {
+        let began = Instant::now();
+        let mut view = self.read().await?;
+        if let Some(what) = self.foreign_change(&view)? {
+            return Ok(Some(Stop::Pause(format!("someone else changed {what}"))));
+        }
+        let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
+        let decision = match self.witness.decide(&mut view, &mut self.job.database, decide).await {
+            Ok(decision) => decision,
+            Err(error) if error.is_passing() => {
+                self.pace.gate_is_shut();
+                sleep(RETRY * 2).await;
+                return Ok(self.wait(&format!("ScyllaDB has yet to say which nodes are up: {error}")));
+            }
+            Err(error) => {
+                return Ok(Some(Stop::Pause(format!(
+                    "ScyllaDB can no longer be asked ({error}); a resumed run goes on without it"
+                ))));
+            }
+        };
+        match decision {
+            Decision::Done => {
+                if let Some(manifest) = &self.job.journal.manifest {
+                    writes::hand_back(self.api, &self.id, &view.stored, manifest).await?;
+                }
+                Ok(Some(Stop::Done))
+            }
+            Decision::Refuse(refusal) => {
+                let finding = checks::of_refusal(&view.state, &refusal);
+                Ok(Some(Stop::Pause(format!("{}: {} {}", finding.id, finding.message, finding.remedy))))
+            }
+            Decision::Wait(waiting) => {
+                let stop = self.wait_on(&view, &waiting);
+                if stop.is_none() {
+                    changes.next(began.elapsed()).await;
+                }
+                Ok(stop)
+            }
+            Decision::Do(action) => self.consider(&view, &action, changes).await,
+        }
+    }
+
+    fn wait_on(&mut self, view: &View, waiting: &Waiting) -> Option<Stop> {
+        let state = &view.state;
+        self.pace.gate_is_shut();
+        self.degraded_since = state.report.degraded.as_ref().map(|_| self.degraded_since.unwrap_or_else(Instant::now));
+        if let Some(message) = state
+            .report
+            .degraded
+            .as_ref()
+            .filter(|_| self.degraded_since.is_some_and(|since| since.elapsed() > DEGRADED_GRACE))
+        {
+            return Some(Stop::Pause(Shut::Degraded(message.clone()).to_string()));
+        }
+        match waiting {
+            // It takes a few milliseconds, and comes between any two steps.
+            Waiting::Controller if self.last_progress.elapsed() < Duration::from_secs(5) => None,
+            Waiting::Upgrade => {
+                let left = state.racks.iter().map(|rack| rack.frontier()).sum();
+                if std::mem::replace(&mut self.pods_to_upgrade, left) != left {
+                    self.last_progress = Instant::now();
+                }
+                let phase = view.stored["status"]["upgrade"]["state"].as_str().unwrap_or("starting");
+                self.wait(&format!("{waiting} ({phase}, {} to go)", words::count(left as usize, "pod")))
+            }
+            _ => self.wait(&waiting.to_string()),
+        }
+    }
+
+    fn wait(&mut self, message: &str) -> Option<Stop> {
+        self.console.say(&self.id, &Event::Waiting { message });
+        let timeout = humantime::format_duration(self.pace.controls.step_timeout);
+        self.is_overdue().then(|| Stop::Pause(format!("timed out after {timeout}: {message}")))
+    }
+
+    fn is_overdue(&self) -> bool {
+        let timeout = self.pace.controls.step_timeout;
+        !timeout.is_zero() && self.last_progress.elapsed() > timeout
+    }
+}

@@ -1,0 +1,126 @@
+//! Takes one of the engine's actions, if the person in control lets it.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{Driver, RETRY, Stop};
+use crate::apply::console::Event;
+use crate::apply::pace::Verdict;
+use crate::apply::view::View;
+use crate::apply::{Error, writes};
+use crate::cluster::api::Address;
+use crate::cluster::watch::Changes;
+use crate::cluster::{self, survey};
+use crate::engine::decision::{Action, Stage};
+use crate::engine::route::{self, StepKind};
+use crate::engine::state::{Outage, Seat};
+use crate::finding::FindingId;
+use crate::object::write;
+use crate::snapshot::inventory::Kind;
+
+impl Driver<'_> {
+    pub(super) async fn consider(
+        &mut self,
+        view: &View,
+        action: &Action,
+        changes: &Changes,
+    ) -> Result<Option<Stop>, Error> {
+        let Some((kind, seat)) = route::step_of(action) else { return self.act(view, action).await.map(|()| None) };
+        let step = view.name_of(kind, seat);
+        let is_unforeseen =
+            kind == StepKind::Restart && seat.is_some_and(|seat| !self.foreseen.contains(&view.state.pod_name(seat)));
+        if is_unforeseen && !self.goal.allowed.contains(&FindingId::UnexpectedTemplate) {
+            return Ok(Some(Stop::Pause(format!(
+                "the next step, {step}, was not in the plan; resuming shows the new one"
+            ))));
+        }
+        let question = self.question(view, action, &step, seat.filter(|_| kind == StepKind::Restart));
+        match self.pace.admit(kind, &step, &question, &self.id.name, self.console).await {
+            Verdict::Go => {
+                self.act(view, action).await?;
+                self.announce(view, action, kind, seat);
+                self.pace.step_is_done(&step);
+                if matches!(kind, StepKind::Restart | StepKind::Add) {
+                    self.witness.last_started = seat.map(|seat| view.state.pod_name(seat));
+                }
+            }
+            Verdict::LookAgain => self.last_progress = Instant::now(),
+            Verdict::Soak => {
+                let message =
+                    format!("soaking for {} before: {step}", humantime::format_duration(self.pace.controls.soak));
+                self.console.say(&self.id, &Event::Waiting { message: &message });
+                let _ = tokio::time::timeout(self.pace.controls.soak.min(Duration::from_secs(1)), changes.next(RETRY))
+                    .await;
+                self.last_progress = Instant::now();
+            }
+            Verdict::LimitReached => {
+                return Ok(Some(Stop::Pause(format!("--max-steps is reached; the next step is: {step}"))));
+            }
+            Verdict::Pause => return Ok(Some(Stop::Pause(format!("at your request, before: {step}")))),
+            Verdict::Abort => return Ok(Some(Stop::Abort)),
+        }
+        Ok(None)
+    }
+
+    fn question(&self, view: &View, action: &Action, step: &str, restarting: Option<Seat>) -> String {
+        let during = restarting
+            .map(|seat| self.job.database.availability(&view.state.census(Some((Outage::Restart, seat))), None));
+        let margin = during
+            .as_ref()
+            .and_then(|during| during.tightest())
+            .map(|standing| format!("leaves {} replicas up, need {}", standing.margin.live, standing.margin.needed));
+        route::describe(&view.state, action)
+            .or(margin)
+            .map_or_else(|| step.to_owned(), |detail| format!("{step} ({detail})"))
+    }
+
+    async fn act(&mut self, view: &View, action: &Action) -> Result<(), Error> {
+        self.lock.confirm().await?;
+        if let Action::Write(_, cluster) | Action::Upgrade(cluster) = action {
+            // The API server may add defaults that we do not know, so it is asked what the write will come to.
+            let address = Address::all(Kind::ScyllaCluster, &self.id.namespace).with("dryRun", "All");
+            let result = survey::write(self.api, &view.stored, cluster, address)
+                .await
+                .map_err(|error| retry_if_removal(error, action))?;
+            self.job.journal.expected.truncate(1);
+            self.job.journal.expected.push(write::user_part(&result));
+            self.job.journal.save(self.api, &self.id).await?;
+        }
+        self.partitions.expect(&view.state, action);
+        writes::perform(self.api, view, action, &self.job.journal, &self.signature).await?;
+        self.memory.note(&view.state, action);
+        // From here on, a return to how things were before is someone else's doing.
+        self.partitions.confirm();
+        self.job.journal.expected.drain(..self.job.journal.expected.len().saturating_sub(1));
+        if !matches!(action, Action::Hold(_) | Action::Pin { .. }) {
+            self.last_progress = Instant::now();
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self, view: &View, action: &Action, kind: StepKind, seat: Option<Seat>) {
+        let rack = match action {
+            // Racks are held again between any two steps, which is not worth a line.
+            Action::Hold(_) if self.is_holding => return,
+            Action::Hold(rack) | Action::Nudge(rack) | Action::Release(rack) => Some(*rack),
+            _ => seat.map(|seat| seat.rack),
+        };
+        self.is_holding = kind != StepKind::Hold && kind != StepKind::Release;
+        self.console.progress.0 = self.pace.steps_taken();
+        let (pod, rack) =
+            (seat.map(|seat| view.state.pod_name(seat)), rack.map(|rack| view.state.racks[rack].name.as_str()));
+        self.console
+            .say(&self.id, &Event::Step { action: kind, pod, rack, detail: route::describe(&view.state, action) });
+    }
+}
+
+/// The webhook refuses to remove a rack until the status has caught up, and asks for a retry.
+fn retry_if_removal(error: cluster::Error, action: &Action) -> cluster::Error {
+    match (error, action) {
+        (cluster::Error::Refused { doing, code: 400 | 403 | 422, message }, Action::Write(Stage::Finish, _)) => {
+            cluster::Error::Refused { doing, code: 503, message }
+        }
+        (error, _) => error,
+    }
+}
