@@ -34,7 +34,7 @@ pub fn side_by_side<const N: usize>(rounds: usize, mut commands: [(Command, i32)
 
 fn once(command: &mut Command, status: i32) -> Cost {
     let start = Instant::now();
-    let used = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().and_then(|mut child| child.wait4()).unwrap();
+    let used = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().and_then(|child| child.wait4()).unwrap();
     let wall_ms = start.elapsed().as_secs_f64() * 1e3;
     assert_eq!(used.status.code(), Some(status), "{command:?}");
     let cpu_ms = (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3;

@@ -133,11 +133,14 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     plans.extend(loaded.removed.iter().map(removal::plan));
     plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.world.current)));
     print(|out| arguments.report(out, &plans))?;
-    Ok(match () {
+    let exit = match () {
         () if plans.iter().any(|plan| !plan.passes) => Exit::Refused,
         () if arguments.detailed_exitcode && plans.iter().any(Plan::has_changes) => Exit::Changes,
         () => Exit::Passed,
-    })
+    };
+    // The process ends here, and freeing a large run piece by piece takes a tenth of its time.
+    std::mem::forget((plans, loaded));
+    Ok(exit)
 }
 
 impl Arguments {

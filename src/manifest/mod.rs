@@ -27,4 +27,4 @@ pub use git::{load_at_ref, load_kustomization_at_ref, path_in_repository, reposi
 pub use kustomize::load_kustomization;
 pub use must_gather::{MustGather, NodetoolLog};
 pub use objects::{parse, parse_value};
-pub use quantity::{Quantity, QuantityError};
+pub use quantity::Quantity;

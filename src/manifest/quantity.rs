@@ -73,7 +73,7 @@ impl FromStr for Quantity {
 
 impl fmt::Display for Quantity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(String::from_utf8_lossy(&self.spelling).trim_end())
+        f.pad(str::from_utf8(self.spelling.trim_ascii_end()).unwrap_or_default())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Splits a file into documents where kubectl does, and reads each as JSON or YAML.
 
-use regex_lite::Regex;
+use regex::bytes::Regex;
 
 use super::error::{Cause, Fault};
 use super::limits::{Budget, MAX_FILE_BYTES, check_values};
@@ -123,12 +123,12 @@ impl<'a> Section<'a> {
     /// The line of a template action that can account for a syntax error on `fault_line`.
     fn template_line(self, fault_line: usize) -> Option<usize> {
         // An action where a key, an item or a value starts, or quotes within a quoted action.
-        let action = Regex::new(r#"^\s*(- +)*([^\s"'#]+: +)?\{\{|^[^#]*"[^"]*\{\{[^}]*""#).ok()?;
+        let action = Regex::new(r#"(?-u)^\s*(- +)*([^\s"'#]+: +)?\{\{|^[^#]*"[^"]*\{\{[^}]*""#).ok()?;
         // The parser notices the damage on the line of the action or soon after.
         let nearby = fault_line.saturating_sub(2)..=fault_line;
         let lines = (self.lines_above + 1..).zip(self.text.lines());
         let mut lines = lines.filter(|(number, _)| nearby.contains(number));
-        let (number, _) = lines.find(|(_, line)| line.contains("{{") && action.is_match(line))?;
+        let (number, _) = lines.find(|(_, line)| line.contains("{{") && action.is_match(line.as_bytes()))?;
         Some(number)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex::Regex;
 
 fn is_word(text: &str, max: usize, edge: impl Fn(char) -> bool + Copy, inner: &str) -> bool {
     text.len() <= max
@@ -40,7 +40,7 @@ pub fn is_annotation_key(text: &str) -> bool {
 pub fn is_tagged_image(text: &str) -> bool {
     static IMAGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let (host, part) = (r"[a-zA-Z0-9.-]+(:\d+)?/", "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*");
-        Regex::new(&format!(r"^({host})?{part}(/{part})*:\w[\w.-]*(@[a-z0-9]+:[0-9a-f]+)?$")).ok()
+        Regex::new(&format!(r"(?-u)^({host})?{part}(/{part})*:\w[\w.-]*(@[a-z0-9]+:[0-9a-f]+)?$")).ok()
     });
     IMAGE.as_ref().is_some_and(|image| image.is_match(text))
 }

@@ -74,7 +74,11 @@ impl Template {
 
     pub fn differences(&self, other: &Self) -> Vec<Difference> {
         fn keys<'a, K: Ord, V: PartialEq>(a: &'a BTreeMap<K, V>, b: &'a BTreeMap<K, V>) -> BTreeSet<&'a K> {
-            a.keys().chain(b.keys()).filter(|key| a.get(key) != b.get(key)).collect()
+            if a == b {
+                return BTreeSet::new();
+            }
+            let changed = a.iter().filter(|(key, value)| b.get(key) != Some(value)).map(|(key, _)| key);
+            changed.chain(b.keys().filter(|key| !a.contains_key(key))).collect()
         }
         let inputs = keys(&self.inputs, &other.inputs).into_iter().copied().map(Difference::Input);
         let labels = keys(&self.metadata.labels, &other.metadata.labels).into_iter().cloned().map(Difference::Label);

@@ -141,9 +141,9 @@ pub fn identify_current(
     namespace: &Namespace,
 ) -> Result<BTreeMap<Id, Document>, Error> {
     let mut namesakes = BTreeMap::<_, BTreeSet<_>>::new();
-    desired
-        .iter()
-        .for_each(|(id, _)| drop(namesakes.entry(id.name.as_str()).or_default().insert(id.namespace.as_str())));
+    for (id, _) in desired {
+        namesakes.entry(id.name.as_str()).or_default().insert(id.namespace.as_str());
+    }
     let mut identified = BTreeMap::new();
     for document in current {
         let own = match document.namespace() {

@@ -16,6 +16,7 @@ pub mod subject;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::availability::database::{Database, Demand};
@@ -115,7 +116,13 @@ impl Plan {
 /// One plan for each subject, in order.
 pub fn plan_all(subjects: &[Subject], world: &World) -> Vec<Plan> {
     let peers = databases::Directory::new(subjects, world);
-    subjects.iter().map(|subject| plan(subject, &peers.of(subject), world)).collect()
+    let plan_one = |subject| plan(subject, &peers.of(subject), world);
+    // Starting threads costs as much as a few plans do.
+    if subjects.len() < 16 {
+        subjects.iter().map(plan_one).collect()
+    } else {
+        subjects.par_iter().map(plan_one).collect()
+    }
 }
 
 pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {

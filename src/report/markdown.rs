@@ -16,6 +16,9 @@ use crate::words;
 /// GitHub takes 65,536 characters. The rest is left for the summary and for what a workflow adds.
 const MOST_BYTES: usize = 60_000;
 
+/// Makes blocks of Markdown, each of which is shown whole or not at all.
+type Tier<'a> = &'a dyn Fn(&Plan) -> Vec<String>;
+
 pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<()> {
     let mut shown: Vec<_> = plans.iter().filter(|plan| plans.len() == 1 || verdict::is_noteworthy(plan)).collect();
     shown.sort_by_key(|plan| (plan.passes, std::cmp::Reverse(plan.severity())));
@@ -24,7 +27,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
     }
 
     // Every verdict gets its room before any finding does, and every finding before any detail.
-    let tiers: [&dyn Fn(&Plan) -> Vec<String>; 3] = [&heading, &alarms, &|plan| details(plan, detail)];
+    let tiers: [Tier; 3] = [&heading, &alarms, &|plan| details(plan, detail)];
     let (mut texts, mut room, mut is_cut) = (vec![String::new(); shown.len()], MOST_BYTES, false);
     for (depth, tier) in tiers.into_iter().enumerate() {
         for (plan, text) in shown.iter().zip(&mut texts).filter(|(_, text)| depth == 0 || !text.is_empty()) {

@@ -74,7 +74,7 @@ impl Project {
         let found = std::env::split_paths(&search_path()).any(|folder| folder.join(program).is_file());
         if !found {
             let test = std::thread::current().name().unwrap_or_default().to_owned();
-            writeln!(std::io::stderr(), "SKIPPED in {test}: there is no {program}").unwrap();
+            let _ = writeln!(std::io::stderr(), "SKIPPED in {test}: there is no {program}");
         }
         found
     }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::manifest::{Quantity, QuantityError};
+use crate::manifest::quantity::{Quantity, QuantityError};
 
 fn quantity(text: &str) -> Quantity {
     Quantity::parse(text).unwrap()
