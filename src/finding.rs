@@ -178,6 +178,72 @@ registry! {
     RemovalIgnored "removal-ignored" Warning
         "From operator 1.15, a setting that is removed stays on the ScyllaDBDatacenter, and so on the pods."
         "Remove the annotation from the ScyllaDBDatacenter as well, under a hold.";
+    ScyllaArgsDuplicate "scylla-args-duplicate" Error
+        "A flag in `scyllaArgs` is one that the ScyllaDB image passes too, and ScyllaDB exits when it gets a flag twice. Up to operator 1.14 nothing restarts for `scyllaArgs`, so the crash comes at the next restart."
+        "Remove the flag, or upgrade to an image that takes it.";
+    ScyllaArgsIgnored "scylla-args-ignored" Warning
+        "A flag in `scyllaArgs` never reaches ScyllaDB, because the operator sets it too and wins."
+        "Remove the flag, and use the field that the operator derives it from.";
+    ScyllaArgsMangled "scylla-args-mangled" Warning
+        "The operator's sidecar does not split `scyllaArgs` as a shell would: it cuts values at a hyphen, drops stray words and keeps the last of a repeated flag. It is an error where ScyllaDB then cannot start."
+        "Write each flag once, as `--name=value` with no blank in the value, or move the setting to scylla.yaml.";
+    ScyllaArgsOverride "scylla-args-override" Warning
+        "A flag in `scyllaArgs` replaces a setting that the operator depends on. Operators 1.16.3 and 1.17.1 to 1.19.2 let even their own flags be replaced."
+        "Remove the flag.";
+    MemoryPerShard "memory-per-shard" Error
+        "Outside developer mode, ScyllaDB exits with less than 1 GiB for each shard. There is a shard for each CPU of the limit, and at least 1.5 GiB of the memory limit is held back first."
+        "Raise the memory limit or lower the CPU limit. For a test cluster, set spec.developerMode.";
+    CpuReshard "cpu-reshard" Warning
+        "The number of shards changes, so each node reshards its data before it serves, which can outlast the startup probe. With fewer shards, a node that holds tablets refuses to start; that is an error where a keyspace is known to use tablets."
+        "Use `apply --safe`, and allow for slow starts. To shrink nodes that hold tablets, move to a new rack.";
+    StopBudget "stop-budget" Warning
+        "`minTerminationGracePeriodSeconds` uses up the 900 seconds that a pod has to stop, so ScyllaDB is killed and not shut down."
+        "Keep it well below 900.";
+    ConfigNotApplied "config-not-applied" Warning
+        "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there."
+        "Store the settings under scylla.yaml, and change spec.forceRedeploymentReason with them.";
+    SelectorMismatch "selector-mismatch" Error
+        "During some steps, or for good, a Service, PodDisruptionBudget or NetworkPolicy does not select the pods that it is meant for. A selector changes at once, and pods get their labels one at a time."
+        "Label the pods first, then change the selector, and remove the old label last.";
+    UpgradePath "upgrade-path" Error
+        "ScyllaDB does not support going from the running release to this one. The operator does not check. It is a warning for a patch downgrade, for the rollback of an unfinished upgrade, and for nodes that join in the middle of one."
+        "Go through the releases that the finding names, and let each finish on every node.";
+    UpgradeHooks "upgrade-hooks" Info
+        "The change is a ScyllaDB upgrade, which the operator runs with its hooks: schema agreement, snapshots and drains. Once the last node has started the new release, the only way back is a restore."
+        "Take a backup first, and follow status.upgrade.";
+    OperatorUpgradePath "operator-upgrade-path" Error
+        "The operator upgrade skips a minor, goes backwards, or leads to a release that will not start with this cluster."
+        "Upgrade one minor at a time, and let every cluster finish rolling in between.";
+    CrdsBehind "crds-behind" Warning
+        "The ScyllaCluster CRD is older than the operator. Helm never upgrades CRDs."
+        "Apply the CRDs of each release with `kubectl apply --server-side`, before its operator.";
+    FloatingTag "floating-tag" Warning
+        "The operator's image tag can move, so a restart of its pod can be an upgrade that nobody planned. A tag that names a minor is only `info`."
+        "Pin the image to a full version or a digest.";
+    SupportMatrix "support-matrix" Warning
+        "The operator's support matrix does not list this ScyllaDB release. It is a warning only where an operator upgrade ends the support."
+        "Upgrade ScyllaDB to a release that both operators list.";
+    BelowReplicationFactor "below-replication-factor" Warning
+        "A scale-down leaves fewer nodes than a keyspace has replicas; ScyllaDB's own keyspaces count too. The decommission may fail, or else the data is left with fewer copies than quorum is counted from."
+        "Lower the keyspace's replication factor first, or keep the nodes.";
+    VolumesDeleted "volumes-deleted" Info
+        "The operator deletes the volume claim of each node that it decommissions. The volume's reclaim policy decides whether the data goes with it."
+        "To keep a volume, set its persistentVolumeReclaimPolicy to Retain first.";
+    LeftoverVolume "leftover-volume" Warning
+        "A new node would start on the volume claim of an earlier one. ScyllaDB may refuse the data of a node that has left."
+        "Delete the claim first, unless its node is still a member.";
+    CleanupJobs "cleanup-jobs" Info
+        "After nodes join or leave, the operator runs a cleanup Job for the others, and reports Progressing until those end."
+        "Allow time for them.";
+    RackShift "rack-shift" Warning
+        "A rack is removed from ahead of others. A rack's position is a pod label, so those restart; from operator 1.15 the operator can also crash over it."
+        "Keep the rack with `members: 0`, or use `apply --safe`.";
+    SharedHost "shared-host" Warning
+        "Nodes that hold replicas of the same data run on one Kubernetes node, so losing that host loses quorum."
+        "Give the racks a required podAntiAffinity on kubernetes.io/hostname.";
+    UnschedulablePod "unschedulable-pod" Error
+        "No Kubernetes node could take a pod that this change starts. It is a warning unless the pod's volume ties it to a host, since an autoscaler may add one."
+        "Uncordon the host or correct the placement. If the host is lost, replace the ScyllaDB node.";
 }
 
 #[derive(Debug, thiserror::Error)]

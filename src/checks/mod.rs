@@ -1,15 +1,28 @@
 //! The hazards that a plan is checked for. Each check is a pure function from the plan's parts to findings.
 
+mod arguments;
 mod budgets;
+mod config;
+mod launch;
 mod manifest;
 mod obstacles;
+mod operator_upgrade;
+mod placement;
 mod quorum;
+mod resources;
 mod restart_budget;
 mod restarts;
+mod scaling;
+mod selectors;
 mod unrest;
+mod upgrade;
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 
 use crate::availability::database::Database;
-use crate::engine::route::Route;
+use crate::engine::route::{Route, Step, StepKind};
 use crate::engine::state::State;
 use crate::finding::Finding;
 use crate::object::{Cluster, Id};
@@ -18,9 +31,11 @@ use crate::plan::changes::Change;
 use crate::plan::input::World;
 use crate::plan::settings::RouteKind;
 use crate::plan::subject::Subject;
+use crate::snapshot::inventory::Kind;
 use crate::words;
 
 pub use obstacles::of_refusal;
+pub use operator_upgrade::CLUSTER_DEFINITION;
 
 pub struct Context<'a> {
     pub subject: &'a Subject,
@@ -52,6 +67,27 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     restarts::repeated,
     restart_budget::exceeded,
     budgets::health,
+    budgets::cleanup,
+    selectors::mismatches,
+    arguments::flags,
+    resources::memory,
+    resources::resharding,
+    resources::stop_budget,
+    config::config_maps,
+    placement::shared_hosts,
+    placement::unschedulable,
+    scaling::below_replication,
+    scaling::stranded_tablets,
+    scaling::deleted_volumes,
+    scaling::reused_seats,
+    scaling::shifted_racks,
+    upgrade::path,
+    upgrade::hooks,
+    upgrade::support,
+    operator_upgrade::path,
+    operator_upgrade::refused_specs,
+    operator_upgrade::definitions,
+    operator_upgrade::floating_tag,
 ];
 
 pub fn run(context: &Context) -> Vec<Finding> {
@@ -71,6 +107,35 @@ impl Context<'_> {
         self.before().operator.release
     }
 
+    /// The release that the cluster has run under so far.
+    pub fn former_release(&self) -> Release {
+        self.subject.leaving.unwrap_or(self.release())
+    }
+
+    /// An object that is there now, in the cluster's namespace unless its kind has none.
+    pub fn existing(&self, kind: Kind, name: &str) -> Option<&Value> {
+        self.world.current.get(kind, &self.desired().id.namespace, name)
+    }
+
+    /// An object that is written along with the cluster. The safe route writes none of these.
+    pub fn written(&self, kind: Kind, name: &str) -> Option<&Value> {
+        self.world.input.get(kind, &self.desired().id.namespace, name)
+    }
+
+    /// A node's volume claim.
+    pub fn claim_of(&self, pod: &str) -> Option<&Value> {
+        self.existing(Kind::PersistentVolumeClaim, &claim_name(pod))
+    }
+
+    pub fn volume_of(&self, pod: &str) -> Option<&Value> {
+        self.existing(Kind::PersistentVolume, self.claim_of(pod)?["spec"]["volumeName"].as_str()?)
+    }
+
+    /// A kubectl command in the cluster's namespace, as in `kubectl label service c-client -n db`.
+    pub fn kubectl(&self, verb: &str, name: &str) -> String {
+        format!("kubectl {verb} {} -n {}", words::shell(name), words::shell(&self.desired().id.namespace))
+    }
+
     pub fn is_direct(&self) -> bool {
         self.subject.settings.route == RouteKind::Direct
     }
@@ -79,6 +144,16 @@ impl Context<'_> {
     pub fn moves_nodes(&self) -> bool {
         self.route.steps.iter().any(|step| step.action.moves_a_node())
     }
+}
+
+fn claim_name(pod: &str) -> String {
+    format!("data-{pod}")
+}
+
+/// The racks in which these steps start a ScyllaDB process.
+fn started_racks<'a>(steps: impl IntoIterator<Item = &'a Step>) -> BTreeSet<&'a str> {
+    let starts = steps.into_iter().filter(|step| matches!(step.action, StepKind::Add | StepKind::Restart));
+    starts.filter_map(|step| step.rack.as_deref()).collect()
 }
 
 /// One of our commands for a cluster, as in `kubectl scylla apply --safe c -n db`.

@@ -9,6 +9,7 @@ use super::options::{ChangeOptions, DatabaseOptions};
 use super::sources::{self, Absent, Current, Loaded};
 use super::{Error, Exit, print, stage_files};
 use crate::cluster::connection::Connection;
+use crate::cluster::extras;
 use crate::manifest;
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
@@ -116,6 +117,9 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     }
     if let Some(release) = arguments.to_operator_version {
         loaded.subjects.iter_mut().for_each(|subject| subject.upgrade_operator(release));
+        if arguments.current.is_empty() && arguments.current_ref.is_none() {
+            extras::survey(&connection.open().await?, &mut loaded.subjects, &mut loaded.world).await?;
+        }
     }
     if let Some(path) = &arguments.out {
         if !loaded.operator_configs.is_empty() {

@@ -9,7 +9,7 @@ use super::Error;
 use super::configuration::{Configuration, Datacenters};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
-use crate::cluster::{operator_config, probe, survey};
+use crate::cluster::{extras, operator_config, probe, survey};
 use crate::json::Lenient;
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::path::Path;
@@ -144,6 +144,7 @@ pub async fn live(
     stream::iter(changed)
         .for_each_concurrent(survey::CONCURRENCY, async |subject| subject.heed(survey::dry_run(api, subject).await))
         .await;
+    extras::survey(api, &mut loaded.subjects, &mut loaded.world).await?;
     Ok(with_scylladbs_word(loaded, api, configuration).await)
 }
 
@@ -164,7 +165,9 @@ pub async fn live_as_they_are(
         None => Err(Error::Usage(format!("there is no ScyllaCluster {id}"))),
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
-    Ok(with_scylladbs_word(as_they_are(clusters, world, configuration)?, api, configuration).await)
+    let mut loaded = as_they_are(clusters, world, configuration)?;
+    extras::survey(api, &mut loaded.subjects, &mut loaded.world).await?;
+    Ok(with_scylladbs_word(loaded, api, configuration).await)
 }
 
 async fn with_scylladbs_word(mut loaded: Loaded, api: &Api, configuration: &Configuration) -> Loaded {

@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod connection;
+pub mod extras;
 pub mod operator_config;
 pub mod probe;
 pub mod survey;

@@ -5,11 +5,19 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::object::spec::Spec;
+use crate::scylladb::version::Version;
+
 /// Each supported minor with its newest patch, oldest first.
 pub const KNOWN: [Release; 11] =
     [v(11, 5), v(12, 2), v(13, 0), v(14, 0), v(15, 1), v(16, 3), v(17, 1), v(18, 1), v(19, 2), v(20, 3), v(21, 1)];
 pub const OLDEST: Release = v(11, 0);
 pub const NEWEST: Release = KNOWN[KNOWN.len() - 1];
+
+/// How long a pod may take to stop before it is killed. No release lets that be set.
+pub const STOP_SECONDS: i32 = 900;
+/// How long the startup probe waits for ScyllaDB before the container is killed.
+pub const START_SECONDS: i32 = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -61,6 +69,16 @@ pub enum Behaviour {
     CreatesRacksEagerly,
     /// The ScyllaOperatorConfig has a status, with the images in effect.
     PublishesConfig,
+    /// A flag in `scyllaArgs` replaces the one that the operator sets, and not the other way round.
+    LetsArgumentsWin,
+    /// A flag with no value is passed on as it is, and not as `--flag=`.
+    PassesBareFlags,
+    /// The operator can crash when a rack is removed from ahead of another.
+    CrashesOnRackShift,
+    /// The controller for ScyllaDB Manager is part of the operator, and no Deployment of its own.
+    EmbedsManagerController,
+    /// The operator exits at its start if any ScyllaCluster has a task name that is no DNS subdomain.
+    ChecksTaskNamesAtStart,
 }
 
 impl Release {
@@ -72,14 +90,67 @@ impl Release {
             SharesTaskNames => self < v(13, 0),
             ChecksVersionFirst => self < v(14, 0),
             ReadsSpecAtStart => self < v(15, 0),
-            UsesDatacenter | BudgetExcludesJobs | LabelsCleanupPods => self >= v(15, 0),
-            FiltersManagerKeys => self >= v(18, 0),
+            UsesDatacenter | BudgetExcludesJobs | LabelsCleanupPods | CrashesOnRackShift => self >= v(15, 0),
+            FiltersManagerKeys | EmbedsManagerController => self >= v(18, 0),
             LabelsPodType => self >= v(19, 1),
             KnowsIpFamily => self >= v(20, 0),
-            ServiceSelectsPodType | ValidatesNames => self >= v(21, 0),
+            ServiceSelectsPodType | ValidatesNames | ChecksTaskNamesAtStart => self >= v(21, 0),
             CreatesRacksEagerly => self < v(21, 1),
             PublishesConfig => self >= v(14, 0),
+            PassesBareFlags => self >= v(16, 3) && self != v(17, 0),
+            LetsArgumentsWin => self.does(PassesBareFlags) && self < v(20, 0),
         }
+    }
+
+    /// The ScyllaDB releases in this one's support matrix, as ranges of minors. None for a release that we do not know.
+    fn support_matrix(self) -> Option<&'static [[(u64, u64); 2]]> {
+        const ONWARDS: (u64, u64) = (u64::MAX, 0);
+        Some(match self.minor {
+            _ if self.is_newer_than_known() => return None,
+            ..=12 => &[[(5, 0), (6, 2)], [(2021, 1), ONWARDS]],
+            13 => &[[(5, 4), (6, 2)], [(2023, 1), ONWARDS]],
+            14 => &[[(5, 4), (6, 1)], [(2023, 1), (2024, 1)]],
+            15 => &[[(6, 0), (6, 2)], [(2023, 1), (2024, 2)]],
+            16 | 17 => &[[(6, 0), (6, 2)], [(2023, 1), (2025, 1)]],
+            18 => &[[(2024, 1), (2025, 1)]],
+            19 => &[[(2024, 1), (2024, 1)], [(2025, 1), (2025, 3)]],
+            20 => &[[(2024, 1), (2024, 1)], [(2025, 1), (2025, 1)], [(2025, 3), (2025, 4)]],
+            _ => &[[(2025, 1), (2025, 1)], [(2025, 3), (2026, 1)]],
+        })
+    }
+
+    pub fn supports(self, scylladb: Version) -> bool {
+        let minor = (scylladb.major, scylladb.minor);
+        self.support_matrix().is_none_or(|ranges| ranges.iter().any(|[from, to]| (from..=to).contains(&&minor)))
+    }
+
+    /// The support matrix in words, as `2025.1` and `2025.3 to 2026.1`.
+    pub fn supported(self) -> impl Iterator<Item = String> {
+        self.support_matrix().unwrap_or_default().iter().map(|&[(major, minor), to]| match to {
+            (u64::MAX, _) => format!("{major}.{minor} or later"),
+            _ if to == (major, minor) => format!("{major}.{minor}"),
+            _ => format!("{major}.{minor} to {}.{}", to.0, to.1),
+        })
+    }
+
+    /// Whether the sidecar passes this flag to ScyllaDB by itself.
+    pub fn sets_flag(self, flag: &str, spec: &Spec) -> bool {
+        match flag {
+            "seeds" | "smp" | "overprovisioned" | "developer-mode" => true,
+            "broadcast-address" | "broadcast-rpc-address" | "prometheus-address" => true,
+            "listen-address" => !(self.does(Behaviour::KnowsIpFamily) && spec.network.ip_family() == "IPv6"),
+            "cpuset" => spec.cpuset || !self.does(Behaviour::ReadsSpecAtStart),
+            "alternator-port" | "alternator-write-isolation" => {
+                !self.does(Behaviour::ManagesConfig) && spec.alternator.as_ref().is_some_and(|on| on.port > 0)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the sidecar drops this flag from `scyllaArgs`.
+    pub fn ignores_flag(self, flag: &str, spec: &Spec) -> bool {
+        // The developer mode is appended to the user's flags, so it wins on every release.
+        self.sets_flag(flag, spec) && (flag == "developer-mode" || !self.does(Behaviour::LetsArgumentsWin))
     }
 
     /// Whether this is a minor that came out after our table was written. It is planned as the newest known.

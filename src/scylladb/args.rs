@@ -38,10 +38,6 @@ impl Parsed {
         Some(unquoted.unwrap_or(value))
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.flags.contains_key(name)
-    }
-
     fn add(&mut self, name: &str, value: Option<&str>) {
         let flag = || name.to_owned();
         if name.contains(is_blank) {
@@ -183,7 +179,7 @@ mod tests {
         for (text, lost) in [("--a", None), ("--a=", None), ("--a --b=1", None), ("--a -1", Some("-1"))] {
             let (flag, lost) = ("a".into(), lost.map(String::from));
             assert_eq!(notes(text), [Note::Valueless { flag, lost }], "{text}");
-            assert!(parse(text).has("a") && parse(text).value("a").is_none());
+            assert!(parse(text).flags.contains_key("a") && parse(text).value("a").is_none());
         }
     }
 

@@ -2,7 +2,10 @@
 
 pub mod args;
 pub mod cql;
+pub mod flags;
 pub mod gossip;
+pub mod memory;
 pub mod nodetool;
 pub mod ring;
+pub mod upgrade;
 pub mod version;

@@ -60,6 +60,10 @@ impl Version {
         self.open_source_equivalent() >= first.open_source_equivalent()
     }
 
+    pub fn has_tablets(self) -> bool {
+        self.at_least(Self::new(6, 0, 0))
+    }
+
     /// How many of a cluster's nodes vote in Raft group 0; `None` before Raft.
     pub fn raft_voters(self, nodes: u32) -> Option<u32> {
         let limited = nodes.min(5);

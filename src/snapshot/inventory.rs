@@ -5,7 +5,9 @@ use std::ops::Bound;
 
 use serde_json::Value;
 
+use crate::engine::state::POD_NAME;
 use crate::json::Lenient;
+use crate::operator::labels;
 
 macro_rules! kinds {
     ($($kind:ident $api_version:literal $plural:literal;)*) => {
@@ -48,6 +50,11 @@ kinds! {
     Lease "coordination.k8s.io/v1" "leases";
     SelfSubjectAccessReview "authorization.k8s.io/v1" "selfsubjectaccessreviews";
     SelfSubjectReview "authentication.k8s.io/v1" "selfsubjectreviews";
+    NetworkPolicy "networking.k8s.io/v1" "networkpolicies";
+    Node "v1" "nodes";
+    PersistentVolume "v1" "persistentvolumes";
+    StorageClass "storage.k8s.io/v1" "storageclasses";
+    CustomResourceDefinition "apiextensions.k8s.io/v1" "customresourcedefinitions";
 }
 
 impl Kind {
@@ -56,10 +63,33 @@ impl Kind {
         self.api_version().split_once('/').map_or("", |(group, _)| group)
     }
 
+    /// `namespace`, or the empty one for a kind that has none.
+    fn scope(self, namespace: &str) -> &str {
+        match self {
+            Self::Node | Self::PersistentVolume | Self::StorageClass | Self::CustomResourceDefinition => "",
+            _ => namespace,
+        }
+    }
+
     pub fn of(object: &Value) -> Option<Self> {
         let group = object["apiVersion"].text().split_once('/').map_or("", |(group, _)| group);
         Self::named(object["kind"].text()).filter(|kind| kind.group() == group)
     }
+}
+
+/// The cluster that an object's selector is confined to, if any. None if no change can make it gain or lose a node.
+///
+/// With this, the clusters of a crowded namespace need not each look at all of its Services.
+fn selected_cluster(kind: Kind, object: &Value) -> Option<Option<&str>> {
+    let required = match kind {
+        Kind::Service => &object["spec"]["selector"],
+        Kind::PodDisruptionBudget => &object["spec"]["selector"]["matchLabels"],
+        // Its rules can select pods other than those that it applies to.
+        Kind::NetworkPolicy => return Some(None),
+        _ => return None,
+    };
+    let names_a_pod = required.as_object().is_some_and(|labels| labels.keys().eq([POD_NAME]));
+    (!names_a_pod).then(|| required[labels::CLUSTER].as_str())
 }
 
 type ByName = BTreeMap<String, Value>;
@@ -71,11 +101,20 @@ pub struct Inventory {
     complete: BTreeSet<Kind>,
     /// The kinds that we were not allowed to read.
     pub denied: BTreeSet<Kind>,
+    /// What was asked for by namespace and name, and is not there.
+    absent: BTreeSet<(Kind, String, String)>,
+    /// The names of the objects that can select ScyllaDB pods, by namespace and [`selected_cluster`].
+    selecting: BTreeMap<(Kind, String, Option<String>), BTreeSet<String>>,
 }
 
 impl Inventory {
     /// Cluster-scoped objects go under the empty namespace.
     pub fn insert(&mut self, kind: Kind, namespace: &str, object: Value) {
+        let namespace = kind.scope(namespace);
+        if let Some(cluster) = selected_cluster(kind, &object) {
+            let key = (kind, namespace.to_owned(), cluster.map(str::to_owned));
+            self.selecting.entry(key).or_default().insert(object.name().to_owned());
+        }
         let by_name = self.objects.entry(kind).or_default().entry(namespace.to_owned()).or_default();
         by_name.insert(object.name().to_owned(), object);
     }
@@ -89,12 +128,31 @@ impl Inventory {
         }
     }
 
+    pub fn note_absent(&mut self, kind: Kind, namespace: &str, name: &str) {
+        self.absent.insert((kind, namespace.to_owned(), name.to_owned()));
+    }
+
+    pub fn is_absent(&self, kind: Kind, namespace: &str, name: &str) -> bool {
+        self.absent.contains(&(kind, namespace.to_owned(), name.to_owned()))
+    }
+
+    /// The names of the objects whose selectors name this cluster or, for `None`, no cluster at all.
+    pub fn selecting(
+        &self,
+        kind: Kind,
+        namespace: &str,
+        cluster: Option<&str>,
+    ) -> impl Iterator<Item = &str> + use<'_> {
+        let names = self.selecting.get(&(kind, namespace.to_owned(), cluster.map(str::to_owned)));
+        names.into_iter().flatten().map(String::as_str)
+    }
+
     pub fn is_complete(&self, kind: Kind) -> bool {
         self.complete.contains(&kind) && !self.denied.contains(&kind)
     }
 
     pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Value> {
-        self.objects.get(&kind)?.get(namespace)?.get(name)
+        self.objects.get(&kind)?.get(kind.scope(namespace))?.get(name)
     }
 
     pub fn all<'a>(&'a self, kind: Kind, namespace: &str) -> impl Iterator<Item = &'a Value> + use<'a> {

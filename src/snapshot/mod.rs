@@ -116,7 +116,7 @@ fn report(state: &State, stored: &Value, datacenter: Option<&Value>, gaps: Gaps)
 }
 
 /// The operator's Deployment, if it is among the objects.
-fn operator_container(objects: &Inventory) -> Option<&Value> {
+pub fn operator_container(objects: &Inventory) -> Option<&Value> {
     let containers = objects.everywhere(Kind::Deployment).flat_map(|deployment| {
         let is_operator = deployment.name() == "scylla-operator"
             || deployment.label("app.kubernetes.io/name") == Some("scylla-operator");

@@ -14,13 +14,7 @@ use crate::manifest::{Error, Location};
 
 /// The replicated keyspaces that the statements leave behind, sorted by name.
 ///
-/// `DESCRIBE` names every datacenter. For a script that may not, see [`keyspaces_in`].
-pub fn keyspaces(text: &str, file: &str) -> Result<Vec<Keyspace>, Error> {
-    keyspaces_in(text, file, &[])
-}
-
-/// As [`keyspaces`], for a cluster with these datacenters: where `replication_factor` stands
-/// beside factors for some of them, it applies to the rest.
+/// Where `replication_factor` stands beside factors for some of `datacenters`, it applies to the rest.
 pub fn keyspaces_in(text: &str, file: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Error> {
     read(text, datacenters).map_err(|fault| Error::at(Location::new(file, fault.line), fault.problem.to_string()))
 }

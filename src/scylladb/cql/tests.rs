@@ -4,12 +4,12 @@ use crate::availability::keyspace::Factor;
 const SHOP: &str = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': '3'}";
 
 fn only(text: &str) -> Keyspace {
-    let [keyspace] = keyspaces(text, "s.cql").unwrap().try_into().unwrap();
+    let [keyspace] = keyspaces_in(text, "s.cql", &[]).unwrap().try_into().unwrap();
     keyspace
 }
 
 fn error(text: &str) -> String {
-    keyspaces(text, "s.cql").unwrap_err().to_string()
+    keyspaces_in(text, "s.cql", &[]).unwrap_err().to_string()
 }
 
 fn counts<const N: usize>(factors: [(&str, u32); N]) -> Replication {
@@ -125,12 +125,12 @@ fn generated_schemas_parse_back_and_damage_is_located() {
         let (mut expected, text): (Vec<_>, String) =
             (0..rng.usize(1..4)).map(|index| generate(&mut rng, index)).unzip();
         expected.sort_by(|a, b| a.name.cmp(&b.name));
-        assert_eq!(keyspaces(&text, "s.cql").unwrap(), expected, "{text}");
+        assert_eq!(keyspaces_in(&text, "s.cql", &[]).unwrap(), expected, "{text}");
 
         let mut damaged: Vec<_> = text.chars().collect();
         let at = rng.usize(..damaged.len());
         damaged[at] = rng.choice(['\'', '"', '$', '{', ']', ';', '*', 'é', '\x1b']).unwrap();
-        match keyspaces(&String::from_iter(damaged), "s.cql") {
+        match keyspaces_in(&String::from_iter(damaged), "s.cql", &[]) {
             Ok(read) => assert!(read.len() <= expected.len()),
             Err(error) => assert!(error.location.line <= text.split('\n').count()),
         }

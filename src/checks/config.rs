@@ -1,0 +1,169 @@
+//! The racks' own scylla.yaml, which nodes read when they start and the operator does not watch.
+//!
+//! A ConfigMap can hold anything, so nothing of its contents goes into a finding, not even a key.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::{Context, started_racks};
+use crate::engine::route::{Outcome, StepKind};
+use crate::finding::{Finding, FindingId, Severity};
+use crate::json::{self, Lenient};
+use crate::object::path::Path;
+use crate::object::spec::Rack;
+use crate::snapshot::inventory::Kind;
+use crate::words;
+
+const FILES: [&str; 2] = ["scylla.yaml", "cassandra-rackdc.properties"];
+const RESTART: &str = "Change spec.forceRedeploymentReason too, so that it is tried now and not in the next incident.";
+
+pub fn config_maps(context: &Context) -> Vec<Finding> {
+    let mut racks_by_name = BTreeMap::<_, Vec<_>>::new();
+    for rack in context.desired().racks().iter().filter(|rack| rack.size() > 0) {
+        racks_by_name.entry(rack.config_map()).or_default().push(rack);
+    }
+    let finding = |(name, racks): (&str, Vec<&Rack>)| {
+        let path = Path::rack(&racks.first()?.name).key("scyllaConfig");
+        let [existing, written] = [context.existing(Kind::ConfigMap, name), context.written(Kind::ConfigMap, name)];
+        let usage = Usage { context, name, racks, existing, written };
+        let checks = [Usage::missing, Usage::misfiled, Usage::edited, Usage::edited_earlier];
+        Some(checks.iter().find_map(|check| check(&usage))?.at(path))
+    };
+    racks_by_name.into_iter().filter_map(finding).collect()
+}
+
+/// A ConfigMap, and the racks that name it.
+struct Usage<'a> {
+    context: &'a Context<'a>,
+    name: &'a str,
+    racks: Vec<&'a Rack>,
+    existing: Option<&'a Value>,
+    written: Option<&'a Value>,
+}
+
+/// What nodes read of a ConfigMap.
+fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
+    FILES.map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+}
+
+impl Usage<'_> {
+    fn missing(&self) -> Option<Finding> {
+        // The default name is in most examples, with no ConfigMap behind it.
+        let is_meant = self.name != Rack::default().config_map();
+        let loses_settings = self.racks.iter().any(|rack| {
+            let former = self.context.before().cluster.rack(&rack.name);
+            former.is_some_and(|former| self.context.existing(Kind::ConfigMap, former.config_map()).is_some())
+        });
+        if self.existing.or(self.written).is_some() || !(is_meant || loses_settings) {
+            return None;
+        }
+        let whereabouts = match () {
+            () if self.is_known_absent() => "does not exist",
+            () if loses_settings => "is not among those at hand, unlike the one it replaces",
+            () => return None,
+        };
+        let message = format!(
+            "ConfigMap {} {whereabouts}. The nodes of rack {} start without it, on default settings.",
+            self.name,
+            self.rack_names()
+        );
+        let remedy = "Create it with the key scylla.yaml before any node starts, or correct scyllaConfig.";
+        Some(Finding::new(FindingId::ConfigNotApplied, message, remedy).info_unless(self.is_newly_named()))
+    }
+
+    fn misfiled(&self) -> Option<Finding> {
+        let config_map = self.written.or(self.existing)?;
+        let keys = |map: &Value| {
+            ["data", "binaryData"].iter().filter_map(|key| Some(map[key].as_object()?.len())).sum::<usize>()
+        };
+        let [settings, snitch] = files(Some(config_map));
+        if settings.is_some() || keys(config_map) == usize::from(snitch.is_some()) {
+            return None;
+        }
+        let is_edited = self
+            .existing
+            .is_none_or(|existing| ["data", "binaryData"].iter().any(|key| existing[key] != config_map[key]));
+        let message = format!(
+            "ConfigMap {} has no key scylla.yaml, so the nodes of rack {} will never read its settings.",
+            self.name,
+            self.rack_names()
+        );
+        let finding = Finding::new(FindingId::ConfigNotApplied, message, "Store them under the key scylla.yaml.");
+        Some(finding.info_unless(is_edited || self.is_newly_named()))
+    }
+
+    fn edited(&self) -> Option<Finding> {
+        let is_comparable = self.written.is_some() && (self.existing.is_some() || self.is_known_absent());
+        if !is_comparable || files(self.existing) == files(self.written) {
+            return None;
+        }
+        let (context, name) = (self.context, self.name);
+        let started = started_racks(&context.route.steps);
+        if !context.is_direct() && self.racks.iter().any(|rack| started.contains(rack.name.as_str())) {
+            let message = format!(
+                "The safe route writes only the ScyllaCluster, so nodes would start without the new contents of ConfigMap {name}."
+            );
+            return Some(Finding::new(
+                FindingId::ConfigNotApplied,
+                message,
+                "Apply the ConfigMap first; that restarts nothing.",
+            ));
+        }
+        let pods = self.untouched_pods();
+        let message = format!(
+            "ConfigMap {name} changes, but nothing restarts {}. Each node keeps its old settings until it next starts.",
+            words::list(&pods)
+        );
+        (!pods.is_empty()).then(|| Finding::new(FindingId::ConfigNotApplied, message, RESTART))
+    }
+
+    fn edited_earlier(&self) -> Option<Finding> {
+        let writes =
+            self.existing.filter(|_| files(self.existing) != [None, None])?["metadata"]["managedFields"].items();
+        let of_data = writes.iter().filter(|write| !json::is_blank(&write["fieldsV1"]["f:data"]));
+        // Kubernetes writes every time in UTC and to the second, so they sort as text.
+        let edited = of_data.filter_map(|write| write["time"].as_str()).max()?;
+        let started = |pod: &Value| {
+            let container = &pod["status"]["containerStatuses"].named("scylla")["state"]["running"]["startedAt"];
+            container.as_str().max(pod["metadata"]["creationTimestamp"].as_str()).is_some_and(|time| time < edited)
+        };
+        let mut pods = self.untouched_pods();
+        pods.retain(|pod| self.context.existing(Kind::Pod, pod).is_some_and(started));
+        let message = format!(
+            "ConfigMap {} was last written at {edited}, after the start of {}. Its settings may be pending there.",
+            self.name,
+            words::list(&pods)
+        );
+        (!pods.is_empty())
+            .then(|| Finding::new(FindingId::ConfigNotApplied, message, RESTART).with_severity(Severity::Info))
+    }
+
+    /// The pods that stay, and that the route does not restart. None if it does not get to its end.
+    fn untouched_pods(&self) -> Vec<String> {
+        let (before, route) = (self.context.before(), self.context.route);
+        let restarted: BTreeSet<_> = route.steps_of(StepKind::Restart).filter_map(|step| step.pod.as_ref()).collect();
+        let pods = self.racks.iter().filter(|_| route.outcome == Outcome::Completes).flat_map(|rack| {
+            let staying = before.rack(&rack.name).map_or(0, |running| running.nodes.count()).min(rack.size());
+            (0..staying).map(|ordinal| before.cluster.pod_name(&rack.name, ordinal))
+        });
+        pods.filter(|pod| !restarted.contains(pod)).collect()
+    }
+
+    fn is_known_absent(&self) -> bool {
+        // Every namespace has this one, so files that hold it hold all ConfigMaps.
+        self.context.existing(Kind::ConfigMap, "kube-root-ca.crt").is_some()
+            || self.context.world.current.is_absent(Kind::ConfigMap, &self.context.desired().id.namespace, self.name)
+    }
+
+    /// Whether no rack has named it so far, or one that stays turns to it.
+    fn is_newly_named(&self) -> bool {
+        let former = &self.context.before().cluster;
+        former.racks().iter().all(|rack| rack.config_map() != self.name)
+            || self.racks.iter().filter_map(|rack| former.rack(&rack.name)).any(|rack| rack.config_map() != self.name)
+    }
+
+    fn rack_names(&self) -> String {
+        words::list(self.racks.iter().map(|rack| &rack.name))
+    }
+}

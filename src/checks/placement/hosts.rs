@@ -1,0 +1,72 @@
+//! The scheduler's filters that do not depend on other pods: whether a Kubernetes node could take a pod at all.
+
+use serde_json::Value;
+
+use crate::json::Lenient;
+use crate::object::spec::{Rack, millis};
+
+const CORDON: &str = "node.kubernetes.io/unschedulable";
+
+/// Why a host would not take a pod of this rack, to follow the host's name in a sentence.
+pub fn objection(host: &Value, rack: &Rack) -> Option<String> {
+    let tolerations = rack.placement["tolerations"].items();
+    let repels = |taint: &Value| {
+        taint["effect"] != "PreferNoSchedule" && !tolerations.iter().any(|toleration| tolerates(toleration, taint))
+    };
+    if host["spec"]["unschedulable"] == true && repels(&serde_json::json!({"key": CORDON, "effect": "NoSchedule"})) {
+        return Some("is cordoned".into());
+    }
+    if let Some(taint) = host["spec"]["taints"].items().iter().find(|taint| repels(taint)) {
+        return Some(format!("has the taint {}, which the rack does not tolerate", taint["key"].text()));
+    }
+    if !satisfies(host, &rack.placement["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]) {
+        return Some("does not match the rack's node affinity".into());
+    }
+    ["cpu", "memory"].into_iter().find_map(|resource| {
+        // A limit with no request is the request too.
+        let request = |of: &Value| millis(&of["requests"][resource]).or(millis(&of["limits"][resource])).unwrap_or(0);
+        let allocatable = millis(&host["status"]["allocatable"][resource])?;
+        (request(&rack.resources) + request(&rack.agent_resources) > allocatable)
+            .then(|| format!("has less {resource} than the pod requests"))
+    })
+}
+
+fn tolerates(toleration: &Value, taint: &Value) -> bool {
+    let fits = |field: &str| toleration[field].text().is_empty() || toleration[field] == taint[field];
+    // The numeric operators are taken to match, so that they raise no false alarm.
+    let compares_values = matches!(toleration["operator"].text(), "" | "Equal");
+    fits("key") && fits("effect") && (!compares_values || toleration["value"].text() == taint["value"].text())
+}
+
+/// Whether a host meets a node selector; a missing one asks for nothing.
+pub fn satisfies(host: &Value, selector: &Value) -> bool {
+    let meets = |term: &Value| {
+        let mut labels = term["matchExpressions"].items().iter();
+        labels.all(|test| passes(test, host.label(test["key"].text())))
+            && term["matchFields"].items().iter().all(|test| passes(test, Some(host.name())))
+    };
+    let terms = selector["nodeSelectorTerms"].items();
+    terms.is_empty() || terms.iter().any(meets)
+}
+
+fn passes(test: &Value, value: Option<&str>) -> bool {
+    let is_listed = || value.is_some_and(|value| test["values"].items().iter().any(|listed| listed == value));
+    let numbers = || value?.parse::<i64>().ok().zip(test["values"][0].text().parse::<i64>().ok());
+    match test["operator"].text() {
+        "In" => is_listed(),
+        "NotIn" => !is_listed(),
+        "Exists" => value.is_some(),
+        "DoesNotExist" => value.is_none(),
+        "Gt" => numbers().is_some_and(|(value, bound)| value > bound),
+        "Lt" => numbers().is_some_and(|(value, bound)| value < bound),
+        _ => true,
+    }
+}
+
+/// Whether a volume's node selector ties it to hosts, and not just to a zone in which more can be made.
+pub fn is_local(selector: &Value) -> bool {
+    selector["nodeSelectorTerms"].items().iter().any(|term| {
+        let is_wide = |test: &Value| ["zone", "region"].iter().any(|place| test["key"].text().contains(place));
+        !term["matchFields"].items().is_empty() || !term["matchExpressions"].items().iter().all(is_wide)
+    })
+}
