@@ -6,6 +6,7 @@ mod common;
 mod completion;
 mod connection;
 mod disruption;
+mod incidents;
 mod permissions;
 mod plan;
 mod probe;

@@ -1,0 +1,19 @@
+# One more node.
+apiVersion: scylla.scylladb.com/v1
+kind: ScyllaCluster
+metadata:
+  name: orders
+  labels:
+    app: scylla
+    app.kubernetes.io/name: scylla
+    app.kubernetes.io/managed-by: scylla-operator
+spec:
+  version: 6.1.2
+  agentVersion: 3.4.0
+  datacenter:
+    name: eu
+    racks:
+      - name: a
+        members: 4
+        storage: {capacity: 100Gi}
+        resources: {limits: {cpu: 2, memory: 8Gi}}

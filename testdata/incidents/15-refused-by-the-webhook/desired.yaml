@@ -1,0 +1,19 @@
+# More storage.
+apiVersion: scylla.scylladb.com/v1
+kind: ScyllaCluster
+metadata:
+  name: orders
+spec:
+  version: 2025.1.5
+  agentVersion: 3.4.0
+  datacenter:
+    name: eu
+    racks:
+      - name: a
+        members: 3
+        storage: {capacity: 200Gi}
+        resources: {limits: {cpu: 2, memory: 8Gi}}
+      - name: b
+        members: 1
+        storage: {capacity: 200Gi}
+        resources: {limits: {cpu: 2, memory: 8Gi}}
