@@ -1,5 +1,6 @@
 //! Asks ScyllaDB's nodes who is up and how data is replicated. [`sighting`] says what the answers mean.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 use std::time::Duration;
@@ -157,11 +158,11 @@ impl<'a> Probe<'a> {
     async fn locate(&mut self, sighting: &Sighting, tunnel: &mut Tunnel) -> Result<(), Error> {
         let asking = async {
             for address in sighting.strangers() {
-                if !self.places.contains_key(&address) {
+                if let Entry::Vacant(place) = self.places.entry(address) {
                     let host = escape(&address.to_string());
                     let datacenter = tunnel.get(&format!("/snitch/datacenter?host={host}")).await?;
                     let rack = tunnel.get(&format!("/snitch/rack?host={host}")).await?;
-                    self.places.insert(address, Place { datacenter, rack });
+                    place.insert(Place { datacenter, rack });
                 }
             }
             Ok(())

@@ -23,7 +23,10 @@ const PORT: u16 = 10000;
 pub fn listen(scylla: Weak<Scylla>, folder: &Path) -> u16 {
     let chain = CertificateDer::pem_file_iter(folder.join(CERTIFICATE)).unwrap().map(Result::unwrap).collect();
     let key = PrivateKeyDer::from_pem_file(folder.join(PRIVATE_KEY)).unwrap();
-    let tls = Arc::new(ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap());
+    #[expect(deprecated, reason = "ring is the provider that kube builds, and this server is on loopback")]
+    let builder = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let builder = builder.with_safe_default_protocol_versions().unwrap();
+    let tls = Arc::new(builder.with_no_client_auth().with_single_cert(chain, key).unwrap());
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = listener.local_addr().unwrap().port();
     thread::spawn(move || {
@@ -39,7 +42,6 @@ pub fn listen(scylla: Weak<Scylla>, folder: &Path) -> u16 {
 fn forward(socket: TcpStream, tls: Arc<ServerConfig>, scylla: &Scylla) -> Result<(), Box<dyn Error>> {
     socket.set_nodelay(true)?;
     let mut target = http::Uri::default();
-    #[expect(clippy::result_large_err, reason = "the library chooses the type")]
     let accept = |request: &Request, mut response: Response| {
         target = request.uri().clone();
         response.headers_mut().insert("Sec-WebSocket-Protocol", "v4.channel.k8s.io".parse().unwrap());
