@@ -46,6 +46,16 @@ pub enum Error {
     Forbidden { namespace: String, missing: Vec<String> },
 }
 
+impl Error {
+    fn is_passing(&self) -> bool {
+        matches!(self, Self::Cluster(error) if error.is_passing())
+    }
+
+    fn is_a_denial(&self) -> bool {
+        matches!(self, Self::Forbidden { .. } | Self::Cluster(cluster::Error::Refused { code: 401 | 403, .. }))
+    }
+}
+
 /// The time now, as Kubernetes writes it.
 pub fn now() -> String {
     humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()

@@ -34,9 +34,10 @@ pub async fn perform(api: &Api, view: &View, action: &Action, journal: &Journal,
         Action::Write(_, cluster) => write_cluster(api, view, cluster).await,
         Action::Scrub(keys) => {
             let removal = diff::merge_patch(&json!(keys), &json!(Metadata::default()));
-            patch(api, view.object(Kind::ScyllaDBDatacenter, &view.state.cluster.id.name), json!({"metadata": removal}))
-                .await
-                .map(drop)
+            let datacenter = view.object(Kind::ScyllaDBDatacenter, &view.state.cluster.id.name);
+            let mut change = json!({"metadata": removal});
+            change["metadata"]["uid"] = datacenter["metadata"]["uid"].clone();
+            api.merge(address_of(datacenter)?, &change).await.map(drop)
         }
         Action::Adopt(seat) => adopt(api, view, *seat).await,
         Action::Repair(seat, cures) => repair(api, view, *seat, *cures, journal).await,
@@ -141,10 +142,11 @@ pub async fn hand_back(api: &Api, id: &Id, stored: &Value, manifest: &Value) -> 
     }
     let Metadata { labels, annotations } = Metadata::of(manifest);
     let annotations: Strings = annotations.into_iter().filter(|(key, _)| key != write::LAST_APPLIED).collect();
-    let metadata = json!({"name": id.name, "labels": labels, "annotations": annotations});
+    let metadata =
+        json!({"name": id.name, "uid": stored["metadata"]["uid"], "labels": labels, "annotations": annotations});
     let object =
         json!({"apiVersion": API_VERSION, "kind": stored["kind"], "metadata": metadata, "spec": manifest["spec"]});
-    let object = survey::on_this_version(stored, object);
+
     // It must be the ownership alone that changes: anything else could restart pods, and nothing is held any more.
     let rehearsed = api.apply_as(manager, address_of(stored)?.with("dryRun", "All"), &object).await?;
     if write::user_part(&rehearsed) != write::user_part(stored) {
@@ -152,5 +154,6 @@ pub async fn hand_back(api: &Api, id: &Id, stored: &Value, manifest: &Value) -> 
     }
     let applied = api.apply_as(manager, address_of(stored)?, &object).await?;
     let others: Vec<_> = applied["metadata"]["managedFields"].items().iter().filter(|entry| !is_ours(entry)).collect();
-    patch(api, &applied, json!({"metadata": {"managedFields": others}})).await.map(drop)
+    let disown = json!({"op": "replace", "path": "/metadata/managedFields", "value": others});
+    api.patch(address_of(stored)?, survey::while_unedited(&applied, [disown])).await.map(drop)
 }

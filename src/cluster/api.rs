@@ -122,6 +122,21 @@ impl Api {
         self.send(Method::PATCH, "patch", &address.for_writing(), "application/merge-patch+json", Some(patch)).await
     }
 
+    /// A JSON patch. One whose `test` fails is a conflict, though the API server words it as a bad request.
+    pub async fn patch(&self, address: Address, operations: Value) -> Result<Value, Error> {
+        match self
+            .send(Method::PATCH, "patch", &address.for_writing(), "application/json-patch+json", Some(&operations))
+            .await
+        {
+            Err(Error::Refused { doing, code: 422, message })
+                if message.starts_with("the server rejected our request") =>
+            {
+                Err(Error::Refused { doing, code: 409, message: "it has been edited since it was read".into() })
+            }
+            other => other,
+        }
+    }
+
     /// A forced server-side apply in another manager's name.
     pub async fn apply_as(&self, manager: &str, address: Address, object: &Value) -> Result<Value, Error> {
         let address = address.with("fieldManager", manager).with("force", "true");

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use futures::{StreamExt, stream};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Error;
 use super::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::path::Path;
-use crate::object::{Cluster, Id, diff};
+use crate::object::{Cluster, Id};
 use crate::operator::labels;
 use crate::plan::subject::{DryRun, Subject};
 use crate::snapshot;
@@ -77,13 +77,24 @@ pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, Error> {
     Ok(api.read(&Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
 }
 
-/// Makes `stored`, or nothing, into `cluster`. Only that very version of the object is ever written over.
+/// Makes `stored`, or nothing, into `cluster`. An object that was edited since is never written over.
 pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Address) -> Result<Value, Error> {
     if stored.is_null() {
         return api.create(address, &cluster.manifest()).await;
     }
-    let current = crate::object::write::user_part(stored);
-    api.merge(address.named(stored.name()), &on_this_version(stored, diff::merge_patch(&current, cluster.body()))).await
+    let set = |pointer: &str| json!({"op": "add", "path": pointer, "value": cluster.body().pointer(pointer)});
+    api.patch(
+        address.named(stored.name()),
+        while_unedited(stored, ["/spec", "/metadata/labels", "/metadata/annotations"].map(set)),
+    )
+    .await
+}
+
+/// A JSON patch that fails if anyone has edited the object since it was read. A resource version will not do for a
+/// ScyllaCluster: while a rack is held, the operator may rewrite the status faster than a write can get through.
+pub fn while_unedited(object: &Value, operations: impl IntoIterator<Item = Value>) -> Value {
+    let test = |key: &str| json!({"op": "test", "path": format!("/metadata/{key}"), "value": object["metadata"][key]});
+    ["uid", "generation", "labels", "annotations"].map(test).into_iter().chain(operations).collect()
 }
 
 /// Makes a patch fail if the object has been changed or replaced since it was read.
@@ -97,10 +108,7 @@ pub fn on_this_version(object: &Value, mut patch: Value) -> Value {
 /// Asks the API server and its webhooks about the direct write, without making it.
 pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
     let address = Address::all(Kind::ScyllaCluster, &subject.id().namespace).with("dryRun", "All");
-    // A status update since the survey must not look like a refusal.
-    let mut stored = subject.stored.clone();
-    Path::of("metadata.resourceVersion").set(&mut stored, Value::Null);
-    verdict(write(api, &stored, &subject.desired, address).await)
+    verdict(write(api, &subject.stored, &subject.desired, address).await)
 }
 
 pub fn verdict(dry_run: Result<Value, Error>) -> DryRun {

@@ -87,7 +87,9 @@ impl Driver<'_> {
         loop {
             match self.hold_once().await {
                 Ok(Some(details)) => return Ok(details),
-                Err(Error::Cluster(error)) if error.is_passing() && Instant::now() < deadline => sleep(RETRY).await,
+                Err(error) if (error.is_passing() || error.is_a_denial()) && Instant::now() < deadline => {
+                    sleep(RETRY).await
+                }
                 Err(error) => return Err(error),
                 Ok(None) => {}
             }

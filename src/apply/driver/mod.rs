@@ -28,6 +28,8 @@ use guard::Partitions;
 
 /// The operator reports Degraded for a moment whenever one of its writes collides with one of ours.
 const DEGRADED_GRACE: Duration = Duration::from_secs(15);
+/// An API server that has just started denies everything until it has read the Roles.
+const DENIAL_GRACE: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +64,8 @@ struct Driver<'a> {
     /// The pods that the plan which the user saw starts or restarts.
     foreseen: BTreeSet<String>,
     last_progress: Instant,
+    /// When a turn last ended with anything but a denial.
+    last_success: Instant,
     degraded_since: Option<Instant>,
     pods_to_upgrade: u32,
     is_holding: bool,
@@ -95,6 +99,7 @@ pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &
         witness: Witness::new(api, job.subject.was_probed, &job.database),
         foreseen: moves().filter_map(|step| step.pod.clone()).collect(),
         last_progress: Instant::now(),
+        last_success: Instant::now(),
         degraded_since: None,
         pods_to_upgrade: 0,
         is_holding: false,
@@ -112,13 +117,18 @@ impl Driver<'_> {
         let changes = Changes::watch(self.api, &self.id.namespace);
         loop {
             match self.turn(&changes).await {
-                Ok(None) => {}
+                Ok(None) => self.last_success = Instant::now(),
                 Ok(Some(stop)) => return Ok(stop),
                 // A write that lost a race is decided again at once, on what the winner made of the object.
                 Err(Error::Cluster(error)) if error.code() == Some(409) && !self.is_overdue() => {
                     sleep(RETRY / 10).await
                 }
-                Err(Error::Cluster(error)) if error.is_passing() => {
+                Err(error)
+                    if error.is_passing() || (error.is_a_denial() && self.last_success.elapsed() < DENIAL_GRACE) =>
+                {
+                    if error.is_passing() {
+                        self.last_success = Instant::now();
+                    }
                     if let Some(stop) = self.wait(&error.to_string()) {
                         return Ok(stop);
                     }
@@ -178,7 +188,9 @@ impl Driver<'_> {
     fn wait_on(&mut self, view: &View, waiting: &Waiting) -> Option<Stop> {
         let state = &view.state;
         self.pace.gate_is_shut();
-        self.degraded_since = state.report.degraded.as_ref().map(|_| self.degraded_since.unwrap_or_else(Instant::now));
+        let is_lasting = |message: &&String| !message.contains("the object has been modified");
+        self.degraded_since =
+            state.report.degraded.as_ref().filter(is_lasting).map(|_| self.degraded_since.unwrap_or_else(Instant::now));
         if let Some(message) = state
             .report
             .degraded

@@ -90,6 +90,8 @@ fn a_renamed_rack_moves_to_new_storage_with_no_restart() {
 fn every_input_of_a_pod_is_delivered_as_predicted() {
     let bench = Bench::new(&[("a", 3)]);
     let is_real = bench.ns.release().is_real;
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "agent"}, "stringData": {"scylla-manager-agent.yaml": "{}"}});
+    support::kubectl(&bench.ns.admin, "create", &secret);
     let desired = bench.with(|cluster| {
         let spec = &mut cluster["spec"];
         (spec["version"], spec["agentVersion"], spec["forceRedeploymentReason"]) =
