@@ -37,8 +37,7 @@ pub enum Weight {
 impl Weight {
     /// By exact name, since users may start theirs with `system_` too.
     pub fn of(keyspace: &str) -> Self {
-        const INTERNAL: [&str; 7] = [
-            "audit",
+        const INTERNAL: [&str; 6] = [
             "system",
             "system_distributed",
             "system_distributed_everywhere",

@@ -149,12 +149,15 @@ impl Gate<'_> {
         if !state.cleanup_jobs.is_empty() {
             return Err(Shut::Cleanup(state.cleanup_jobs.clone()));
         }
-        for budget in state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)) {
+        let budgets: Vec<_> = state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)).collect();
+        for budget in &budgets {
+            // When a pod changes, the controller updates only one of its budgets.
+            let reported = budget.reported.filter(|_| budgets.len() == 1);
             let mut allowance = state.allowance(budget, None);
             let bystander_is_in_the_way =
                 budget.bystanders.iter().any(|pod| !pod.ready || matches!(pod.owner, Owner::Unscalable(_)));
             let passing = allowance.disruptions_allowed > 0 || bystander_is_in_the_way;
-            allowance.disruptions_allowed = allowance.disruptions_allowed.min(budget.reported.unwrap_or(u32::MAX));
+            allowance.disruptions_allowed = allowance.disruptions_allowed.min(reported.unwrap_or(u32::MAX));
             if allowance.disruptions_allowed == 0 {
                 return Err(Shut::Budget { allowance, passing });
             }

@@ -7,6 +7,7 @@ mod command_line;
 mod common;
 mod crds;
 mod distribution;
+mod docs;
 mod incidents;
 mod live_state;
 mod observed;

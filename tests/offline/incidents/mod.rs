@@ -12,7 +12,6 @@ mod scaling;
 mod selectors;
 mod size;
 mod upgrades;
-mod walkthrough;
 
 use crate::common::{Plan, items, text};
 use crate::support::{plan_texts, root, run};
