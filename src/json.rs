@@ -91,6 +91,17 @@ pub fn remove(value: &mut Value, key: &str) -> Option<Value> {
     value.as_object_mut()?.remove(key)
 }
 
+/// Asserts that nothing of a stored file was lost in reading it. Later releases may add keys.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_kept(stored: &Value, read: &Value) {
+    match stored {
+        Value::Object(entries) => entries.iter().for_each(|(key, value)| assert_kept(value, &read[key])),
+        Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| assert_kept(item, &read[index])),
+        _ => assert_eq!(stored, read),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

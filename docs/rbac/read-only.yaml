@@ -20,6 +20,9 @@ rules:
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list]
 ---
 # Optional. Without it, the operator's version is read off the pods that it last wrote.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -32,3 +35,20 @@ rules:
     resources: [deployments]
     resourceNames: [scylla-operator]
     verbs: [get]
+---
+# Optional. For the checks on hosts, volumes and CRDs, and for planning the ScyllaOperatorConfig.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubectl-scylla-read-fleet
+rules:
+  - apiGroups: [""]
+    resources: [nodes, persistentvolumes]
+    verbs: [list]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [scyllaclusters.scylla.scylladb.com]
+    verbs: [get]
+  - apiGroups: [scylla.scylladb.com]
+    resources: [scyllaoperatorconfigs, nodeconfigs, scylladbmonitorings]
+    verbs: [list]

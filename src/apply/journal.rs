@@ -144,3 +144,15 @@ impl Journal {
 fn address(id: &Id) -> Address {
     Address::one(Kind::ConfigMap, &id.namespace, &journal_name(id))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_opens_whole_and_a_later_one_is_refused() {
+        let text = include_str!("../../testdata/formats/journal-1.json");
+        crate::json::assert_kept(&serde_json::from_str(text).unwrap(), &json!(Journal::decode(text).unwrap()));
+        assert!(Journal::decode(r#"{"formatVersion": 99}"#).unwrap_err().contains("a later release"));
+    }
+}

@@ -9,7 +9,7 @@ use super::Error;
 use super::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::path::Path;
-use crate::object::{Cluster, Id};
+use crate::object::{Cluster, Id, diff};
 use crate::operator::labels;
 use crate::plan::subject::{DryRun, Subject};
 use crate::snapshot;
@@ -63,9 +63,7 @@ pub async fn read_into(
             Ok(objects) => inventory.insert_listed(kind, objects),
             // The operator's version has other witnesses, and its absence is reported where it matters.
             Err(error) if error.code() == Some(403) && kind == Kind::Deployment => {}
-            Err(error) if error.code() == Some(403) && kind != Kind::ScyllaCluster => {
-                drop(inventory.denied.insert(kind))
-            }
+            Err(error) if error.code() == Some(403) && kind != Kind::ScyllaCluster => inventory.denied.extend([kind]),
             Err(error) => return Err(error),
         }
     }
@@ -82,19 +80,29 @@ pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Addres
     if stored.is_null() {
         return api.create(address, &cluster.manifest()).await;
     }
-    let set = |pointer: &str| json!({"op": "add", "path": pointer, "value": cluster.body().pointer(pointer)});
-    api.patch(
-        address.named(stored.name()),
-        while_unedited(stored, ["/spec", "/metadata/labels", "/metadata/annotations"].map(set)),
-    )
-    .await
+    let mut operations = vec![json!({"op": "add", "path": "/spec", "value": cluster.body()["spec"]})];
+    for map in ["labels", "annotations"].map(|key| Path::of("metadata").key(key)) {
+        let (old, new) = (map.get(stored), map.get(cluster.body()));
+        let edits = if old.is_null() { vec![(map.clone(), new.clone())] } else { changed_keys(&map, old, new) };
+        operations.extend(edits.into_iter().map(|(path, value)| match value {
+            Value::Null => json!({"op": "remove", "path": path.pointer(stored)}),
+            value => json!({"op": "add", "path": path.pointer(stored), "value": value}),
+        }));
+    }
+    api.patch(address.named(stored.name()), while_unedited(stored, operations)).await
 }
 
-/// A JSON patch that fails if anyone has edited the object since it was read. A resource version will not do for a
-/// ScyllaCluster: while a rack is held, the operator may rewrite the status faster than a write can get through.
+/// Key by key, so that what another manager has just added stays.
+fn changed_keys(map: &Path, old: &Value, new: &Value) -> Vec<(Path, Value)> {
+    let changes = diff::merge_patch(old, new);
+    changes.as_object().into_iter().flatten().map(|(key, value)| (map.clone().key(key), value.clone())).collect()
+}
+
+/// A JSON patch that fails if the object was replaced, or its spec edited, since it was read. A resource version will not
+/// do for a ScyllaCluster: while a rack is held, the operator may rewrite the status faster than a write can get through.
 pub fn while_unedited(object: &Value, operations: impl IntoIterator<Item = Value>) -> Value {
     let test = |key: &str| json!({"op": "test", "path": format!("/metadata/{key}"), "value": object["metadata"][key]});
-    ["uid", "generation", "labels", "annotations"].map(test).into_iter().chain(operations).collect()
+    ["uid", "generation"].map(test).into_iter().chain(operations).collect()
 }
 
 /// Makes a patch fail if the object has been changed or replaced since it was read.

@@ -128,7 +128,7 @@ fn owned_part(stored: &Value, via: Via) -> Value {
     writers(stored).for_each(|entry| add_keys(&mut managed, &entry["fieldsV1"]));
     match recorded {
         Some(recorded) if via == Via::ClientSide || managed.is_empty() => recorded,
-        _ if stored["metadata"]["managedFields"].is_null() => json!({"spec": stored["spec"]}),
+
         _ if managed.is_empty() && stored["spec"]["datacenter"].is_object() => json!({"spec": stored["spec"]}),
         // With no record of an earlier apply, kubectl removes nothing.
         None if via == Via::ClientSide => Value::Null,

@@ -79,3 +79,15 @@ pub fn decode(text: &str, file: &str) -> Result<Vec<SavedPlan>, Error> {
     }
     Ok(File::deserialize(&value).map_err(|error| refuse(error.to_string()))?.plans)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_opens_whole() {
+        let text = include_str!("../../testdata/formats/saved-plan-1.json");
+        let rewritten = encode(decode(text, "plan.json").unwrap()).unwrap();
+        crate::json::assert_kept(&serde_json::from_str(text).unwrap(), &serde_json::from_str(&rewritten).unwrap());
+    }
+}

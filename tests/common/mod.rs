@@ -1,5 +1,6 @@
 //! What the offline and the live tests share: a finished run of the plugin, and views of its JSON.
 
+use std::io::Write;
 use std::process::Command;
 
 use serde_json::Value;
@@ -104,4 +105,9 @@ impl Plan {
     pub fn assumes(&self, words: &str) -> bool {
         items(&self["assumptions"]).iter().any(|assumption| text(assumption).contains(words))
     }
+}
+
+/// Says that a test cannot run, past the test runner's capture, which would hide it.
+pub fn skip(why: &str) {
+    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or_default());
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::common::{PLUGIN, Plan, Run};
+use crate::common::{PLUGIN, Plan, Run, skip};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -55,17 +55,9 @@ pub fn read_json(path: impl AsRef<Path>) -> Value {
 
 /// A path in the folder of outside material beside the checkout. Its absence is said aloud.
 pub fn outside(path: &str) -> Option<PathBuf> {
-    use std::io::Write;
     let path = root().join("../shared").join(path);
     if !path.exists() {
-        // Past the test runner's capture, which would hide it.
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {}: there is no {}",
-            std::thread::current().name().unwrap_or_default(),
-            path.display()
-        )
-        .unwrap();
+        skip(&format!("there is no {}", path.display()));
     }
     path.exists().then_some(path)
 }

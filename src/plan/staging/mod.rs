@@ -143,7 +143,7 @@ fn notes(stages: &[Stage], whole: &Plan) -> Vec<String> {
     let notes = [
         (
             true,
-            "Merge one at a time, and let each roll out before the next. Other objects of the input go first.".into(),
+            "Merge one at a time, and let each roll out before the next. Other objects of the input go first, unless a finding says otherwise.".into(),
         ),
         (unfinished > 0, "The last stage does not complete, so the stages end short of the desired manifest.".into()),
         (

@@ -17,7 +17,7 @@ use std::thread::JoinHandle;
 use serde_json::{Value, json};
 use testbed::{Namespace, User, What, wait_until};
 
-use crate::common::{Run, items, text};
+use crate::common::{Run, items, skip, text};
 use crate::support::{self, documented_roles, edited};
 
 /// Keeps a test that goes wrong from waiting for an hour.
@@ -204,10 +204,4 @@ fn announced(run: &Run) -> Vec<String> {
     let events = run.stdout.lines().map(|line| serde_json::from_str::<Value>(line).expect("one JSON event a line"));
     let steps = events.filter(|event| event["event"] == "step" && event["pod"].is_string());
     steps.map(|step| format!("{} {}", text(&step["action"]), text(&step["pod"]))).collect()
-}
-
-/// Past the test runner's capture, which would hide it.
-fn skip(why: &str) {
-    use std::io::Write;
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or_default()).unwrap();
 }
