@@ -181,7 +181,7 @@ pub fn direct(state: &State, desired: &Arc<Cluster>, database: &Database) -> Rou
     let (outcome, obstacle) = match rest {
         Obstacle::Operator(Rest::Ignored(_)) => (Outcome::Completes, Some(rest)),
         Obstacle::Operator(Rest::Finished | Rest::Unready(_) | Rest::Held(_)) if !has_work_left => {
-            let fault = state.exists.then(|| dead_ends::immutable_service_field(&state.cluster, desired)).flatten();
+            let fault = dead_ends::refused_service(state.exists.then_some(&state.cluster), desired);
             fault.map_or((Outcome::Completes, None), |fault| {
                 (Outcome::Stuck, Some(Obstacle::Operator(Rest::DeadEnd(fault))))
             })
@@ -194,11 +194,10 @@ pub fn direct(state: &State, desired: &Arc<Cluster>, database: &Database) -> Rou
 /// What `apply --safe` does, assuming that whatever it waits for comes to pass.
 pub fn safe(state: &State, goal: &Goal, database: &Database) -> Route {
     let mut run = Run::new(state, database);
-    let obstacle =
-        match state.exists.then(|| dead_ends::immutable_service_field(&state.cluster, &goal.cluster)).flatten() {
-            Some(fault) => Some(Obstacle::Operator(Rest::DeadEnd(fault))),
-            None => run.drive(goal).err(),
-        };
+    let obstacle = match dead_ends::refused_service(state.exists.then_some(&state.cluster), &goal.cluster) {
+        Some(fault) => Some(Obstacle::Operator(Rest::DeadEnd(fault))),
+        None => run.drive(goal).err(),
+    };
     if obstacle.is_some() {
         run.steps.clear();
     }

@@ -152,9 +152,17 @@ fn update(state: &State) -> Phase {
         if !rack.nudged && *required == rack.revision.template {
             return None;
         }
-        let fault = moved_under_its_selector(state, rack, required)
-            .or_else(|| dead_ends::invalid_rack(&state.cluster, &rack.name, required));
+        let fault_of = |(rack, required): (&Rack, &Arc<Template>)| {
+            moved_under_its_selector(state, rack, required)
+                .or_else(|| dead_ends::invalid_rack(&state.cluster, &rack.name, required))
+        };
+        // An upgrade writes every StatefulSet before it restarts any pod.
         let upgrades = dead_ends::is_hooked_upgrade(&rack.version, version);
+        let fault = if upgrades {
+            state.racks.iter().zip(&state.required).find_map(fault_of)
+        } else {
+            fault_of((rack, required))
+        };
         Some(
             fault.map_or(Ok(if upgrades { Move::Upgrade } else { Move::Update(index) }), |fault| {
                 Err(Rest::DeadEnd(fault))

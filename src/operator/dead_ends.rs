@@ -121,6 +121,18 @@ fn pod_fault(rack: &str, template: &Template) -> Option<(Path, String, &'static 
     let at = |key| Path::rack(rack).keys(key);
     for (input, key) in [(Input::Resources, "resources"), (Input::AgentResources, "agentResources")] {
         let resources = template.get(input);
+        let mut names = ["limits", "requests"]
+            .into_iter()
+            .filter_map(|list| resources[list].as_object())
+            .flat_map(|list| list.keys());
+        let is_resource = |name: &str| {
+            ["cpu", "memory", "ephemeral-storage"].contains(&name)
+                || name.starts_with("hugepages-")
+                || name.contains('/')
+        };
+        if let Some(name) = names.find(|name| !is_resource(name)) {
+            return Some((at(key), format!("there is no resource {name:?}"), "Use cpu, memory or ephemeral-storage."));
+        }
         for (name, request) in resources["requests"].as_object().into_iter().flatten() {
             if millis(&resources["limits"][name]).is_some_and(|limit| millis(request) > Some(limit))
                 || millis(request) < Some(0)
@@ -151,6 +163,11 @@ fn pod_fault(rack: &str, template: &Template) -> Option<(Path, String, &'static 
     }
     for (input, key) in [(Input::Mounts, "volumeMounts"), (Input::AgentMounts, "agentVolumeMounts")] {
         let mut paths = BTreeSet::from(["/var/lib/scylla"]);
+        paths.extend(
+            ["/mnt/shared", "/mnt/scylla-config", "/mnt/scylla-client-config"]
+                .into_iter()
+                .filter(|_| input == Input::Mounts),
+        );
         for mount in template.get(input).items() {
             if !volumes.contains(mount["name"].text()) {
                 return Some((
@@ -225,8 +242,52 @@ fn has_valid_expressions(affinity: &Value) -> bool {
     }
 }
 
-/// Why the Services could not follow this change. The operator never recreates one.
-pub fn immutable_service_field(old: &Cluster, new: &Cluster) -> Option<DeadEnd> {
+/// Why the Services could not follow a change from `old`, if there is one, to `new`.
+pub fn refused_service(old: Option<&Cluster>, new: &Cluster) -> Option<DeadEnd> {
+    invalid_service(new).or_else(|| immutable_service_field(old?, new))
+}
+
+fn invalid_service(cluster: &Cluster) -> Option<DeadEnd> {
+    let refused = |path: Path, fault: &str, remedy: &str| {
+        dead_end(path.clone(), format!("Kubernetes refuses the nodes' Services: {path} {fault}."), remedy)
+    };
+    let (service, at) =
+        (&cluster.spec.expose_options["nodeService"], |key| Path::of("spec.exposeOptions.nodeService").key(key));
+    let is_set = |key: &&str| !service[key].is_null() && service[key] != "";
+    let for_balancers = ["externalTrafficPolicy", "allocateLoadBalancerNodePorts", "loadBalancerClass"];
+    if let Some(key) =
+        for_balancers.into_iter().find(is_set).filter(|_| cluster.spec.node_service_type() != "LoadBalancer")
+    {
+        return refused(at(key), "is only for a LoadBalancer", "Remove it.");
+    }
+    let mut policies = ["externalTrafficPolicy", "internalTrafficPolicy"].into_iter().filter(is_set);
+    if let Some(key) = policies.find(|key| !["Cluster", "Local"].contains(&service[key].text())) {
+        return refused(at(key), "is no traffic policy", "Use Cluster or Local.");
+    }
+    let of_racks = cluster.racks().iter().map(|rack| Path::rack(&rack.name).keys("exposeOptions.nodeService.labels"));
+    let is_invalid = |path: &Path| {
+        path.get(cluster.body())
+            .strings()
+            .iter()
+            .any(|(key, value)| !syntax::is_label_key(key) || !syntax::is_label_value(value))
+    };
+    if let Some(path) = of_racks.chain([at("labels")]).find(is_invalid) {
+        return refused(path, "has an invalid label", "Use up to 63 letters, digits, hyphens, underscores and dots.");
+    }
+    if cluster.spec.network.ip_families.len() > 1
+        && cluster.body()["spec"]["network"]["ipFamilyPolicy"] == "SingleStack"
+    {
+        return refused(
+            Path::of("spec.network.ipFamilies"),
+            "has two families for a single stack",
+            "Set ipFamilyPolicy to PreferDualStack.",
+        );
+    }
+    None
+}
+
+/// The operator never recreates a Service.
+fn immutable_service_field(old: &Cluster, new: &Cluster) -> Option<DeadEnd> {
     let class = Path::of("spec.exposeOptions.nodeService.loadBalancerClass");
     let path = if new.spec.node_service_type() == "LoadBalancer" && class.get(old.body()) != class.get(new.body()) {
         class

@@ -6,6 +6,7 @@ mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod crds;
+mod dead_ends;
 mod distribution;
 mod docs;
 mod incidents;

@@ -70,11 +70,9 @@ impl Project {
 
     /// Whether the program is there. Its absence is said aloud, past the test runner's capture.
     pub fn has(&self, program: &str) -> bool {
-        use std::io::Write;
         let found = std::env::split_paths(&search_path()).any(|folder| folder.join(program).is_file());
         if !found {
-            let test = std::thread::current().name().unwrap_or_default().to_owned();
-            let _ = writeln!(std::io::stderr(), "SKIPPED in {test}: there is no {program}");
+            crate::common::skip(&format!("there is no {program}"));
         }
         found
     }
