@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::journal::Journal;
 use crate::availability::database::Database;
 use crate::availability::keyspace::Distribution;
 use crate::engine::decision::Restoration;
@@ -24,8 +25,7 @@ pub struct BackOut {
     pub kept: Vec<String>,
 }
 
-/// `inherited` is what pods could inherit at the start.
-pub fn back_out(state: &State, start: &Cluster, inherited: &Metadata, database: &Database) -> BackOut {
+pub fn back_out(state: &State, start: &Cluster, journal: &Journal, database: &Database) -> BackOut {
     let (current, mut kept) = (&state.cluster, Vec::new());
     let (then, now) = (Path::racks().get(start.body()), Path::racks().get(current.body()));
     let added = now.items().iter().filter(|rack| start.rack(rack["name"].text()).is_none());
@@ -40,7 +40,8 @@ pub fn back_out(state: &State, start: &Cluster, inherited: &Metadata, database: 
             ));
             Path::of("members").set(&mut rack, json!(members));
         }
-        if state.rack(name).is_some_and(|running| has_used_more_cpu(running, &rack["resources"]))
+        if (journal.grown_racks.contains(name)
+            || state.rack(name).is_some_and(|running| has_used_more_cpu(running, &rack["resources"])))
             && may_have_tablets(state, database)
         {
             kept.push(format!("Rack {name} keeps its resources: a node has run with more CPU, and with tablets it may not start with less."));
@@ -55,7 +56,14 @@ pub fn back_out(state: &State, start: &Cluster, inherited: &Metadata, database: 
         kept.push(format!("ScyllaDB stays at {}: an upgrade is never undone.", current.spec.version));
         target = stages::upgrade(&target, current);
     }
-    BackOut { restoration: Restoration { leftovers: leftovers(state, &target, inherited) }, target, kept }
+    let newcomers =
+        state.nodes(|_| true).filter(|(seat, _)| seat.ordinal >= start.members_of(&state.racks[seat.rack].name));
+    let newcomers = newcomers.map(|(seat, _)| state.pod_name(seat)).collect();
+    BackOut {
+        restoration: Restoration { leftovers: leftovers(state, &target, &journal.inheritable), newcomers },
+        target,
+        kept,
+    }
 }
 
 /// An add cannot be called off once it is written, since the operator never removes the Service that it made for it.
@@ -65,7 +73,8 @@ fn committed_members(state: &State, rack: &str) -> u32 {
     if safe::operator_is_blocked(state) { written.max(stages::running_members(state, rack)) } else { written }
 }
 
-fn has_used_more_cpu(rack: &Rack, old_resources: &Value) -> bool {
+/// Only a node that is up can be given tablets for its new shards.
+pub fn has_used_more_cpu(rack: &Rack, old_resources: &Value) -> bool {
     let shards = |resources: &Value| millis(&resources["limits"]["cpu"]).map(|millis| (millis + 999) / 1000);
     rack.nodes.runs().any(|(_, node)| {
         node.is_ready() && shards(node.revision.template.get(Input::Resources)) > shards(old_resources)

@@ -9,6 +9,7 @@ use super::journal::{Direction, Journal};
 use super::{Error, view};
 use crate::availability::database::Database;
 use crate::checks;
+use crate::engine::route::StepKind;
 use crate::json::Lenient;
 use crate::object::write;
 use crate::object::{Cluster, Id};
@@ -68,6 +69,11 @@ impl Job {
         let mut notes = vec![format!("This apply was started by {} at {}.", journal.started_by, journal.started_at)];
         let foreign = journal.catch_up(&subject.stored);
         match (sequel, foreign) {
+            // Whatever wrote the change has written another, such as its revert.
+            (Sequel::Resume, Some(_)) if journal.start == journal.desired => {
+                journal.desired = subject.target.body().clone();
+                journal.start = journal.desired.clone();
+            }
             (Sequel::Resume, Some(fields)) => return Err(Error::Diverged { id, fields }),
             (Sequel::Resume, None) => {}
             (Sequel::Redirect, _) => {
@@ -91,7 +97,7 @@ impl Job {
             }
             Direction::Back => {
                 let database = databases::database(&subject, &peers, &mut Vec::new());
-                let back = back_out(&subject.before, &cluster(&id, &journal.start)?, &journal.inheritable, &database);
+                let back = back_out(&subject.before, &cluster(&id, &journal.start)?, &journal, &database);
                 notes.push("This goes back to the object that it started from.".into());
                 notes.extend(back.kept);
                 subject.restoration = Some(back.restoration);
@@ -113,7 +119,9 @@ impl Job {
         origin: Origin,
         mut notes: Vec<String>,
     ) -> Self {
-        notes.extend(reconciler(&subject.stored).filter(|_| subject.target != subject.before.cluster).map(|tool| {
+        let plan = plan::plan(&subject, peers, world);
+        let writes = subject.target != subject.before.cluster || plan.safe.count(StepKind::Write) > 0;
+        notes.extend(reconciler(&subject.stored).filter(|_| writes).map(|tool| {
             format!("{tool} manages this object, and its self-heal would undo these steps. Suspend it until the same change is merged; \
                 or run `kubectl scylla hold`, let {tool} write the change, and run `apply --safe NAME`.")
         }));
@@ -122,7 +130,7 @@ impl Job {
             world.current.get(Kind::ConfigMap, &subject.id().namespace, &journal_name(subject.id())).is_some();
         Self {
             replaces_a_dead_journal: origin == Origin::New && journal_is_there,
-            plan: plan::plan(&subject, peers, world),
+            plan,
             subject,
             database,
             journal,

@@ -1,6 +1,6 @@
 //! All that a later run, on any machine, needs to go on or go back. It lives in a ConfigMap beside the cluster.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -41,6 +41,8 @@ pub struct Journal {
     pub inheritable: Metadata,
     /// Each rack's pod template at the start.
     pub old_templates: BTreeMap<String, Value>,
+    /// The racks in which a node has been Ready with more CPU than at the start.
+    pub grown_racks: BTreeSet<String>,
     /// The ScyllaClusters of the database's other datacenters.
     pub peers: Vec<Id>,
     pub settings: Settings,
@@ -71,6 +73,7 @@ impl Journal {
             manifest: (subject.manifest.value != subject.stored).then(|| subject.manifest.value.clone()),
             inheritable: subject.before.inheritable.clone(),
             old_templates: templates.collect(),
+            grown_racks: BTreeSet::new(),
             peers,
             settings: subject.settings.clone(),
         }

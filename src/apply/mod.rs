@@ -37,7 +37,7 @@ pub enum Error {
     #[error("{0} was deleted or replaced while it was being changed")]
     Vanished(Id),
     #[error(
-        "the change to {0} was written before its apply began, so there is no earlier spec to go back to; name one with --resume NAME -f FILE"
+        "the change to {0} was written before its apply began, so there is no earlier spec to go back to; revert it where it came from, and then --resume"
     )]
     NoWayBack(Id),
     #[error("the ScyllaOperatorConfig is written, but {0}")]

@@ -1,9 +1,12 @@
 //! What is wrong with the manifest itself.
 
 use super::Context;
+use crate::engine::stages;
 use crate::finding::{Finding, FindingId, Severity};
+use crate::object::diff;
 use crate::object::path::Path;
 use crate::operator::admission::{Ground, Rejection};
+use crate::operator::handoff;
 use crate::operator::release::{Behaviour, NEWEST};
 use crate::operator::schema::Problem;
 use crate::plan::changes::Class;
@@ -112,4 +115,31 @@ pub fn unknown_operator(context: &Context) -> Vec<Finding> {
         )
     };
     release.is_newer_than_known().then(finding).into_iter().collect()
+}
+
+/// The webhook removes a rack only on a status that is up to date. That must be known before the rack is emptied.
+pub fn removal_behind_a_lagging_status(context: &Context) -> Vec<Finding> {
+    let (before, stored) = (context.before(), &context.subject.stored);
+    let removed =
+        before.cluster.racks().iter().find(|rack| rack.size() > 0 && context.desired().rack(&rack.name).is_none());
+    let Some(rack) = removed.filter(|_| !context.is_direct() && context.release().does(Behaviour::CopiesGeneration))
+    else {
+        return Vec::new();
+    };
+    let lags = stored["status"]["observedGeneration"]
+        .as_i64()
+        .is_some_and(|seen| Some(seen) < stored["metadata"]["generation"].as_i64());
+    let first_write = diff::edits(before.cluster.body(), stages::settings(before, context.desired()).body());
+    let mut in_the_spec = first_write.iter().filter(|edit| edit.path.starts_with(&Path::of("spec"))).peekable();
+    let will_lag = in_the_spec.peek().is_some() && in_the_spec.all(|edit| handoff::skips_the_datacenter(&edit.path));
+    let message = format!(
+        "Rack {} could be emptied but not removed: on operator {} the status {} behind the spec for good, and the webhook waits for it.",
+        rack.name,
+        context.release(),
+        if lags { "is" } else { "would fall" },
+    );
+    let remedy = "Set its members to 0 for now, and remove it after upgrading the operator to 1.19.2, 1.20.1 or later.";
+    Vec::from_iter(
+        (lags || will_lag).then(|| Finding::new(FindingId::Rejected, message, remedy).at(Path::rack(&rack.name))),
+    )
 }

@@ -114,3 +114,24 @@ pub fn repeated(context: &Context) -> Vec<Finding> {
     };
     first.filter(|_| may_repeat).map(finding).into_iter().collect()
 }
+
+/// The operator's next write of a StatefulSet drops whatever else was put in its pod template.
+pub fn edited_templates(context: &Context) -> Vec<Finding> {
+    let explained: BTreeSet<_> = context.changes.iter().flat_map(|change| &change.pods).collect();
+    let unexplained = context
+        .route
+        .steps_of(StepKind::Restart)
+        .filter(|step| step.pod.as_ref().is_some_and(|pod| !explained.contains(pod)));
+    let racks: BTreeSet<_> =
+        unexplained.filter_map(|step| context.before().rack(step.rack.as_ref()?).map(|rack| &rack.name)).collect();
+    let finding = |name: &String| {
+        let rack = context.before().rack(name)?;
+        let added = words::list(rack.believed.as_ref()?.differences(&rack.revision.template));
+        let message = format!(
+            "The pod template of rack {name} has the {added}, which the operator did not write. This change makes it drop that, and the pods restart."
+        );
+        let remedy = "`kubectl scylla apply --safe` adopts the pods instead, if the annotation is kubectl's or you name it with --adopt-metadata.";
+        Some(Finding::new(FindingId::RedundantRollout, message, remedy))
+    };
+    racks.into_iter().filter_map(finding).collect()
+}

@@ -17,7 +17,7 @@ use crate::cluster::api::{Address, Api};
 use crate::cluster::connection::Connection;
 use crate::cluster::survey;
 use crate::engine::route::Outcome;
-use crate::finding::FindingId;
+
 use crate::manifest::{self, Document};
 use crate::object::path::Path;
 use crate::object::{Id, diff, write};
@@ -147,11 +147,8 @@ impl Session<'_> {
             (None, Some(name), false) => {
                 let mut loaded =
                     sources::live_as_they_are(&self.api, &self.api.namespace, Some(name), &self.configuration).await?;
-                // What is pending may come from anything, such as another operator. We only pace it.
-                loaded
-                    .subjects
-                    .iter_mut()
-                    .for_each(|subject| subject.settings.allowed.extend([FindingId::UnexpectedTemplate]));
+
+                loaded.subjects.iter_mut().for_each(|subject| subject.settings.open_ended = true);
                 loaded
             }
             _ => {

@@ -78,6 +78,7 @@ impl Configuration {
             reasons: layer.allowed.into_iter().filter(|(_, reason)| !reason.is_empty()).collect(),
             adopt_keys: layer.adopt_keys,
             repairs: self.repairs.clone(),
+            open_ended: false,
             max_restarts: layer.max_restarts,
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),

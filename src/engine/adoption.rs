@@ -8,7 +8,8 @@ use crate::operator::labels;
 use crate::operator::template::{Difference, Input};
 
 /// Keys that deployment tools write for their own bookkeeping, and that nothing in a pod acts on.
-const INERT_KEYS: [&str; 8] = [
+const INERT_KEYS: [&str; 9] = [
+    "kubectl.kubernetes.io/restartedAt",
     LAST_APPLIED,
     labels::NUDGE,
     "helm.sh/chart",
@@ -32,7 +33,7 @@ pub fn is_harmless(difference: &Difference, opted_in: &BTreeSet<String>) -> bool
     match difference {
         Difference::Input(input) => *input == Input::Seeds,
         Difference::Label(key) | Difference::Annotation(key) => {
-            let is_the_operators = key.starts_with("scylla/") || key.contains("scylla-operator.scylladb.com/");
+            let is_the_operators = key.starts_with("scylla/") || key.contains(labels::DOMAIN);
             is_bookkeeping(key) || (opted_in.contains(key) && !is_the_operators)
         }
     }

@@ -21,6 +21,8 @@ pub struct Goal {
     /// Pods that may be replaced while they are down, if the change can cure them.
     pub repairs: BTreeSet<String>,
     pub restoration: Option<Restoration>,
+    /// Pods may be restarted for differences that no known input accounts for.
+    pub open_ended: bool,
 }
 
 /// What going back takes besides writing the old object. The old templates are known, so any pod can be repaired.
@@ -28,6 +30,8 @@ pub struct Goal {
 pub struct Restoration {
     /// The keys that the abandoned change left on the ScyllaDBDatacenter.
     pub leftovers: Metadata,
+    /// The pods that it added. One that is not Ready may be streaming its data, and is left to finish.
+    pub newcomers: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -47,7 +47,7 @@ pub struct Node {
 pub enum Health {
     Ready,
     Unready,
-    /// Unready, for a reason that waiting will not cure, such as `CrashLoopBackOff`.
+    /// ScyllaDB is not running, for a reason that waiting will not cure, such as `CrashLoopBackOff`.
     Broken(String),
     /// Ready for Kubernetes, but the other nodes do not see it as up.
     Unseen,

@@ -187,12 +187,18 @@ impl Turn<'_> {
         self.pod_in_the_way().or_else(|| self.let_operator_through()).or(Some(Waiting::Templates(awaited).into()))
     }
 
+    /// A pod that is merely unready may be serving. It goes only when all that are down are still awaiting their repair.
     fn repair(&self) -> Option<Decision> {
-        let is_wanted = |pod: String| self.goal.repairs.contains(&pod) && !self.memory.has_repaired(&pod);
-        let mut down = self.state.nodes(|node| !node.is_ready()).map(|(seat, _)| seat);
         let cures = if self.goal.restoration.is_some() { Cures::Anything } else { Cures::Writable };
-        down.find(|&seat| is_wanted(self.state.pod_name(seat)) && cures.apply_to(self.state, seat))
-            .map(|seat| Action::Repair(seat, cures).into())
+        let is_due = |seat: Seat| {
+            let pod = self.state.pod_name(seat);
+            self.goal.repairs.contains(&pod) && !self.memory.has_repaired(&pod) && cures.apply_to(self.state, seat)
+        };
+        let down = || self.state.nodes(|node| !node.is_ready());
+        let all_are_due = down().all(|(seat, _)| is_due(seat));
+        let (seat, _) =
+            down().find(|(seat, node)| is_due(*seat) && (all_are_due || matches!(node.health, Health::Broken(_))))?;
+        Some(Action::Repair(seat, cures).into())
     }
 
     fn nudge(&self, index: usize) -> Decision {
@@ -218,6 +224,7 @@ impl Turn<'_> {
         let is_tolerated = self.goal.allowed.contains(&FindingId::UnexpectedTemplate);
         let differences = match self.state.required_of(&rack.name) {
             Some(required) if *required != rack.revision.template => required.differences(&rack.revision.template),
+            _ if self.goal.open_ended => return None,
             _ if rack.nodes.runs().any(|(_, node)| self.verdict(rack, node) == Some(Verdict::Unexplained)) => {
                 Vec::new()
             }
@@ -368,7 +375,9 @@ impl Turn<'_> {
     fn is_pending(&self) -> bool {
         let is_unsettled =
             |rack: &Rack| rack.is_restrained() || rack.frontier() > 0 || self.state.awaits_template(rack);
-        !self.upgrade_is_written() && self.state.racks.iter().any(is_unsettled)
+        let is_about_to_be_noticed = |rack: &Rack| rack.believed.is_some() && self.goal.cluster != self.state.cluster;
+        !self.upgrade_is_written()
+            && self.state.racks.iter().any(|rack| is_unsettled(rack) || is_about_to_be_noticed(rack))
     }
 
     fn upgrade_is_written(&self) -> bool {

@@ -149,7 +149,7 @@ fn update(state: &State) -> Phase {
         if let Some(fault) = dead_ends::unparsable_version(&rack.version, version) {
             return Some(Err(Rest::DeadEnd(fault)));
         }
-        if !rack.nudged && *required == rack.revision.template {
+        if !rack.nudged && !state.awaits_template(rack) {
             return None;
         }
         let fault_of = |(rack, required): (&Rack, &Arc<Template>)| {
@@ -195,7 +195,7 @@ impl State {
             Move::Restart(seat) => self.renew(seat),
             Move::Decommission(seat) | Move::Discard(seat) => {
                 let rack = &mut self.racks[seat.rack];
-                rack.replicas = seat.ordinal;
+                (rack.replicas, rack.believed) = (seat.ordinal, None);
                 if rack.nodes.count() > rack.replicas {
                     rack.nodes.pop();
                 }
@@ -207,7 +207,10 @@ impl State {
                 self.sort_racks();
             }
             Move::Prune(rack) => drop(self.racks.remove(rack)),
-            Move::Grow(rack) => self.racks[rack].replicas = self.cluster.members_of(&self.racks[rack].name),
+            Move::Grow(rack) => {
+                let rack = &mut self.racks[rack];
+                (rack.replicas, rack.believed) = (self.cluster.members_of(&rack.name), None);
+            }
             Move::Update(rack) => self.racks[rack].receive(self.required[rack].clone()),
             Move::Upgrade => {
                 for (rack, required) in self.racks.iter_mut().zip(&self.required) {
@@ -223,7 +226,7 @@ impl State {
         match action {
             Action::Hold(rack) => {
                 let rack = &mut self.racks[*rack];
-                (rack.partition, rack.holder) = (rack.replicas, Some(String::new()));
+                (rack.partition, rack.holder, rack.believed) = (rack.replicas, Some(String::new()), None);
             }
             Action::Pin { rack, partition } | Action::Restart(Seat { rack, ordinal: partition }) => {
                 self.racks[*rack].partition = *partition
@@ -319,6 +322,6 @@ impl Rack {
             .find(|revision| revision.template == template);
         self.version = template.label(labels::VERSION).to_owned();
         self.revision = same.cloned().unwrap_or_else(|| Revision::new(template, Evidence::Predicted));
-        (self.nudged, self.partition) = (false, self.partition.min(self.replicas));
+        (self.nudged, self.believed, self.partition) = (false, None, self.partition.min(self.replicas));
     }
 }

@@ -60,6 +60,9 @@ pub struct Rack {
     pub holder: Option<String>,
     pub nudged: bool,
     pub revision: Arc<Revision>,
+    /// Someone has added to the pod template, as `kubectl rollout restart` does. This is the template that the operator
+    /// still takes to be there, until it next has any reason to write the StatefulSet.
+    pub believed: Option<Arc<Template>>,
     /// The version label of the StatefulSet, which is what the operator compares.
     pub version: String,
     pub nodes: Nodes,
@@ -105,6 +108,7 @@ impl Rack {
             partition: 0,
             holder: None,
             nudged: false,
+            believed: None,
             version: template.label(labels::VERSION).to_owned(),
             revision,
             nodes,
@@ -224,7 +228,11 @@ impl State {
 
     /// Stores a ScyllaCluster. The operator has yet to act on it.
     pub fn write(&mut self, cluster: Arc<Cluster>) {
-        self.inheritable = handoff::inheritable(&cluster, &self.inheritable, self.operator.release);
+        let inheritable = handoff::inheritable(&cluster, &self.inheritable, self.operator.release);
+        if inheritable != self.inheritable || cluster.spec.min_ready_seconds != self.cluster.spec.min_ready_seconds {
+            self.racks.iter_mut().for_each(|rack| rack.believed = None);
+        }
+        self.inheritable = inheritable;
         self.required =
             template::project(&cluster, &self.inheritable, &self.operator).into_iter().map(Arc::new).collect();
         (self.cluster, self.exists) = (cluster, true);
@@ -278,7 +286,8 @@ impl State {
 
     /// Whether a StatefulSet has yet to get the template that the spec asks for.
     pub fn awaits_template(&self, rack: &Rack) -> bool {
-        self.required_of(&rack.name).is_some_and(|required| *required != rack.revision.template)
+        self.required_of(&rack.name)
+            .is_some_and(|required| required != rack.believed.as_ref().unwrap_or(&rack.revision.template))
     }
 
     /// Whether the operator has yet to give some rack its number of nodes.

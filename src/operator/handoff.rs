@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::release::{Behaviour, Release};
 use super::tidy::tidy;
 use crate::json::{self, Lenient};
+use crate::object::path::Path;
 use crate::object::{Cluster, Metadata};
 
 pub const HOST_NETWORKING: &str = "internal.scylla-operator.scylladb.com/host-networking";
@@ -24,6 +25,14 @@ pub const CARRIED_FIELDS: [(&str, &str); 5] = [
     (ALTERNATOR_HTTP, "spec.alternator.insecureEnableHTTP"),
     (ALTERNATOR_NO_AUTH, "spec.alternator.insecureDisableAuthorization"),
 ];
+
+/// Whether an edit of this field leaves the spec of the ScyllaDBDatacenter as it is.
+pub fn skips_the_datacenter(path: &Path) -> bool {
+    let carried = CARRIED_FIELDS.into_iter().map(|(_, field)| field);
+    carried
+        .chain(["spec.backups", "spec.repairs", "spec.cpuset", "spec.genericUpgrade"])
+        .any(|field| path.starts_with(&Path::of(field)))
+}
 
 /// The settings that have no field on a ScyllaDBDatacenter, as the annotations that carry them.
 pub fn carried(cluster: &Cluster) -> json::Strings {

@@ -5,6 +5,8 @@ use crate::availability::selector::Selector;
 use crate::json::Strings;
 use crate::object::Cluster;
 
+/// What the operator's own keys start with, after an optional `internal.`.
+pub const DOMAIN: &str = "scylla-operator.scylladb.com/";
 pub const CLUSTER: &str = "scylla/cluster";
 pub const DATACENTER: &str = "scylla/datacenter";
 pub const RACK: &str = "scylla/rack";

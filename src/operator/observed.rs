@@ -156,7 +156,12 @@ pub fn essence_differences(old: &Value, new: &Value) -> Vec<String> {
 }
 
 /// The inputs that [`with_cure`] can write, which are those that can keep a pod from starting.
-pub const CURES: [Input; 10] = [
+pub const CURES: [Input; 15] = [
+    Input::Seeds,
+    Input::Volumes,
+    Input::Mounts,
+    Input::AgentMounts,
+    Input::AgentSecret,
     Input::Image,
     Input::AgentImage,
     Input::Arguments,
@@ -177,7 +182,18 @@ pub fn with_cure(raw: &Value, wanted: &Template) -> Value {
     fn named_mut<'a>(pod: &'a mut Value, list: &str, name: &str) -> Option<&'a mut Value> {
         pod.get_mut(list)?.as_array_mut()?.iter_mut().find(|item| item["name"] == name)
     }
+    fn replace_users(parent: &mut Value, list: &str, wanted: &Value) {
+        let own = parent[list].items().iter().filter(|item| is_own(item) && !wanted.items().contains(&tidy(item)));
+        let items = own.chain(wanted.items()).cloned().collect();
+        put(parent, list, &items);
+    }
     let mut pod = raw["spec"].clone();
+    replace_users(&mut pod, "volumes", wanted.get(Input::Volumes));
+    if let Some(source) =
+        named_mut(&mut pod, "volumes", AGENT_CONFIG_VOLUME).and_then(|volume| volume.get_mut("secret"))
+    {
+        put(source, "secretName", wanted.get(Input::AgentSecret));
+    }
     let affinity = Some(wanted.get(Input::Affinity).clone()).filter(Value::is_object);
     put(&mut pod, "affinity", &affinity.unwrap_or(json!({})));
     put(&mut pod, "tolerations", wanted.get(Input::Tolerations));
@@ -189,10 +205,14 @@ pub fn with_cure(raw: &Value, wanted: &Template) -> Value {
     if let Some(agent) = named_mut(&mut pod, "containers", AGENT) {
         put(agent, "image", wanted.get(Input::AgentImage));
         put(agent, "resources", wanted.get(Input::AgentResources));
+        replace_users(agent, "volumeMounts", wanted.get(Input::AgentMounts));
     }
     if let Some(scylla) = named_mut(&mut pod, "containers", SCYLLA) {
         put(scylla, "image", wanted.get(Input::Image));
         put(scylla, "resources", wanted.get(Input::Resources));
+        replace_users(scylla, "volumeMounts", wanted.get(Input::Mounts));
+        let reseeded = with_seeds(&scylla["command"], wanted.get(Input::Seeds).text());
+        put(scylla, "command", &reseeded);
         let command = scylla["command"].items();
         if let Some(separator) = command.iter().position(|word| word == "--") {
             let command = [&command[..=separator], wanted.get(Input::Arguments).items()].concat();
@@ -203,6 +223,14 @@ pub fn with_cure(raw: &Value, wanted: &Template) -> Value {
     metadata.annotations.remove(labels::NUDGE);
     metadata.labels.insert(labels::VERSION.into(), wanted.label(labels::VERSION).into());
     json!({"metadata": metadata, "spec": pod})
+}
+
+/// Replaces or removes the seeds. A node that has none is not kept from starting by that, so none are added.
+fn with_seeds(command: &Value, seeds: &str) -> Value {
+    let Some(old) = words(command).find(|word| word.starts_with(BOOTSTRAP_FLAGS[0])) else { return command.clone() };
+    let new = if seeds.is_empty() { String::new() } else { format!("{}{seeds}", BOOTSTRAP_FLAGS[0]) };
+    let parts = command.items().iter().map(Lenient::text).filter(|part| *part != old || !new.is_empty());
+    parts.map(|part| part.replace(old, &new)).collect()
 }
 
 fn words(command: &Value) -> impl Iterator<Item = &str> {

@@ -67,6 +67,8 @@ pub enum Behaviour {
     ValidatesNames,
     /// A missing rack is created without waiting for the racks listed after it.
     CreatesRacksEagerly,
+    /// The ScyllaCluster reports the generation of its ScyllaDBDatacenter, and so lags for good after an edit that skips that.
+    CopiesGeneration,
     /// The ScyllaOperatorConfig has a status, with the images in effect.
     PublishesConfig,
     /// A flag in `scyllaArgs` replaces the one that the operator sets, and not the other way round.
@@ -97,6 +99,7 @@ impl Release {
             ServiceSelectsPodType | ValidatesNames | ChecksTaskNamesAtStart => self >= v(21, 0),
             CreatesRacksEagerly => self < v(21, 1),
             PublishesConfig => self >= v(14, 0),
+            CopiesGeneration => (v(15, 0)..v(19, 2)).contains(&self) || self == v(20, 0),
             PassesBareFlags => self >= v(16, 3) && self != v(17, 0),
             LetsArgumentsWin => self.does(PassesBareFlags) && self < v(20, 0),
         }

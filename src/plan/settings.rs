@@ -31,6 +31,8 @@ pub struct Settings {
     pub max_restarts: Option<u32>,
     pub adopt_keys: BTreeSet<String>,
     pub repairs: BTreeSet<String>,
+    /// The change was written by something else, and may hold more than the spec shows, such as new flags of the operator.
+    pub open_ended: bool,
     #[serde(skip)]
     pub route: RouteKind,
     #[serde(skip)]
@@ -52,6 +54,7 @@ impl Settings {
             reasons: earlier.reasons.into_iter().chain(self.reasons).collect(),
             adopt_keys: &self.adopt_keys | &earlier.adopt_keys,
             max_restarts: self.max_restarts.or(earlier.max_restarts),
+            open_ended: earlier.open_ended,
             ..self
         }
     }

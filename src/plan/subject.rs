@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::MOST_MEMBERS;
 use super::settings::Settings;
 use crate::engine::decision::{Goal, Restoration};
-use crate::engine::nodes::{Health, Node};
+use crate::engine::nodes::Health;
 use crate::engine::state::State;
 use crate::json::Lenient;
 use crate::manifest::{Document, Error, Location};
@@ -198,15 +198,18 @@ impl Subject {
 
     pub fn goal(&self) -> Goal {
         // Only a pod that is plainly broken is replaced unasked, unless it is our own canary that is being taken back.
-        let is_broken =
-            |node: &Node| matches!(node.health, Health::Broken(_)) || (self.restoration.is_some() && !node.is_ready());
-        let broken = self.before.nodes(is_broken).map(|(seat, _)| self.before.pod_name(seat));
+        let is_canary =
+            |pod: &String| self.restoration.as_ref().is_some_and(|restoration| !restoration.newcomers.contains(pod));
+        let down = self.before.nodes(|node| !node.is_ready()).map(|(seat, node)| (self.before.pod_name(seat), node));
+        let broken =
+            down.filter(|(pod, node)| matches!(node.health, Health::Broken(_)) || is_canary(pod)).map(|(pod, _)| pod);
         Goal {
             cluster: self.target.clone(),
             allowed: self.settings.allowed.clone(),
             adopt_keys: self.settings.adopt_keys.clone(),
             repairs: broken.chain(self.settings.repairs.clone()).collect(),
             restoration: self.restoration.clone(),
+            open_ended: self.settings.open_ended,
         }
     }
 

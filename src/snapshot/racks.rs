@@ -55,6 +55,9 @@ impl Reader<'_> {
         if let Some(revision) = self.revision(&spec["template"], &required).filter(|_| !is_at_rest) {
             rack.revision = revision;
         }
+        if is_at_rest && let Some(edited) = with_foreign_annotations(&required, set) {
+            (rack.revision, rack.believed) = (Revision::new(Arc::new(edited), Evidence::Predicted), Some(required));
+        }
         rack.partition = partition(set);
         rack.holder = set.annotation(labels::HOLD).map(str::to_owned);
         rack.nudged = spec["template"].annotation(labels::NUDGE).is_some();
@@ -182,6 +185,23 @@ impl Rack {
     }
 }
 
+/// The predicted template with the annotations that someone has added to the live one; none if there are none.
+fn with_foreign_annotations(predicted: &Template, set: &Value) -> Option<Template> {
+    // What pods inherit is on the StatefulSet too.
+    let is_foreign = |key: &String| {
+        !predicted.metadata.annotations.contains_key(key)
+            && set.annotation(key).is_none()
+            && !key.contains(labels::DOMAIN)
+    };
+    let mut live = set["spec"]["template"]["metadata"]["annotations"].strings();
+    live.retain(|key, _| is_foreign(key));
+    (!live.is_empty()).then(|| {
+        let mut edited = predicted.clone();
+        edited.metadata.annotations.extend(live);
+        edited
+    })
+}
+
 fn partition(set: &Value) -> u32 {
     set["spec"]["updateStrategy"]["rollingUpdate"]["partition"].count().unwrap_or(0)
 }
@@ -232,6 +252,10 @@ fn health(pod: &Value) -> Health {
     }
     if pod.condition("Ready")["status"] == "True" {
         return Health::Ready;
+    }
+    // Whatever ails the other containers, a ScyllaDB that runs may be serving.
+    if !pod["status"]["containerStatuses"].named("scylla")["state"]["running"].is_null() {
+        return Health::Unready;
     }
     let containers =
         ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|key| pod["status"][key].items());

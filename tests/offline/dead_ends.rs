@@ -36,3 +36,21 @@ fn a_service_can_be_invalid_too() {
     is_stuck("invalid label", &[], service("labels", json!({"team": "data platform"})));
     is_stuck("two families", &[], |cluster| cluster["spec"]["network"] = json!({"ipFamilies": ["IPv4", "IPv6"]}));
 }
+
+#[test]
+fn a_rack_is_not_emptied_where_a_lagging_status_would_keep_it_from_being_removed() {
+    let current = testbed::cluster(&[("a", 3), ("b", 1)]);
+    let shrunk = testbed::cluster(&[("a", 3)]);
+    let with_a_task = edited(&shrunk, |cluster| cluster["spec"]["repairs"] = json!([{"name": "weekly"}]));
+    let lagging = edited(&current, |cluster| {
+        (cluster["metadata"]["generation"], cluster["status"]) = (3.into(), json!({"observedGeneration": 2}))
+    });
+    for (current, desired, release, passes) in [
+        (&current, &shrunk, "1.16", true),
+        (&current, &with_a_task, "1.16", false),
+        (&lagging, &shrunk, "1.16", false),
+        (&current, &with_a_task, "1.21", true),
+    ] {
+        assert_eq!(plan(current, desired, &format!("--route safe --operator-version {release}"))["passes"], passes);
+    }
+}

@@ -72,11 +72,23 @@ impl Driver<'_> {
     }
 
     /// A pod that is held before it is recreated comes back on the old template, and would restart twice.
-    async fn let_a_restart_land(&self) {
-        for _ in 0..12 {
-            match self.read().await.map(|view| safe::next(&view.state, &self.goal, &self.job.database, &self.memory)) {
-                Ok(Decision::Wait(Waiting::Restart(_) | Waiting::Controller | Waiting::Scaling)) => sleep(RETRY).await,
+    async fn let_a_restart_land(&mut self) {
+        let (began, mut again) = (Instant::now(), std::pin::pin!(interruption()));
+        loop {
+            let decision =
+                self.read().await.map(|view| safe::next(&view.state, &self.goal, &self.job.database, &self.memory));
+            match decision {
+                // A pod takes 15 seconds to stop, or 60 behind a load balancer.
+                Ok(Decision::Wait(waiting @ Waiting::Restart(_))) if began.elapsed() < Duration::from_secs(90) => {
+                    let message = format!("to pause, as {waiting}; interrupt again to pause now");
+                    self.console.say(&self.id, &Event::Waiting { message: &message });
+                }
+                Ok(Decision::Wait(Waiting::Controller | Waiting::Scaling))
+                    if began.elapsed() < Duration::from_secs(3) => {}
                 _ => return,
+            }
+            if tokio::time::timeout(RETRY, &mut again).await.is_ok() {
+                return;
             }
         }
     }

@@ -15,14 +15,16 @@ use super::lock::Lock;
 use super::pace::{Controls, Pace};
 use super::view::View;
 use super::witness::Witness;
-use super::{Error, writes};
+use super::{Error, back_out, writes};
 use crate::availability::database::Database;
 use crate::cluster::api::Api;
 use crate::cluster::watch::Changes;
 use crate::engine::decision::{Decision, Goal, Memory, Waiting};
 use crate::engine::gate::Shut;
 use crate::engine::safe;
+use crate::engine::state::Rack;
 use crate::object::Id;
+use crate::object::path::Path;
 use crate::{checks, words};
 use guard::Partitions;
 
@@ -149,6 +151,7 @@ impl Driver<'_> {
         if let Some(what) = self.foreign_change(&view)? {
             return Ok(Some(Stop::Pause(format!("someone else changed {what}"))));
         }
+        self.note_grown_racks(&view).await?;
         let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
         let decision = match self.witness.decide(&mut view, &mut self.job.database, decide).await {
             Ok(decision) => decision,
@@ -183,6 +186,21 @@ impl Driver<'_> {
             }
             Decision::Do(action) => self.consider(&view, &action, changes).await,
         }
+    }
+
+    /// An abort must know this even if the node has failed by then.
+    async fn note_grown_racks(&mut self, view: &View) -> Result<(), Error> {
+        let journal = &mut self.job.journal;
+        let has_grown = |rack: &&Rack| {
+            let old = Path::rack(&rack.name).key("resources").get(&journal.start);
+            !old.is_null() && !journal.grown_racks.contains(&rack.name) && back_out::has_used_more_cpu(rack, old)
+        };
+        let grown: Vec<_> = view.state.racks.iter().filter(has_grown).map(|rack| rack.name.clone()).collect();
+        if grown.is_empty() {
+            return Ok(());
+        }
+        journal.grown_racks.extend(grown);
+        journal.save(self.api, &self.id).await
     }
 
     fn wait_on(&mut self, view: &View, waiting: &Waiting) -> Option<Stop> {

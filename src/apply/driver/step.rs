@@ -30,7 +30,7 @@ impl Driver<'_> {
         let step = view.name_of(kind, seat);
         let is_unforeseen =
             kind == StepKind::Restart && seat.is_some_and(|seat| !self.foreseen.contains(&view.state.pod_name(seat)));
-        if is_unforeseen && !self.goal.allowed.contains(&FindingId::UnexpectedTemplate) {
+        if is_unforeseen && !self.goal.open_ended && !self.goal.allowed.contains(&FindingId::UnexpectedTemplate) {
             return Ok(Some(Stop::Pause(format!(
                 "the next step, {step}, was not in the plan; resuming shows the new one"
             ))));

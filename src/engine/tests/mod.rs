@@ -67,6 +67,7 @@ fn scenario(random: &mut Rng) -> Scenario {
             adopt_keys: BTreeSet::new(),
             repairs: BTreeSet::new(),
             restoration: None,
+            open_ended: false,
         },
         factor,
         database: Database::new(&[keyspace], |_| &[Consistency::LocalQuorum], Vec::new()),

@@ -114,3 +114,38 @@ fn a_paused_apply_can_go_on_towards_a_corrected_manifest() {
     bench.assert_settled();
     assert_eq!(bench.memories(), ["12Gi"; 3]);
 }
+
+#[test]
+fn a_joining_node_is_left_to_finish_and_more_cpu_is_remembered() {
+    let bench = Bench::new(&[("a", 3)]);
+    bench.ns.kubelet.fail_pod("c-dc-a-3", Failure::NotReady);
+    let mut run = bench.start(&edited(&bench.with(more_memory), |cluster| racks(cluster)[0]["members"] = 4.into()), "");
+    run.wait_for("c-dc-a-3 is not Ready");
+    run.signal("INT");
+    run.finish().exits(4);
+    let mut abort = Background::start(&bench.user, &format!("{APPLY} --abort c"));
+    abort.wait_for("waiting: c-dc-a-3 is not Ready");
+    assert_eq!(bench.stops(), [""; 0]);
+    bench.ns.kubelet.heal();
+    abort.finish().exits(0);
+
+    let more_cpu = bench.with(|cluster| {
+        (racks(cluster)[0]["members"], racks(cluster)[0]["resources"]["limits"]["cpu"]) = (4.into(), "4".into())
+    });
+    bench.apply(&more_cpu, "--max-steps 1").exits(4);
+    bench.ns.kubelet.fail_now("c-dc-a-3", Failure::CrashLoop);
+    bench.go("--abort c --dry-run").exits(0).says("Rack a keeps its resources");
+}
+
+#[test]
+fn what_something_else_wrote_and_then_reverted_is_resumed() {
+    let bench = Bench::new(&[("a", 3)]);
+    support::run(&bench.user, "hold c").exits(0);
+    bench.ns.edit("ScyllaCluster", "c", more_memory);
+    bench.go("c --max-steps 1").exits(4);
+    bench.go("--abort c").exits(1).says("revert it where it came from");
+    bench.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["resources"]["limits"]["memory"] = "8Gi".into());
+    bench.go("--resume c").exits(0);
+    bench.assert_settled();
+    assert_eq!(bench.stops(), ["c-dc-a-2", "c-dc-a-2"]);
+}

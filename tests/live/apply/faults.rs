@@ -174,3 +174,23 @@ fn the_next_pod_stops_only_when_the_other_nodes_see_the_last_one_as_up() {
     completes_in_order(&bench, run);
     assert!(scylla.requests().iter().all(|request| request.contains(" GET ")));
 }
+
+#[test]
+fn pods_that_may_be_serving_are_repaired_one_at_a_time() {
+    let bench = Bench::new(THREE_RACKS);
+    for pod in ["c-dc-a-0", "c-dc-b-0"] {
+        bench.ns.kubelet.fail_now(pod, Failure::NotReady);
+    }
+    bench.ns.kubelet.fail_pod("c-dc-a-0", Failure::NotReady);
+    let mut run = bench.start(&bench.with(new_seeds), "--repair c-dc-a-0,c-dc-b-0");
+    run.wait_for("restart c-dc-a-0 (a repair");
+    wait_until("its new pod", || bench.ns.history().pods(What::Start) == ["c-dc-a-0"]);
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+    assert!(
+        scylla_container(&bench.ns.get("Pod", "c-dc-a-0"))["command"].to_string().contains("--external-seeds=10.0.0.2")
+    );
+    bench.ns.kubelet.recover("c-dc-a-0");
+    run.finish().exits(0);
+    assert_eq!(bench.stops(), ["c-dc-a-0", "c-dc-b-0"]);
+}

@@ -102,3 +102,34 @@ fn a_leftover_decommission_label_is_refused() {
         .says("stale-decommission-label");
     assert!(bench.ns.find("PersistentVolumeClaim", "data-c-dc-a-3").is_some());
 }
+
+#[test]
+fn the_annotation_of_a_rollout_restart_costs_no_second_one() {
+    let bench = Bench::new(&[("a", 3)]);
+    Run::of(&mut bench.ns.admin.kubectl(["rollout", "restart", "statefulset/c-dc-a"])).exits(0);
+    wait_until("that restart", || bench.stops().len() == 3);
+    bench.ns.wait_rolled_out("c");
+    bench.ns.mark();
+    assert_eq!(support::plan(&bench.user, &bench.cluster, "--no-probe").steps("direct"), [""; 0]);
+
+    let grown = bench.with(|cluster| racks(cluster)[0]["members"] = 4.into());
+    let plan = support::plan(&bench.user, &grown, "--no-probe");
+    assert_eq!(plan.steps("direct").len(), 5);
+    plan.finds("redundant-rollout", "kubectl.kubernetes.io/restartedAt");
+    bench.apply(&grown, "").exits(0);
+    assert_eq!(bench.ns.history().steps(), ["add c-dc-a-3"]);
+}
+
+#[test]
+fn an_interrupt_lets_a_stopping_pod_come_back_on_the_new_template() {
+    let bench = Bench::new(&[("a", 3)]);
+    bench.ns.patch("Pod", "c-dc-a-2", json!({"metadata": {"finalizers": ["example.com/slow"]}}));
+    let mut run = bench.start(&bench.with(more_memory), "");
+    run.wait_for("c-dc-a-2 is restarting");
+    run.signal("INT");
+    run.wait_for("interrupt again to pause now");
+    bench.ns.patch("Pod", "c-dc-a-2", json!({"metadata": {"finalizers": null}}));
+    run.finish().exits(4);
+    bench.assert_held();
+    assert_eq!(bench.memories(), ["8Gi", "8Gi", "16Gi"]);
+}
