@@ -89,10 +89,10 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         .with_gate(Some(RouteKind::Safe), Some(FailOn::Error));
     let api = connection.open().await?;
     let who = lock::whoami(&api).await;
-    let mut session =
-        Session { console: Console::new(arguments.output), arguments, connection, configuration, api, who };
-    let work = session.work().await?;
-    session.carry_out(work).await
+    let mut invocation =
+        Invocation { console: Console::new(arguments.output), arguments, connection, configuration, api, who };
+    let work = invocation.work().await?;
+    invocation.carry_out(work).await
 }
 
 #[derive(Default)]
@@ -108,7 +108,7 @@ impl From<Option<Job>> for Work {
     }
 }
 
-struct Session<'a> {
+struct Invocation<'a> {
     arguments: Arguments,
     connection: &'a Connection,
     configuration: Configuration,
@@ -117,7 +117,7 @@ struct Session<'a> {
     console: Console,
 }
 
-impl Session<'_> {
+impl Invocation<'_> {
     async fn live(&self, desired: Sorted) -> Result<Loaded, Error> {
         sources::live(desired, Absent::Kept, &self.api, self.connection, &self.configuration).await
     }

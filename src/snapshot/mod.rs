@@ -106,12 +106,14 @@ fn report(state: &State, stored: &Value, datacenter: Option<&Value>, gaps: Gaps)
             Some(condition["message"].text()).filter(|text| !text.is_empty()).unwrap_or(condition["reason"].text());
         (condition["status"] == status).then(|| text.replace('\n', " "))
     };
+    let degraded =
+        message(source, "Degraded", "True").or_else(|| message(stored, "Degraded", "True").filter(|_| behind));
     Report {
         behind,
         upgrading: !stored["status"]["upgrade"].is_null(),
         progressing: message(source, "Progressing", "True").or_else(|| message(source, "Available", "False")),
-        degraded: message(source, "Degraded", "True")
-            .or_else(|| message(stored, "Degraded", "True").filter(|_| behind)),
+        // Old releases cannot make a certificate for a cluster of no members, which adding one cures.
+        degraded: degraded.filter(|_| state.cluster.size() > 0),
     }
 }
 

@@ -1,0 +1,199 @@
+//! A route: its steps, what availability is during each, and how it ends.
+
+mod run;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::decision::{Action, Refusal, Stage};
+use super::simulation::Rest;
+use super::state::{Seat, State};
+use crate::availability::budget::Allowance;
+use crate::availability::database::Availability;
+use crate::json::Strings;
+use crate::words;
+pub use run::{direct, safe};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Route {
+    pub outcome: Outcome,
+    pub quorum_lost: bool,
+    pub steps: Vec<Step>,
+    /// The obstacle in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
+    /// The cluster where the route ended, which the obstacle refers to.
+    #[serde(skip)]
+    pub end: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Completes,
+    Rejected,
+    Stuck,
+    Refused,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    /// The operator goes no further.
+    Operator(Rest),
+    /// We go no further.
+    Refusal(Refusal),
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub action: StepKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rack: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    pub availability: Arc<Availability>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quorum_loss: Option<Loss>,
+    pub pdb: Vec<Allowance>,
+    /// The labels that the pod has afterwards.
+    #[serde(skip)]
+    pub labels: Option<Arc<Strings>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    Add,
+    Restart,
+    Decommission,
+    Adopt,
+    /// A pod and its volume are deleted with no decommission.
+    Delete,
+    Hold,
+    Write,
+    Deliver,
+    Release,
+    Upgrade,
+    Wait,
+    /// The pods of a workload that is no ScyllaDB node are replaced.
+    Replace,
+}
+
+/// Why a step loses quorum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Loss {
+    /// It would be safe if all nodes were up.
+    UnsafeNow,
+    /// It loses quorum even then.
+    Topology,
+    /// Quorum was lost before the step.
+    AlreadyLost,
+}
+
+impl Obstacle {
+    fn explain(&self, end: &State) -> Option<String> {
+        Some(match self {
+            Self::Operator(Rest::DeadEnd(fault) | Rest::Ignored(fault)) => fault.cause.clone(),
+            Self::Operator(Rest::Unready(seat)) => format!("The operator waits for {}.", end.pod_name(*seat)),
+            Self::Operator(Rest::Held(rack)) => {
+                format!("The operator waits for rack {}, which is held.", end.racks[*rack].name)
+            }
+            Self::Operator(Rest::Wedged(seat)) => {
+                format!("{} is leaving although it should stay.", end.pod_name(*seat))
+            }
+            Self::Refusal(Refusal::DecommissionInFlight(pod)) => format!("{pod} is leaving although it should stay."),
+            Self::Refusal(Refusal::StaleDecommissionLabel(pod)) => {
+                format!("{pod} is wrongly labelled as decommissioned.")
+            }
+            Self::Refusal(Refusal::Gate(shut)) => format!("With every node up, {shut}."),
+            Self::Operator(Rest::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
+        })
+    }
+}
+
+impl StepKind {
+    /// Whether the step starts or stops a node.
+    pub fn moves_a_node(self) -> bool {
+        matches!(self, Self::Add | Self::Restart | Self::Decommission | Self::Delete)
+    }
+}
+
+impl std::fmt::Display for StepKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Step {
+    /// A step that concerns no ScyllaDB cluster.
+    pub fn outside(action: StepKind, detail: String) -> Self {
+        Self {
+            action,
+            pod: None,
+            rack: None,
+            detail: Some(detail),
+            availability: Arc::default(),
+            quorum_loss: None,
+            pdb: Vec::new(),
+            labels: None,
+        }
+    }
+}
+
+impl Route {
+    /// A route that ends before its first write.
+    pub fn barred(outcome: Outcome, state: &State) -> Self {
+        Self { outcome, quorum_lost: false, steps: Vec::new(), explanation: None, obstacle: None, end: state.clone() }
+    }
+
+    pub fn steps_of(&self, kind: StepKind) -> impl Iterator<Item = &Step> {
+        self.steps.iter().filter(move |step| step.action == kind)
+    }
+
+    pub fn count(&self, kind: StepKind) -> usize {
+        self.steps_of(kind).count()
+    }
+}
+
+/// The step that an action is, and its node.
+pub fn step_of(action: &Action) -> Option<(StepKind, Option<Seat>)> {
+    Some(match action {
+        Action::Pin { .. } => return None,
+        Action::Hold(_) => (StepKind::Hold, None),
+        Action::Nudge(_) => (StepKind::Deliver, None),
+        Action::Release(_) => (StepKind::Release, None),
+        Action::Upgrade(_) => (StepKind::Upgrade, None),
+        Action::Write(Stage::Add(seat), _) => (StepKind::Add, Some(*seat)),
+        Action::Write(Stage::Decommission(seat), _) => (StepKind::Decommission, Some(*seat)),
+        Action::Write(..) | Action::Scrub(_) => (StepKind::Write, None),
+        Action::Adopt(seat) => (StepKind::Adopt, Some(*seat)),
+        Action::Restart(seat) | Action::Repair(seat, _) => (StepKind::Restart, Some(*seat)),
+    })
+}
+
+/// What an action is for, where its name does not say.
+pub fn describe(state: &State, action: &Action) -> Option<String> {
+    Some(match action {
+        Action::Write(Stage::Create, _) => "the cluster, with no members".into(),
+        Action::Write(Stage::Settings, _) => "all but the member counts".into(),
+        Action::Write(Stage::Finish, cluster) => {
+            let removed = state.cluster.racks().iter().filter(|rack| cluster.rack(&rack.name).is_none());
+            let removed = words::list(removed.map(|rack| &rack.name));
+            if removed.is_empty() { "the rest".into() } else { format!("without rack {removed}") }
+        }
+        Action::Upgrade(cluster) => {
+            format!("to {}; the operator drives it, and it cannot be paused", cluster.spec.version)
+        }
+        Action::Scrub(_) => "the ScyllaDBDatacenter, without the added keys".into(),
+        Action::Repair(..) => "a repair: it is down already".into(),
+        _ => return None,
+    })
+}
