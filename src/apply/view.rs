@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Error;
 use crate::cluster::api::Api;
 use crate::cluster::survey;
+use crate::cluster::watch::Stale;
 use crate::engine::route::StepKind;
 use crate::engine::state::{Seat, State};
 use crate::manifest::Document;
@@ -28,15 +29,33 @@ pub struct View {
 impl View {
     /// `desired` names the cluster, and stands in for it while it does not exist.
     pub async fn read(api: &Api, desired: &Cluster, peers: &[Id], operator: &Operator) -> Result<Self, Error> {
+        Self::refresh(api, desired, peers, operator, Inventory::default(), &Stale::Everything).await
+    }
+
+    /// The same, keeping of an earlier reading's `objects` those that are not stale.
+    pub async fn refresh(
+        api: &Api,
+        desired: &Cluster,
+        peers: &[Id],
+        operator: &Operator,
+        mut objects: Inventory,
+        stale: &Stale,
+    ) -> Result<Self, Error> {
         let id = &desired.id;
         let namespaces: BTreeSet<_> = peers.iter().chain([id]).map(|id| id.namespace.as_str()).collect();
-        let mut objects = Inventory::default();
-        survey::read_into(
-            &mut objects,
-            api,
-            namespaces.into_iter().flat_map(survey::workloads).chain(survey::config_maps(id)),
-        )
-        .await?;
+        let [managed_config, upgrade_context, _journal] = survey::config_maps(id);
+        let mut addresses: Vec<_> =
+            namespaces.into_iter().flat_map(survey::workloads).chain([managed_config, upgrade_context]).collect();
+        match stale.clone() {
+            Stale::Everything => objects = Inventory::default(),
+            Stale::Only(mut kinds) => {
+                // The operator's ConfigMaps have no watch. It reports on the ScyllaCluster when it changes one.
+                kinds.extend(kinds.contains(&Kind::ScyllaCluster).then_some(Kind::ConfigMap));
+                addresses.retain(|address| kinds.contains(&address.kind));
+                objects.forget(&kinds);
+            }
+        }
+        survey::read_into(&mut objects, api, addresses).await?;
         // What cannot be seen is never taken to be in order.
         if !objects.denied.is_empty() {
             let missing = objects.denied.iter().map(|kind| format!("read {}", kind.plural())).collect();

@@ -124,11 +124,13 @@ async fn repair(api: &Api, view: &View, seat: Seat, cures: Cures, journal: &Jour
         if status["observedGeneration"] != set["metadata"]["generation"] {
             continue;
         }
-        if status["currentRevision"] == status["updateRevision"] {
+        if status["currentRevision"] != status["updateRevision"] {
+            let change = json!({"status": {"currentRevision": status["updateRevision"]}});
+            api.merge(address.clone().status(), &survey::on_this_version(&set, change)).await?;
+        } else if status["currentReplicas"] == status["updatedReplicas"] {
+            // The controller has counted the pods anew, so it knows of the new current revision.
             return api.delete(Kind::Pod, view.pod(seat)).await;
         }
-        let change = json!({"status": {"currentRevision": status["updateRevision"]}});
-        api.merge(address.clone().status(), &survey::on_this_version(&set, change)).await?;
     }
     Err(Error::TimedOut { doing: format!("give {address} its cure"), after: MOMENT * 50 })
 }

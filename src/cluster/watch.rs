@@ -1,57 +1,88 @@
-//! Tells when something in a namespace may have changed. What changed is then read afresh, so a watch that
-//! expires, breaks or is not permitted costs a second and never a fact.
+//! Tells which kinds may have changed in a namespace. They are then read afresh, so a watch that expires, breaks or is
+//! not permitted costs a second and never a fact.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use futures::{AsyncBufReadExt, StreamExt};
-use tokio::sync::Notify;
+use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::api::{Address, Api};
 use super::survey;
 use crate::snapshot::inventory::Kind;
 
+/// How long what no watch has reported on is taken to be unchanged.
+const TRUST: Duration = Duration::from_secs(5);
+
 pub struct Changes {
-    changed: Arc<Notify>,
+    reports: Receiver<Kind>,
+    changed: BTreeSet<Kind>,
+    /// None once everything is due to be read.
+    trusted_since: Option<Instant>,
     _watches: JoinSet<()>,
+}
+
+/// What a reading must fetch again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stale {
+    Everything,
+    Only(BTreeSet<Kind>),
 }
 
 impl Changes {
     pub fn watch(api: &Api, namespace: &str) -> Self {
-        let (changed, mut watches) = (Arc::new(Notify::new()), JoinSet::new());
-        for address in
-            survey::workloads(namespace).into_iter().filter(|address| address.kind != Kind::ControllerRevision)
-        {
-            watches.spawn(follow(api.clone(), address, changed.clone()));
+        let ((sender, reports), mut watches) = (mpsc::channel(256), JoinSet::new());
+        for address in survey::workloads(namespace) {
+            watches.spawn(follow(api.clone(), address, sender.clone()));
         }
-        Self { changed, _watches: watches }
+        Self { reports, changed: BTreeSet::new(), trusted_since: None, _watches: watches }
     }
 
     /// Returns after a change, or after a while without one. `effort` is how long the last reading took.
-    pub async fn next(&self, effort: Duration) {
+    pub async fn next(&mut self, effort: Duration) {
         // A busy namespace must not make us read without a break, least of all from a slow API server.
-        tokio::time::sleep(effort.min(Duration::from_millis(400))).await;
-        let _ = tokio::time::timeout(Duration::from_secs(2), self.changed.notified()).await;
+        sleep(effort.min(Duration::from_millis(400))).await;
+        self.changed.extend(timeout(Duration::from_secs(2), self.reports.recv()).await.ok().flatten());
         // Changes come in bursts.
-        tokio::time::sleep(Duration::from_millis(40)).await;
+        sleep(Duration::from_millis(40)).await;
+    }
+
+    /// For our own writes, which the next reading must show whether or not a watch has yet.
+    pub fn note(&mut self, kinds: &[Kind]) {
+        self.changed.extend(kinds);
+    }
+
+    pub fn distrust(&mut self) {
+        self.trusted_since = None;
+    }
+
+    pub fn take(&mut self) -> Stale {
+        let mut changed = std::mem::take(&mut self.changed);
+        changed.extend(std::iter::from_fn(|| self.reports.try_recv().ok()));
+        if self.trusted_since.is_some_and(|since| since.elapsed() < TRUST) {
+            return Stale::Only(changed);
+        }
+        self.trusted_since = Some(Instant::now());
+        Stale::Everything
     }
 }
 
-async fn follow(api: Api, address: Address, changed: Arc<Notify>) {
-    let url = address.with("watch", "true").with("timeoutSeconds", "300").url();
+async fn follow(api: Api, address: Address, reports: Sender<Kind>) {
+    let (kind, url) = (address.kind, address.with("watch", "true").with("timeoutSeconds", "300").url());
     while let Ok(request) = http::Request::get(&url).body(Vec::new()) {
         match api.client.request_stream(request).await {
             Ok(stream) => {
                 let mut events = std::pin::pin!(stream.lines());
                 while let Some(Ok(_)) = events.next().await {
-                    changed.notify_one();
+                    let _ = reports.send(kind).await;
                 }
             }
             Err(kube::Error::Api(status)) if status.code == 404 => return,
             Err(_) => {}
         }
-        tokio::time::sleep(Duration::from_millis(700)).await;
-        changed.notify_one();
+        sleep(Duration::from_millis(700)).await;
+        let _ = reports.send(kind).await;
     }
 }

@@ -147,6 +147,11 @@ impl Inventory {
         names.into_iter().flatten().map(String::as_str)
     }
 
+    /// Drops the objects of these kinds, which are about to be read again.
+    pub fn forget(&mut self, kinds: &BTreeSet<Kind>) {
+        self.objects.retain(|kind, _| !kinds.contains(kind));
+    }
+
     pub fn is_complete(&self, kind: Kind) -> bool {
         self.complete.contains(&kind) && !self.denied.contains(&kind)
     }

@@ -18,13 +18,14 @@ use super::witness::Witness;
 use super::{Error, back_out, writes};
 use crate::availability::database::Database;
 use crate::cluster::api::Api;
-use crate::cluster::watch::Changes;
-use crate::engine::decision::{Decision, Goal, Memory, Waiting};
+use crate::cluster::watch::{Changes, Stale};
+use crate::engine::decision::{Action, Decision, Goal, Memory, Waiting};
 use crate::engine::gate::Shut;
 use crate::engine::safe;
 use crate::engine::state::Rack;
 use crate::object::Id;
 use crate::object::path::Path;
+use crate::snapshot::inventory::Inventory;
 use crate::{checks, words};
 use guard::Partitions;
 
@@ -116,9 +117,10 @@ pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &
 
 impl Driver<'_> {
     async fn drive(&mut self) -> Result<Stop, Error> {
-        let changes = Changes::watch(self.api, &self.id.namespace);
+        let (mut changes, mut objects) = (Changes::watch(self.api, &self.id.namespace), Inventory::default());
         loop {
-            match self.turn(&changes).await {
+            let turn = self.turn(&mut changes, &mut objects).await;
+            match turn.inspect_err(|_| changes.distrust()) {
                 Ok(None) => self.last_success = Instant::now(),
                 Ok(Some(stop)) => return Ok(stop),
                 // A write that lost a race is decided again at once, on what the winner made of the object.
@@ -145,15 +147,38 @@ impl Driver<'_> {
         View::read(self.api, &self.goal.cluster, &self.job.journal.peers, &self.job.subject.before.operator).await
     }
 
-    async fn turn(&mut self, changes: &Changes) -> Result<Option<Stop>, Error> {
-        let began = Instant::now();
-        let mut view = self.read().await?;
-        if let Some(what) = self.foreign_change(&view)? {
+    /// `objects` carries what was read from one turn to the next.
+    async fn turn(&mut self, changes: &mut Changes, objects: &mut Inventory) -> Result<Option<Stop>, Error> {
+        let (began, stale) = (Instant::now(), changes.take());
+        let (peers, operator) = (&self.job.journal.peers, &self.job.subject.before.operator);
+        let mut view =
+            View::refresh(self.api, &self.goal.cluster, peers, operator, std::mem::take(objects), &stale).await?;
+        // Only waiting, and what no pod can stop for, is decided on a partial reading.
+        let is_harmless = matches!(
+            safe::next(&view.state, &self.goal, &self.job.database, &self.memory),
+            Decision::Wait(_) | Decision::Do(Action::Hold(_) | Action::Nudge(_) | Action::Adopt(_))
+        );
+        if stale != Stale::Everything && !is_harmless {
+            changes.distrust();
+            return Ok(None);
+        }
+        let stop = self.decide(&mut view, changes, began.elapsed()).await;
+        *objects = view.objects;
+        stop
+    }
+
+    async fn decide(
+        &mut self,
+        view: &mut View,
+        changes: &mut Changes,
+        effort: Duration,
+    ) -> Result<Option<Stop>, Error> {
+        if let Some(what) = self.foreign_change(view)? {
             return Ok(Some(Stop::Pause(format!("someone else changed {what}"))));
         }
-        self.note_grown_racks(&view).await?;
+        self.note_grown_racks(view).await?;
         let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
-        let decision = match self.witness.decide(&mut view, &mut self.job.database, decide).await {
+        let decision = match self.witness.decide(view, &mut self.job.database, decide).await {
             Ok(decision) => decision,
             Err(error) if error.is_passing() => {
                 self.pace.gate_is_shut();
@@ -178,13 +203,13 @@ impl Driver<'_> {
                 Ok(Some(Stop::Pause(format!("{}: {} {}", finding.id, finding.message, finding.remedy))))
             }
             Decision::Wait(waiting) => {
-                let stop = self.wait_on(&view, &waiting);
+                let stop = self.wait_on(view, &waiting);
                 if stop.is_none() {
-                    changes.next(began.elapsed()).await;
+                    changes.next(effort).await;
                 }
                 Ok(stop)
             }
-            Decision::Do(action) => self.consider(&view, &action, changes).await,
+            Decision::Do(action) => self.consider(view, &action, changes).await,
         }
     }
 

@@ -24,8 +24,15 @@ impl Driver<'_> {
         &mut self,
         view: &View,
         action: &Action,
-        changes: &Changes,
+        changes: &mut Changes,
     ) -> Result<Option<Stop>, Error> {
+        match action {
+            Action::Hold(_) | Action::Pin { .. } | Action::Nudge(_) | Action::Release(_) | Action::Restart(_) => {
+                changes.note(&[Kind::StatefulSet])
+            }
+            Action::Adopt(_) => changes.note(&[Kind::Pod]),
+            Action::Write(..) | Action::Scrub(_) | Action::Repair(..) | Action::Upgrade(_) => changes.distrust(),
+        }
         let Some((kind, seat)) = route::step_of(action) else { return self.act(view, action).await.map(|()| None) };
         let step = view.name_of(kind, seat);
         let is_unforeseen =
@@ -45,7 +52,10 @@ impl Driver<'_> {
                     self.witness.last_started = seat.map(|seat| view.state.pod_name(seat));
                 }
             }
-            Verdict::LookAgain => self.last_progress = Instant::now(),
+            Verdict::LookAgain => {
+                changes.distrust();
+                self.last_progress = Instant::now();
+            }
             Verdict::Soak => {
                 let message =
                     format!("soaking for {} before: {step}", humantime::format_duration(self.pace.controls.soak));
