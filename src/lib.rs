@@ -11,6 +11,7 @@ mod json;
 mod manifest;
 mod object;
 mod operator;
+mod parallel;
 mod plan;
 mod policy;
 mod report;

@@ -154,14 +154,21 @@ impl Arguments {
             let past = Current { documents, ..Current::default() };
             return sources::offline(desired, past, Absent::Pruned, connection, configuration);
         }
-        let desired = self.desired.load_any(configuration)?;
+        let (desired, current) = std::thread::scope(|scope| {
+            let current = scope.spawn(|| self.load_current());
+            (
+                self.desired.load_any(configuration),
+                current.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            )
+        });
+        let desired = desired?;
         let absent = if self.prune { Absent::Pruned } else { Absent::Kept };
         if desired.has_nothing_to_plan() && absent == Absent::Kept {
             Ok(Loaded::default())
         } else if self.current.is_empty() {
             sources::live(desired, absent, &connection.open().await?, connection, configuration).await
         } else {
-            sources::offline(desired, self.load_current()?, absent, connection, configuration)
+            sources::offline(desired, current?, absent, connection, configuration)
         }
     }
 

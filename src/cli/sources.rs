@@ -228,11 +228,13 @@ fn pair(
     let gone: Vec<_> = gone.map(|(id, document)| (id.clone(), document.clone())).collect();
     configuration.check_factors(&datacenters(&World::default(), clusters.iter().chain(&gone)))?;
     let at_hand = datacenters(&world, &clusters);
-    let subject = |(id, manifest): (Id, Document)| {
-        let (current, settings) = (stored.get(&id), configuration.settings(&id, &at_hand)?);
-        Ok(noting_release(Subject::new(id, manifest, current, &world.current, settings)?, &world))
-    };
-    let subjects = clusters.into_iter().map(subject).collect::<Result<_, Error>>()?;
+    let settings: Vec<_> =
+        clusters.iter().map(|(id, _)| configuration.settings(id, &at_hand)).collect::<Result<_, _>>()?;
+    let subjects = crate::parallel::map(clusters.into_iter().zip(settings), |((id, manifest), settings)| {
+        let current = stored.get(&id);
+        Subject::new(id, manifest, current, &world.current, settings).map(|subject| noting_release(subject, &world))
+    });
+    let subjects = subjects.into_iter().collect::<Result<_, _>>()?;
     Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world, ..Loaded::default() })
 }
 

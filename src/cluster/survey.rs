@@ -41,10 +41,19 @@ pub fn operator() -> [Address; 2] {
     ]
 }
 
+/// Lists come from the API server's cache: a consistent one waits up to 100 ms for that to prove itself current. The
+/// ScyllaClusters themselves are read from storage, and so is all that an apply decides on.
 pub async fn survey(api: &Api, clusters: &[Id]) -> Result<Inventory, Error> {
     let namespaces = clusters.iter().map(|id| id.namespace.as_str()).collect::<BTreeSet<_>>();
-    let addresses =
-        namespaces.into_iter().flat_map(workloads).chain(clusters.iter().flat_map(config_maps)).chain(operator());
+    let cached = |address: Address| if address.name.is_none() { address.with("resourceVersion", "0") } else { address };
+    let themselves = clusters.iter().map(|id| Address::one(Kind::ScyllaCluster, &id.namespace, &id.name));
+    let addresses = namespaces
+        .into_iter()
+        .flat_map(workloads)
+        .chain(themselves)
+        .chain(clusters.iter().flat_map(config_maps))
+        .chain(operator())
+        .map(cached);
     let mut inventory = Inventory::default();
     read_into(&mut inventory, api, addresses).await?;
     Ok(inventory)

@@ -186,6 +186,15 @@ impl<'a> Classifier<'a> {
                 .filter(|rack| position(rack) > edit.path.rack_name().and_then(position))
                 .collect();
         }
+        if edit.path == write::last_applied_path() {
+            let recorded = |template: &'a Template| template.metadata.annotations.get(write::LAST_APPLIED);
+            return self
+                .changed
+                .iter()
+                .filter(|(_, old, new)| recorded(old) != recorded(new))
+                .map(|(rack, ..)| *rack)
+                .collect();
+        }
         let candidates: Vec<_> =
             self.changed.iter().filter(|(rack, ..)| edit.path.rack_name().is_none_or(|name| name == *rack)).collect();
         if candidates.is_empty() {

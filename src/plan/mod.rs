@@ -16,7 +16,6 @@ pub mod subject;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::availability::database::{Database, Demand};
@@ -116,13 +115,7 @@ impl Plan {
 /// One plan for each subject, in order.
 pub fn plan_all(subjects: &[Subject], world: &World) -> Vec<Plan> {
     let peers = databases::Directory::new(subjects, world);
-    let plan_one = |subject| plan(subject, &peers.of(subject), world);
-    // Starting threads costs as much as a few plans do.
-    if subjects.len() < 16 {
-        subjects.iter().map(plan_one).collect()
-    } else {
-        subjects.par_iter().map(plan_one).collect()
-    }
+    crate::parallel::map(subjects, |subject| plan(subject, &peers.of(subject), world))
 }
 
 pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {

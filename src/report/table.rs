@@ -30,12 +30,15 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
             .map(|plan| format!("{} {}", verdict::label(plan).0, plan.target.id));
         refused.flat_map(|line| text::indented(&line, 2)).try_for_each(|line| writeln!(out, "{line}"))?;
     }
-    for plan in plans {
+    let render = |plan| {
+        let sections = sections(plan, detail).into_iter().filter(|lines| !lines.is_empty());
+        sections.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+    };
+    for report in crate::parallel::map(plans, render) {
         if plans.len() != 1 {
             writeln!(out, "\n{}", "=".repeat(WIDTH))?;
         }
-        let sections = sections(plan, detail).into_iter().filter(|lines| !lines.is_empty());
-        writeln!(out, "{}", sections.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n"))?;
+        writeln!(out, "{report}")?;
     }
     Ok(())
 }
