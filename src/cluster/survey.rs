@@ -15,7 +15,7 @@ use crate::plan::subject::{DryRun, Subject};
 use crate::snapshot;
 use crate::snapshot::inventory::{Inventory, Kind};
 
-/// How many requests are under way at once.
+/// The most requests that are under way at once.
 pub const CONCURRENCY: usize = 24;
 
 /// What the engine's state is made from, in one namespace.
@@ -65,8 +65,11 @@ pub async fn read_into(
     api: &Api,
     addresses: impl IntoIterator<Item = Address>,
 ) -> Result<(), Error> {
+    let addresses: Vec<_> = addresses.into_iter().collect();
+    // Each request at once is a connection, and a TLS handshake costs more than a small request does.
+    let at_once = (addresses.len() / 4).clamp(4, CONCURRENCY);
     let mut answers =
-        stream::iter(addresses).map(async |address| (api.read(&address).await, address.kind)).buffered(CONCURRENCY);
+        stream::iter(addresses).map(async |address| (api.read(&address).await, address.kind)).buffered(at_once);
     while let Some((answer, kind)) = answers.next().await {
         match answer {
             Ok(objects) => inventory.insert_listed(kind, objects),

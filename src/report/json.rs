@@ -2,20 +2,18 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
 use crate::plan::Plan;
 
 /// A minor version adds keys; a major one may break.
 pub const FORMAT_VERSION: &str = "1.0";
 
 pub fn write(out: &mut dyn Write, plans: &[Plan]) -> io::Result<()> {
-    #[derive(Serialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Document<'a> {
-        format_version: &'a str,
-        plans: &'a [Plan],
+    // Each plan is encoded on its own, so that many can be at once. A string in JSON has no line break to indent.
+    let encoded =
+        crate::parallel::map(plans, |plan| serde_json::to_string_pretty(plan).map(|text| text.replace('\n', "\n    ")));
+    write!(out, "{{\n  \"formatVersion\": \"{FORMAT_VERSION}\",\n  \"plans\": [")?;
+    for (position, plan) in encoded.into_iter().enumerate() {
+        write!(out, "{}\n    {}", if position == 0 { "" } else { "," }, plan?)?;
     }
-    serde_json::to_writer_pretty(&mut *out, &Document { format_version: FORMAT_VERSION, plans })?;
-    writeln!(out)
+    writeln!(out, "\n  ]\n}}")
 }
