@@ -109,6 +109,8 @@ impl Scylla {
             "daemonEndpoints": {"kubeletEndpoint": {"Port": endpoint::listen(Arc::downgrade(&scylla), folder)}},
         });
         mirror.api.create("", &json!({"kind": "Node", "metadata": {"name": namespace}, "status": status})).unwrap();
+        // A new Node is tainted as not ready, and no controller here lifts that.
+        mirror.api.patch("Node", "", namespace, &json!({"spec": {"taints": null}})).unwrap();
         scylla
     }
 
