@@ -150,13 +150,16 @@ registry! {
         "`apply --safe` adopts the pods without a restart.";
     ClientSideApply "client-side-apply" Warning
         "Pods inherit the ScyllaCluster's metadata, so kubectl's last-applied annotation or a chart's version label turns any edit into a restart of every pod."
-        "Set spec.podMetadata.annotations (or labels) to a fixed, non-empty map, or always apply server-side.";
+        "Set spec.podMetadata.annotations (or labels) to a fixed, non-empty map, or always apply server-side. Once the object has the annotation, that takes a --field-manager other than kubectl.";
     PdbBlocked "pdb-blocked" Warning
         "A PodDisruptionBudget allows no eviction, so node drains hang; or the pods have none, so drains are not limited at all. A budget never slows the operator's rollouts, which delete pods."
         "The finding names the pods or budgets that are in the way.";
     UnexpectedTemplate "unexpected-template" Error
         "During `apply --safe`, the operator delivered a pod template other than the predicted one. The run pauses with every rack held."
         "Read the difference. Resume with `--allow unexpected-template` to restart for it, or abort.";
+    TemplateEdited "template-edited" Warning
+        "Someone has edited a StatefulSet's pod template. The operator leaves that until it next has any reason to write the StatefulSet, such as a new member. Then the edit is lost, and the pods restart."
+        "Put the setting in the ScyllaCluster with this change, or make sure that it is no longer needed.";
     UnsupportedOverride "unsupported-override" Warning
         "The ScyllaOperatorConfig pins an image or version that the operator would choose itself. ScyllaDB does not support a cluster that does, and its fixes and compatibility become yours to see to."
         "Remove the field. To pull from a private registry, mirror the operator's own image there and configure the nodes' registry mirror.";

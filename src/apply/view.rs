@@ -14,7 +14,7 @@ use crate::manifest::Document;
 use crate::object::{Cluster, Id};
 use crate::operator::Operator;
 use crate::plan::databases::Peer;
-use crate::plan::subject;
+use crate::plan::reading;
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::snapshot::{self, Gaps};
 
@@ -87,8 +87,7 @@ impl View {
 
 pub fn state_of(id: &Id, objects: &Inventory, operator: &Operator) -> Result<Option<State>, Error> {
     let Some(stored) = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name) else { return Ok(None) };
-    let (cluster, _) =
-        subject::read(id, stored.clone(), &Document::new(stored.clone(), &id.to_string()), operator.release)?;
+    let cluster = reading::read(id, &Document::new(stored.clone(), &id.to_string()), operator.release)?;
     Ok(Some(snapshot::build(stored, cluster, objects, operator.clone(), Gaps::Believe)))
 }
 

@@ -14,11 +14,12 @@ use crate::words;
 
 pub fn rejections(context: &Context) -> Vec<Finding> {
     let applies = |rejection: &&Rejection| context.is_direct() || rejection.ground != Ground::RackNotEmpty;
-    let finding = |Rejection { path, ground, complaint, remedy }: &Rejection| {
-        let id = if *ground == Ground::UnknownField { FindingId::UnknownField } else { FindingId::Rejected };
-        Finding::new(id, format!("{path} {complaint}"), remedy).at(path.clone())
-    };
-    context.subject.rejections.iter().filter(applies).map(finding).collect()
+    context.subject.rejections.iter().filter(applies).map(of_rejection).collect()
+}
+
+pub fn of_rejection(Rejection { path, ground, complaint, remedy }: &Rejection) -> Finding {
+    let id = if *ground == Ground::UnknownField { FindingId::UnknownField } else { FindingId::Rejected };
+    Finding::new(id, format!("{path} {complaint}"), remedy).at(path.clone())
 }
 
 /// Fields that are served although we do not know them, where they change.

@@ -3,6 +3,7 @@
 mod arguments;
 mod budgets;
 mod config;
+mod hand_edits;
 mod launch;
 mod manifest;
 mod obstacles;
@@ -34,6 +35,7 @@ use crate::plan::subject::Subject;
 use crate::snapshot::inventory::Kind;
 use crate::words;
 
+pub use manifest::of_rejection;
 pub use obstacles::of_refusal;
 pub use operator_upgrade::CLUSTER_DEFINITION;
 
@@ -66,7 +68,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     restarts::redundant,
     restarts::bookkeeping,
     restarts::repeated,
-    restarts::edited_templates,
+    hand_edits::undone,
     restart_budget::exceeded,
     budgets::health,
     budgets::cleanup,

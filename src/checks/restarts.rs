@@ -7,7 +7,7 @@ use crate::engine::adoption;
 use crate::engine::route::{Outcome, StepKind};
 use crate::finding::{Finding, FindingId};
 use crate::object::path::Path;
-use crate::object::write::{self, Via};
+use crate::object::write::{self, Recorder};
 use crate::operator::release::Behaviour;
 use crate::operator::template::Input;
 use crate::plan::changes::{Change, Class};
@@ -64,13 +64,14 @@ pub fn redundant(context: &Context) -> Vec<Finding> {
 /// The way in which the object is written restarts pods, whatever the edit is.
 pub fn bookkeeping(context: &Context) -> Vec<Finding> {
     const PIN_ANNOTATIONS: &str = "Set spec.podMetadata.annotations to a fixed, non-empty map, so that pods stop inheriting annotations; \
-        or always apply server-side. Until then, `kubectl scylla apply --safe` avoids the restarts.";
+        or always apply server-side, with a --field-manager other than kubectl. Until then, `kubectl scylla apply --safe` avoids the restarts.";
     const PIN_LABELS: &str = "Set spec.podMetadata.labels to the labels that pods should have, so that they stop inheriting the chart's. \
         Until then, `kubectl scylla apply --safe` avoids the restarts.";
     let (causes, pods) = sole_causes(context, is_bookkeeping, |_| false);
     let finding = causes.first().map(|first| {
         let what = match first.path == write::last_applied_path() {
-            true => "A client-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
+            true if context.subject.recorder == Some(Recorder::ApiServer) => "Under the field manager `kubectl`, even a server-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
+true => "A client-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
             false => format!("Pods inherit {}, which changes with each release of a chart or app", first.path),
         };
         let remedy = if first.path.starts_with(&Path::of("metadata.labels")) { PIN_LABELS } else { PIN_ANNOTATIONS };
@@ -85,7 +86,7 @@ pub fn bookkeeping(context: &Context) -> Vec<Finding> {
     let pods_inherit_it =
         subject.coming.iter().any(|template| template.metadata.annotations.contains_key(write::LAST_APPLIED));
     let hides_a_restart = context.is_direct()
-        && subject.via == Via::ClientSide
+        && subject.recorder.is_some()
         && pods_inherit_it
         && !context.moves_nodes()
         && subject.before.exists
@@ -113,25 +114,4 @@ pub fn repeated(context: &Context) -> Vec<Finding> {
             .at(Path::of("spec.alternator"))
     };
     first.filter(|_| may_repeat).map(finding).into_iter().collect()
-}
-
-/// The operator's next write of a StatefulSet drops whatever else was put in its pod template.
-pub fn edited_templates(context: &Context) -> Vec<Finding> {
-    let explained: BTreeSet<_> = context.changes.iter().flat_map(|change| &change.pods).collect();
-    let unexplained = context
-        .route
-        .steps_of(StepKind::Restart)
-        .filter(|step| step.pod.as_ref().is_some_and(|pod| !explained.contains(pod)));
-    let racks: BTreeSet<_> =
-        unexplained.filter_map(|step| context.before().rack(step.rack.as_ref()?).map(|rack| &rack.name)).collect();
-    let finding = |name: &String| {
-        let rack = context.before().rack(name)?;
-        let added = words::list(rack.believed.as_ref()?.differences(&rack.revision.template));
-        let message = format!(
-            "The pod template of rack {name} has the {added}, which the operator did not write. This change makes it drop that, and the pods restart."
-        );
-        let remedy = "`kubectl scylla apply --safe` adopts the pods instead, if the annotation is kubectl's or you name it with --adopt-metadata.";
-        Some(Finding::new(FindingId::RedundantRollout, message, remedy))
-    };
-    racks.into_iter().filter_map(finding).collect()
 }

@@ -55,7 +55,7 @@ fn wants(subject: &Subject, world: &World) -> Vec<Want> {
     let coming = || desired.racks().iter().zip(&subject.coming);
     let running = |rack: &str| before.rack(rack).into_iter().flat_map(|rack| rack.nodes.runs()).map(|(_, node)| node);
     let restarts = coming().any(|(rack, template)| {
-        running(&rack.name).any(|node| *node.revision.template != *template)
+        running(&rack.name).any(|node| node.revision.template != *template)
             || before.rack(&rack.name).is_some_and(|rack| rack.frontier() > 0)
     });
     let relabels = restarts

@@ -144,7 +144,7 @@ impl Turn<'_> {
         }
         let projected = state.project(&settings);
         let changes_pods = |(wanted, template): (&crate::object::spec::Rack, _)| {
-            state.required_of(&wanted.name).is_some_and(|now| **now != template)
+            state.required_of(&wanted.name).is_some_and(|now| *now != template)
         };
         let must_hold = self.is_pending() || settings.racks().iter().zip(projected).any(changes_pods);
         let hold = self.hold_all().filter(|_| must_hold);
@@ -375,9 +375,13 @@ impl Turn<'_> {
     fn is_pending(&self) -> bool {
         let is_unsettled =
             |rack: &Rack| rack.is_restrained() || rack.frontier() > 0 || self.state.awaits_template(rack);
-        let is_about_to_be_noticed = |rack: &Rack| rack.believed.is_some() && self.goal.cluster != self.state.cluster;
+
         !self.upgrade_is_written()
-            && self.state.racks.iter().any(|rack| is_unsettled(rack) || is_about_to_be_noticed(rack))
+            && self
+                .state
+                .racks
+                .iter()
+                .any(|rack| is_unsettled(rack) || self.state.undoes_hand_edit(rack, &self.goal.cluster))
     }
 
     fn upgrade_is_written(&self) -> bool {

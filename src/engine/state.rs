@@ -60,7 +60,7 @@ pub struct Rack {
     pub holder: Option<String>,
     pub nudged: bool,
     pub revision: Arc<Revision>,
-    /// Someone has added to the pod template, as `kubectl rollout restart` does. This is the template that the operator
+    /// Someone has edited the pod template, as `kubectl rollout restart` does. This is the template that the operator
     /// still takes to be there, until it next has any reason to write the StatefulSet.
     pub believed: Option<Arc<Template>>,
     /// The version label of the StatefulSet, which is what the operator compares.
@@ -229,18 +229,28 @@ impl State {
     /// Stores a ScyllaCluster. The operator has yet to act on it.
     pub fn write(&mut self, cluster: Arc<Cluster>) {
         let inheritable = handoff::inheritable(&cluster, &self.inheritable, self.operator.release);
-        if inheritable != self.inheritable || cluster.spec.min_ready_seconds != self.cluster.spec.min_ready_seconds {
+        if self.rewrites_every_rack(&cluster, &inheritable) {
             self.racks.iter_mut().for_each(|rack| rack.believed = None);
         }
         self.inheritable = inheritable;
-        self.required =
-            template::project(&cluster, &self.inheritable, &self.operator).into_iter().map(Arc::new).collect();
+        self.required = template::project(&cluster, &self.inheritable, &self.operator);
         (self.cluster, self.exists) = (cluster, true);
         self.sort_racks();
     }
 
+    fn rewrites_every_rack(&self, cluster: &Cluster, inheritable: &Metadata) -> bool {
+        *inheritable != self.inheritable || cluster.spec.min_ready_seconds != self.cluster.spec.min_ready_seconds
+    }
+
+    /// Whether `cluster` has the operator undo a hand edit of this rack's template, even if it asks for no new one.
+    pub fn undoes_hand_edit(&self, rack: &Rack, cluster: &Cluster) -> bool {
+        let inheritable = || handoff::inheritable(cluster, &self.inheritable, self.operator.release);
+        rack.believed.is_some()
+            && (cluster.members_of(&rack.name) != rack.replicas || self.rewrites_every_rack(cluster, &inheritable()))
+    }
+
     /// The templates that writing `cluster` would ask for.
-    pub fn project(&self, cluster: &Cluster) -> Vec<Template> {
+    pub fn project(&self, cluster: &Cluster) -> Vec<Arc<Template>> {
         template::project(
             cluster,
             &handoff::inheritable(cluster, &self.inheritable, self.operator.release),

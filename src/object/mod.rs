@@ -102,6 +102,11 @@ impl Cluster {
         Self { id: self.id.clone(), metadata: Metadata::of(&body), spec, body }
     }
 
+    /// A copy whose last-applied annotation records this manifest.
+    pub fn recording(&self, manifest: &Value, recorder: write::Recorder) -> Self {
+        self.with([(write::last_applied_path(), recorder.record(manifest, &self.id.namespace).into())])
+    }
+
     pub fn with_members(&self, rack: &str, members: u32) -> Self {
         self.with([(Path::rack(rack).key("members"), json!(members))])
     }

@@ -26,11 +26,46 @@ pub enum Via {
     Helm,
 }
 
+/// The field manager of `kubectl apply --server-side`, unless it is given another.
+const KUBECTL: &str = "kubectl";
+
+/// Who writes the last-applied annotation. The two spell it differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recorder {
+    Kubectl,
+    /// It keeps an annotation that is there up to date, in a server-side apply by the manager `kubectl`.
+    ApiServer,
+}
+
+impl Recorder {
+    /// The annotation for this manifest, byte for byte.
+    pub fn record(self, manifest: &Value, namespace: &str) -> String {
+        let mut annotations = manifest["metadata"]["annotations"].strings();
+        annotations.remove(LAST_APPLIED);
+        let has_map = self == Self::Kubectl || manifest["metadata"]["annotations"].is_object();
+        let mut recorded = manifest.clone();
+        Path::of("metadata.annotations").set(&mut recorded, json!(has_map.then_some(annotations)));
+        Path::of("metadata.namespace").set(&mut recorded, json!(Some(namespace).filter(|name| !name.is_empty())));
+        json::encode_as_go(&recorded)
+    }
+}
+
 impl Via {
+    pub fn recorder(self, stored: &Value) -> Option<Recorder> {
+        let is_kubectl = || server_side_manager(stored).is_none_or(|manager| manager == KUBECTL);
+        match self {
+            Self::ClientSide => Some(Recorder::Kubectl),
+            Self::ServerSide if stored.annotation(LAST_APPLIED).is_some() && is_kubectl() => Some(Recorder::ApiServer),
+            Self::ServerSide | Self::Helm => None,
+        }
+    }
+
     /// How this object was written before; nothing for a plain manifest.
     pub fn read_off(stored: &Value) -> Option<Self> {
-        if stored.annotation(LAST_APPLIED).is_some() {
-            Some(Self::ClientSide)
+        if let Some(recorded) = stored.annotation(LAST_APPLIED) {
+            let is_the_servers =
+                server_side_manager(stored) == Some(KUBECTL) && !recorded.contains(r#""metadata":{"annotations":"#);
+            Some(if is_the_servers { Self::ServerSide } else { Self::ClientSide })
         } else if !came_from_a_cluster(stored) {
             None
         } else if stored.annotation(HELM_RELEASE).is_some() {
@@ -53,16 +88,6 @@ pub fn without_server_fields(manifest: &Value) -> Value {
         clean.get_mut("metadata").and_then(|metadata| json::remove(metadata, key));
     }
     clean
-}
-
-/// The annotation that `kubectl apply` writes for this manifest, byte for byte.
-pub fn last_applied(manifest: &Value, namespace: &str) -> String {
-    let mut annotations = manifest["metadata"]["annotations"].strings();
-    annotations.remove(LAST_APPLIED);
-    let mut recorded = manifest.clone();
-    Path::of("metadata.annotations").set(&mut recorded, json!(annotations));
-    Path::of("metadata.namespace").set(&mut recorded, json!(Some(namespace).filter(|name| !name.is_empty())));
-    json::encode_as_go(&recorded)
 }
 
 pub fn last_applied_path() -> Path {
@@ -166,7 +191,7 @@ mod tests {
         let manifest = json!({"kind": "K", "metadata": {"name": "c"}, "spec": {"args": "a&b"}});
         let expected =
             r#"{"kind":"K","metadata":{"annotations":{},"name":"c","namespace":"n"},"spec":{"args":"a\u0026b"}}"#;
-        assert_eq!(last_applied(&manifest, "n"), format!("{expected}\n"));
+        assert_eq!(Recorder::Kubectl.record(&manifest, "n"), format!("{expected}\n"));
     }
 
     #[test]

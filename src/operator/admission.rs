@@ -36,6 +36,13 @@ impl Rejection {
         Self { path, ground: Ground::Invalid, complaint: complaint.into(), remedy: remedy.into() }
     }
 
+    /// What the API server said.
+    pub fn of_dry_run(message: &str) -> Self {
+        let complaint = format!("is refused in a dry run: {message}");
+        let ground = if message.contains("unknown field") { Ground::UnknownField } else { Ground::Invalid };
+        Self { ground, ..Self::invalid(Path::of("spec"), complaint, "Correct what the message names.") }
+    }
+
     pub fn of_issue(Issue { path, problem }: Issue, release: Release) -> Self {
         let unknown = |complaint, remedy| Self { path: path.clone(), ground: Ground::UnknownField, complaint, remedy };
         match problem {

@@ -4,6 +4,7 @@ pub mod admission;
 pub mod config;
 pub mod dead_ends;
 pub mod fields;
+pub mod hand_edits;
 pub mod handoff;
 pub mod labels;
 pub mod observed;

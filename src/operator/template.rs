@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -39,6 +40,8 @@ pub enum Input {
     Alternator,
     /// Fields that the cluster serves and we have no rule for.
     Unruled,
+    /// The names of other fields of the pod that someone has set on the StatefulSet.
+    HandEdits,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -115,7 +118,7 @@ impl fmt::Display for Difference {
 }
 
 /// A cluster's pod templates, in the order of its racks. `inheritable` comes from [`handoff::inheritable`].
-pub fn project(cluster: &Cluster, inheritable: &Metadata, operator: &Operator) -> Vec<Template> {
+pub fn project(cluster: &Cluster, inheritable: &Metadata, operator: &Operator) -> Vec<Arc<Template>> {
     let shared = shared_by_all_racks(cluster, inheritable, operator);
     let for_rack = |(position, rack): (usize, &Rack)| {
         let mut template = shared.clone();
@@ -130,7 +133,7 @@ pub fn project(cluster: &Cluster, inheritable: &Metadata, operator: &Operator) -
         template.set(Input::AgentMounts, tidy(&json!(rack.agent_volume_mounts)));
         template.set(Input::ConfigMap, json!(rack.config_map()));
         template.set(Input::AgentSecret, json!(rack.agent_secret()));
-        template
+        Arc::new(template)
     };
     cluster.racks().iter().enumerate().map(for_rack).collect()
 }

@@ -93,7 +93,7 @@ pub fn classify(subject: &Subject) -> Vec<Change> {
 
     // kubectl's own annotation changes with every edit. It is listed where it restarts a pod that nothing else does.
     let explained: BTreeSet<_> = changes.iter().flat_map(|change| change.pods.clone()).collect();
-    let is_in_the_manifest = subject.via != write::Via::ClientSide;
+    let is_in_the_manifest = subject.recorder.is_none();
     let recorded = recorded.into_iter().map(|edit| classifier.change(edit));
     changes
         .extend(recorded.filter(|change| is_in_the_manifest || change.pods.iter().any(|pod| !explained.contains(pod))));
@@ -146,8 +146,8 @@ struct Classifier<'a> {
 impl<'a> Classifier<'a> {
     fn new(subject: &'a Subject) -> Self {
         let pairs = subject.desired.racks().iter().zip(&subject.coming);
-        let kept =
-            pairs.filter_map(|(rack, new)| Some((rack.name.as_str(), &**subject.before.required_of(&rack.name)?, new)));
+        let kept = pairs
+            .filter_map(|(rack, new)| Some((rack.name.as_str(), &**subject.before.required_of(&rack.name)?, &**new)));
         Self { subject, changed: kept.filter(|(_, old, new)| old != new).collect() }
     }
 
@@ -208,7 +208,8 @@ impl<'a> Classifier<'a> {
         let alone = what_if(&self.subject.before.cluster, &edit.after);
         let without = std::cell::LazyCell::new(|| what_if(&self.subject.desired, &edit.before));
         let is_changed = |(rack, old, new): &&&(&str, &Template, &Template)| {
-            alone.get(*rack) != Some(old) || without.get(*rack) != Some(new)
+            alone.get(*rack).is_none_or(|alone| **alone != **old)
+                || without.get(*rack).is_none_or(|without| **without != **new)
         };
         candidates.iter().filter(is_changed).map(|(rack, ..)| *rack).collect()
     }
@@ -299,7 +300,7 @@ fn with_a_restart(edit: &Edit, rule: Rule) -> (Class, &'static str) {
     match rule.need {
         Need::JoiningNode => (Class::BootstrapOnly, rule.why),
         _ if edit.path == write::last_applied_path() => {
-            (Class::RolloutTriggering, "A client-side apply records the whole manifest here, and pods inherit it.")
+            (Class::RolloutTriggering, "`kubectl apply` records the whole manifest here, and pods inherit it.")
         }
         _ if is_respelled_quantity(&edit.path, &edit.before, &edit.after) => {
             (Class::RolloutTriggering, "It is the same amount, but the pod template keeps its notation and so changes.")

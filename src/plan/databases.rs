@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::input::World;
+use super::reading;
 use super::settings::ReplicationFactor;
-use super::subject::{self, Subject};
+use super::subject::Subject;
 use crate::availability::database::{Database, EVERY_KEYSPACE, Weight};
 use crate::availability::keyspace::{Keyspace, Replication};
 use crate::availability::replicas::Datacenter;
@@ -60,9 +61,7 @@ impl Directory {
         for stored in world.current.everywhere(Kind::ScyllaCluster).filter(|stored| !planned.contains(&Id::of(stored)))
         {
             let (id, operator) = (Id::of(stored), &first.before.operator);
-            if let Ok((cluster, _)) =
-                subject::read(&id, stored.clone(), &Document::new(stored.clone(), ""), operator.release)
-            {
+            if let Ok(cluster) = reading::read(&id, &Document::new(stored.clone(), ""), operator.release) {
                 let state = snapshot::build(stored, cluster, &world.current, operator.clone(), Gaps::Assume);
                 let database =
                     world.databases.get(&id).or(first.settings.database.as_ref().filter(|name| *name == EVERY_CLUSTER));

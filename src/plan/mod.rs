@@ -5,6 +5,7 @@ pub mod databases;
 pub mod gathered;
 pub mod input;
 pub mod operator_config;
+pub mod reading;
 pub mod removal;
 pub mod saved;
 pub mod settings;
@@ -31,7 +32,7 @@ use crate::snapshot::budgets;
 use changes::Change;
 use databases::Peer;
 use input::World;
-use settings::{FailOn, RouteKind};
+use settings::{FailOn, RouteKind, Settings};
 use subject::Subject;
 
 /// The most members that one cluster may have. It bounds the length of a plan.
@@ -100,6 +101,13 @@ impl Plan {
         self.findings.iter().filter(|finding| !finding.allowed).map(|finding| finding.severity).max()
     }
 
+    /// Excuses the findings that are allowed, puts the worst first, and decides whether it passes.
+    fn gated(mut self, settings: &Settings) -> Self {
+        self.findings.iter_mut().for_each(|finding| settings.excuse(finding));
+        self.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        Self { passes: !self.fails_on(settings.fail_on), ..self }
+    }
+
     pub fn fails_on(&self, level: FailOn) -> bool {
         let has_error = self.severity() == Some(Severity::Error);
         match level {
@@ -130,13 +138,11 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
     let mut findings =
         checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
     for finding in &mut findings {
-        settings.excuse(finding);
         finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref()));
     }
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
 
     let release = before.operator.release;
-    let mut plan = Plan {
+    Plan {
         target: Target { kind: KIND, id: subject.desired.id.clone() },
         operation: if before.exists { Operation::Update } else { Operation::Create },
         operator_version: release.minor_name(),
@@ -154,9 +160,8 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
         source: subject.manifest.location(),
         staging: None,
         objects: subject.for_diff(),
-    };
-    plan.passes = !plan.fails_on(settings.fail_on);
-    plan
+    }
+    .gated(settings)
 }
 
 fn direct_route(subject: &Subject, database: &Database, world: &World) -> Route {

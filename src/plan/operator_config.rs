@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::changes::{Change, Class};
+use super::reading;
 use super::settings::Settings;
 use super::subject::{self, DryRun};
 use super::{Operation, Plan, Target};
@@ -15,7 +16,7 @@ use crate::object::diff::{self, Edit};
 use crate::object::path::Path;
 use crate::object::write::{self, Via};
 use crate::object::{Id, Metadata};
-use crate::operator::admission::{Ground, Rejection};
+use crate::operator::admission::Rejection;
 use crate::operator::config::{KIND, NAME, REACHES, Reach, SPEC};
 use crate::operator::fields::Need;
 use crate::operator::release::{Behaviour, Release};
@@ -80,7 +81,7 @@ impl ConfigSubject {
         let mut rejections = Vec::new();
         for issue in issues {
             match &issue.problem {
-                Problem::WrongType { expected } => return Err(subject::wrong_type(&manifest, &issue.path, expected)),
+                Problem::WrongType { expected } => return Err(reading::wrong_type(&manifest, &issue.path, expected)),
                 _ if write::came_from_a_cluster(&stored) && !issue.path.get(&stored).is_null() => {}
                 _ => rejections.push(Rejection::of_issue(issue, release)),
             }
@@ -96,8 +97,8 @@ impl ConfigSubject {
     pub fn object(&self) -> Value {
         let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
         object["metadata"]["name"] = self.manifest.name().into();
-        if self.via == Via::ClientSide {
-            write::last_applied_path().set(&mut object, write::last_applied(&self.manifest.value, "").into());
+        if let Some(recorder) = self.via.recorder(&self.stored) {
+            write::last_applied_path().set(&mut object, recorder.record(&self.manifest.value, "").into());
         }
         object
     }
@@ -106,11 +107,7 @@ impl ConfigSubject {
         match dry_run {
             DryRun::Accepted => self.rejections.clear(),
             DryRun::Refused(message) if self.rejections.is_empty() => {
-                self.rejections.push(Rejection::invalid(
-                    Path::of("spec"),
-                    format!("is refused in a dry run: {message}"),
-                    "Correct what the message names.",
-                ));
+                self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
             DryRun::NotTried(why) => self.assumptions.push(format!("No server-side dry run ({why}).")),
@@ -125,16 +122,15 @@ impl ConfigSubject {
         let changes: Vec<_> = edits.map(|edit| self.change(edit, objects)).collect();
         let mut findings = self.findings(&changes);
         for finding in &mut findings {
-            self.settings.excuse(finding);
-            finding.location = subject::locate(&self.manifest, finding.path.as_ref());
+            finding.location = reading::locate(&self.manifest, finding.path.as_ref());
         }
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+
         let mut assumptions = self.assumptions.clone();
         if self.stored["status"].is_null() && !changes.is_empty() {
             assumptions.push("No status was seen: a new value differs from the operator's default.".into());
         }
         let route = self.route(&changes);
-        let mut plan = Plan {
+        Plan {
             target: Target { kind: KIND, id: self.id() },
             operation: if self.stored.is_null() { Operation::Create } else { Operation::Update },
             operator_version: self.release.minor_name(),
@@ -148,13 +144,12 @@ impl ConfigSubject {
             safe: route,
             findings,
             assumptions,
-            location: subject::locate(&self.manifest, None),
+            location: reading::locate(&self.manifest, None),
             source: self.manifest.location(),
             staging: None,
             objects: [&current, &self.desired].map(|side| json!({"spec": side["spec"]})),
-        };
-        plan.passes = !plan.fails_on(self.settings.fail_on);
-        plan
+        }
+        .gated(&self.settings)
     }
 
     fn change(&self, Edit { path, before, after }: Edit, objects: &Inventory) -> Change {
@@ -179,7 +174,7 @@ impl ConfigSubject {
             Some(reach) => workloads(reach, objects),
             None => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
         };
-        let location = subject::locate(&self.manifest, Some(&path));
+        let location = reading::locate(&self.manifest, Some(&path));
         Change { path, before, after, class, restarts_pods: !pods.is_empty(), pods, reason, location }
     }
 
@@ -197,10 +192,7 @@ impl ConfigSubject {
     }
 
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
-        let rejected = self.rejections.iter().map(|Rejection { path, ground, complaint, remedy }| {
-            let id = if *ground == Ground::UnknownField { FindingId::UnknownField } else { FindingId::Rejected };
-            Finding::new(id, format!("{path} {complaint}"), remedy).at(path.clone())
-        });
+        let rejected = self.rejections.iter().map(crate::checks::of_rejection);
         let unruled = changes.iter().filter(|change| change.class == Class::Unknown).map(|change| {
             let message = format!(
                 "There is no rule for {}. It may restart the pods of every ScyllaCluster at once.",

@@ -18,16 +18,16 @@ pub fn plan(subject: &Subject) -> Plan {
         words::count(nodes, "node")
     );
     let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
-    let mut finding =
+    let finding =
         Finding { location: subject.locate(None), ..Finding::new(FindingId::ClusterRemoved, message, remedy) };
-    settings.excuse(&mut finding);
+
     let [current, _] = subject.for_diff();
-    let mut plan = Plan {
+    Plan {
         target: Target { kind: KIND, id: subject.id().clone() },
         operation: Operation::Delete,
         operator_version: release.minor_name(),
         operator_release: release.to_string(),
-        via: settings.via.unwrap_or(subject.via),
+        via: subject.via,
         route: settings.route,
         passes: true,
         changes: Vec::new(),
@@ -43,7 +43,6 @@ pub fn plan(subject: &Subject) -> Plan {
         source: subject.manifest.location(),
         staging: None,
         objects: [current, Value::Null],
-    };
-    plan.passes = !plan.fails_on(settings.fail_on);
-    plan
+    }
+    .gated(settings)
 }

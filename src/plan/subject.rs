@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::MOST_MEMBERS;
+use super::reading::{self, require_whole, stray_keys};
 use super::settings::Settings;
 use crate::engine::decision::{Goal, Restoration};
 use crate::engine::nodes::Health;
@@ -12,10 +12,10 @@ use crate::engine::state::State;
 use crate::json::Lenient;
 use crate::manifest::{Document, Error, Location};
 use crate::object::path::Path;
-use crate::object::write::{self, LAST_APPLIED, Via};
+use crate::object::write::{self, LAST_APPLIED, Recorder, Via};
 use crate::object::{Cluster, Id};
 use crate::operator::Operator;
-use crate::operator::admission::{self, Ground, Rejection};
+use crate::operator::admission::{self, Rejection};
 use crate::operator::release::{Behaviour, NEWEST, Release};
 use crate::operator::schema::{self, Issue, Problem};
 use crate::operator::template::Template;
@@ -37,8 +37,10 @@ pub struct Subject {
     /// Set when the safe route goes back to where an apply began.
     pub restoration: Option<Restoration>,
     /// The templates that `desired` asks for, by rack.
-    pub coming: Vec<Template>,
+    pub coming: Vec<Arc<Template>>,
     pub via: Via,
+    /// Who rewrites the last-applied annotation in the direct write, if anyone does.
+    pub recorder: Option<Recorder>,
     pub rejections: Vec<Rejection>,
     /// Fields that the cluster serves and we have no rule for.
     pub unruled: Vec<Issue>,
@@ -72,30 +74,30 @@ impl Subject {
         let release = operator.release;
         let stored = current.map_or(Value::Null, |current| current.value.clone());
         let via = via(&stored, &settings, release, &mut assumptions);
+        let recorder = via.recorder(&stored);
 
         let clean = write::without_server_fields(&manifest.value);
         require_whole(&manifest)?;
-        let (mut desired, issues) = read(&id, write::merged(&stored, &clean, via), &manifest, release)?;
+        let (mut desired, issues) = reading::read_as(&id, write::merged(&stored, &clean, via), &manifest, release)?;
         let before = match current {
             Some(current) => {
                 require_whole(current)?;
-                let (mut cluster, _) = read(&id, stored.clone(), current, release)?;
-                if via == Via::ClientSide && !write::came_from_a_cluster(&stored) {
-                    cluster = with_last_applied(&cluster, &stored);
+                let mut cluster = reading::read(&id, current, release)?;
+                if let Some(recorder) = recorder.filter(|_| !write::came_from_a_cluster(&stored)) {
+                    cluster = cluster.recording(&stored, recorder);
                 }
                 snapshot::build(&stored, cluster, objects, operator, Gaps::Assume)
             }
             None => State::absent(&desired, operator),
         };
         let is_its_own_export = write::came_from_a_cluster(&manifest.value) && desired == *before.cluster;
-        if via == Via::ClientSide && !is_its_own_export {
-            // kubectl records all of the file, even the `status: {}` that a generator left in it.
-            desired = with_last_applied(&desired, &manifest.value);
-        } else if via == Via::ClientSide
-            && release.does(Behaviour::InheritsMetadata)
-            && desired.spec.pod_metadata.annotations.as_ref().is_none_or(|own| own.is_empty())
-        {
-            assumptions.push("The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.".into());
+        let pods_inherit = release.does(Behaviour::InheritsMetadata)
+            && desired.spec.pod_metadata.annotations.as_ref().is_none_or(|own| own.is_empty());
+        match recorder {
+            // All of the file is recorded, even the `status: {}` that a generator left in it.
+            Some(recorder) if !is_its_own_export => desired = desired.recording(&manifest.value, recorder),
+            Some(_) if pods_inherit => assumptions.push("The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.".into()),
+            _ => {}
         }
 
         let is_served = |issue: &Issue| match issue.problem {
@@ -113,37 +115,54 @@ impl Subject {
         rejections.extend(emptied.filter_map(|rack| admission::review_removal(&rack.name, &stored)));
 
         // The safe route ends on the annotation that `kubectl apply` would write, so that the next one changes nothing.
-        let records =
-            (via == Via::ClientSide || stored.annotation(LAST_APPLIED).is_some()) && desired != *before.cluster;
-        let target = Arc::new(if records { with_last_applied(&desired, &manifest.value) } else { desired.clone() });
-        let coming = before.project(&desired);
-        let mut subject = Self {
-            settings,
-            manifest,
-            stored,
-            before,
-            desired: Arc::new(desired),
-            target,
-            restoration: None,
-            coming,
-            via,
-            rejections,
-            unruled,
-            assumptions,
-            leaving: None,
-            was_probed: false,
+        let desired = Arc::new(desired);
+        let target = match recorder.is_none() && stored.annotation(LAST_APPLIED).is_some() && desired != before.cluster
+        {
+            true => Arc::new(desired.recording(&manifest.value, Recorder::Kubectl)),
+            false => desired.clone(),
         };
-        subject.note_gaps(objects);
-        Ok(subject)
+        let coming = before.project(&desired);
+        let subject = Self::unwritten(manifest, stored, before, via, settings, assumptions);
+        Ok(Self { desired, target, coming, recorder, rejections, unruled, ..subject }.noting_gaps(objects))
     }
 
     /// A cluster with no change to its manifest, for what is pending on it or is about to be.
     pub fn as_it_is(id: Id, current: &Document, objects: &Inventory, settings: Settings) -> Result<Self, Error> {
-        // Nothing is written, and this is the way of writing that adds nothing of its own.
-        let unwritten = Settings { via: Some(Via::Helm), ..settings.clone() };
-        let subject = Self::new(id, current.clone(), Some(current), objects, unwritten)?;
-        let desired = subject.before.cluster.clone();
-        Ok(Self { settings, ..subject }.toward(desired))
+        let mut assumptions = Vec::new();
+        let operator = operator(&id, objects, &settings, &mut assumptions)
+            .map_err(|cause| Error::at(current.location(), cause))?;
+        require_whole(current)?;
+        let (stored, cluster) = (&current.value, reading::read(&id, current, operator.release)?);
+        let before = snapshot::build(stored, cluster, objects, operator, Gaps::Assume);
+        let via = settings.via.or(Via::read_off(stored)).unwrap_or(Via::ClientSide);
+        Ok(Self::unwritten(current.clone(), stored.clone(), before, via, settings, assumptions).noting_gaps(objects))
+    }
+
+    fn unwritten(
+        manifest: Document,
+        stored: Value,
+        before: State,
+        via: Via,
+        settings: Settings,
+        assumptions: Vec<String>,
+    ) -> Self {
+        Self {
+            settings,
+            manifest,
+            stored,
+            desired: before.cluster.clone(),
+            target: before.cluster.clone(),
+            restoration: None,
+            coming: before.required.clone(),
+            before,
+            via,
+            recorder: None,
+            rejections: Vec::new(),
+            unruled: Vec::new(),
+            assumptions,
+            leaving: None,
+            was_probed: false,
+        }
     }
 
     /// The same cluster on its way to exactly this object, which was admitted before.
@@ -179,15 +198,7 @@ impl Subject {
                 self.rejections.retain(|rejection| self.unruled.iter().all(|issue| issue.path != rejection.path));
             }
             DryRun::Refused(message) if self.rejections.is_empty() => {
-                let mut refused = Rejection::invalid(
-                    Path::of("spec"),
-                    format!("is refused in a dry run: {message}"),
-                    "Correct what the message names.",
-                );
-                if message.contains("unknown field") {
-                    refused.ground = Ground::UnknownField;
-                }
-                self.rejections.push(refused);
+                self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
             DryRun::NotTried(why) => self.assumptions.push(format!(
@@ -215,7 +226,7 @@ impl Subject {
 
     /// Where a field, or else the object, stands in the manifest.
     pub fn locate(&self, path: Option<&Path>) -> Option<Location> {
-        locate(&self.manifest, path)
+        reading::locate(&self.manifest, path)
     }
 
     pub fn for_diff(&self) -> [Value; 2] {
@@ -228,6 +239,11 @@ impl Subject {
             }
         }
         sides
+    }
+
+    fn noting_gaps(mut self, objects: &Inventory) -> Self {
+        self.note_gaps(objects);
+        self
     }
 
     /// Says what the objects at hand left open.
@@ -288,11 +304,12 @@ pub fn operator(
 
 fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut Vec<String>) -> Via {
     let (via, note) = match (settings.via, Via::read_off(stored)) {
-        (Some(Via::ServerSide), Some(Via::ClientSide)) => (
+        (Some(Via::ServerSide), Some(Via::ClientSide)) if write::server_side_manager(stored).is_none() => (
             Via::ServerSide,
-            "The field manager is not `kubectl`: under that name a server-side apply also rewrites the last-applied annotation.",
+            "The field manager is `kubectl`: only under that name does a server-side apply rewrite the last-applied annotation.",
         ),
         (Some(via), _) | (None, Some(via @ (Via::ClientSide | Via::Helm))) => return via,
+        (None, Some(Via::ServerSide)) if stored.annotation(LAST_APPLIED).is_some() => return Via::ServerSide,
         (None, Some(Via::ServerSide)) => (
             Via::ServerSide,
             "Written server-side, since the object has no last-applied annotation (set it with --via).",
@@ -305,95 +322,4 @@ fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut 
         assumptions.push(note.into());
     }
     via
-}
-
-fn with_last_applied(cluster: &Cluster, manifest: &Value) -> Cluster {
-    cluster.with([(write::last_applied_path(), write::last_applied(manifest, &cluster.id.namespace).into())])
-}
-
-fn require_whole(document: &Document) -> Result<(), Error> {
-    let datacenter = &document.value["spec"]["datacenter"];
-    if datacenter["name"].is_null() && (datacenter.is_object() || datacenter.is_null()) {
-        let keys =
-            [&document.value, &document.value["spec"], datacenter].into_iter().zip(["spec", "datacenter", "name"]);
-        let mut near_misses = keys.filter(|(parent, key)| parent[key].is_null()).filter_map(|(parent, key)| {
-            schema::likely(key, parent.as_object()?.keys().map(String::as_str))
-                .map(|written| format!("is {written} meant to be {key}?"))
-        });
-        let hint = near_misses.next().unwrap_or("if it is a kustomize patch, plan the built result with -k DIR".into());
-        return Err(Error::at(
-            document.locate("/spec/datacenter"),
-            format!("this ScyllaCluster is no whole object, as it has no spec.datacenter.name; {hint}"),
-        ));
-    }
-    for map in ["labels", "annotations"] {
-        let (path, entries) = (Path::of("metadata").key(map), &document.value["metadata"][map]);
-        if !entries.is_null() && !entries.is_object() {
-            return Err(wrong_type(document, &path, "a mapping"));
-        }
-        if let Some((key, _)) =
-            entries.as_object().into_iter().flatten().find(|(_, value)| !value.is_string() && !value.is_null())
-        {
-            return Err(wrong_type(document, &path.key(key), "a string"));
-        }
-    }
-    Ok(())
-}
-
-/// Fills in defaults. A value of the wrong type is bad input; whatever else the CRD would refuse is returned.
-pub fn read(id: &Id, mut object: Value, source: &Document, release: Release) -> Result<(Cluster, Vec<Issue>), Error> {
-    let issues = object.get_mut("spec").map(|spec| schema::conform(spec, release)).unwrap_or_default();
-    for issue in &issues {
-        if let Problem::WrongType { expected } = &issue.problem {
-            return Err(wrong_type(source, &issue.path, expected));
-        }
-    }
-    let cluster =
-        Cluster::new(id.clone(), &object).map_err(|error| Error::at(source.locate("/spec"), error.to_string()))?;
-    if cluster.size() > MOST_MEMBERS || cluster.racks().len() > MOST_RACKS {
-        let cause = format!(
-            "this cluster has {} members in {}; the limits are {MOST_MEMBERS} and {MOST_RACKS}",
-            cluster.size(),
-            words::count(cluster.racks().len(), "rack")
-        );
-        return Err(Error::at(source.locate("/spec/datacenter/racks"), cause));
-    }
-    Ok((cluster, issues))
-}
-
-const MOST_RACKS: usize = 200;
-
-pub fn locate(manifest: &Document, path: Option<&Path>) -> Option<Location> {
-    let location = path.map_or_else(|| manifest.location(), |path| manifest.locate(&path.pointer(&manifest.value)));
-    (location.line > 0).then_some(location)
-}
-
-pub fn wrong_type(source: &Document, path: &Path, expected: &str) -> Error {
-    let (value, pointer) = (path.get(&source.value), path.pointer(&source.value));
-    let spelled = source.spelling(&pointer).map_or_else(|| value.to_string(), str::to_owned);
-    let quote = format!("; write it in quotes, as \"{spelled}\"");
-    let (found, hint) = match value {
-        Value::Number(_) => (format!("{spelled} is a number"), quote),
-        Value::Bool(_) => (format!("{spelled} is a boolean"), quote),
-        Value::String(_) => (format!("{value} is a string"), String::new()),
-        Value::Array(_) => ("this is a list".to_owned(), String::new()),
-        Value::Object(_) => ("this is not one".to_owned(), String::new()),
-        Value::Null => ("this is empty".to_owned(), String::new()),
-    };
-    let hint = if expected.contains("string") || expected.contains("quoted") { hint } else { String::new() };
-    Error::at(source.locate(&pointer), format!("{path} must be {expected}, but {found}{hint}"))
-}
-
-/// Keys beside `spec` or in `metadata` that no object has, which is what a slip in indentation makes.
-fn stray_keys(manifest: &Value) -> Vec<Issue> {
-    const TOP: &str = "apiVersion kind metadata spec status";
-    const METADATA: &str = "name namespace labels annotations finalizers ownerReferences generateName deletionTimestamp deletionGracePeriodSeconds";
-    let strays = |parent: Path, known: &'static str| {
-        let keys = parent.get(manifest).as_object().into_iter().flatten().map(|(key, _)| key);
-        keys.filter(move |key| !known.split(' ').any(|known| known == *key)).map(move |key| Issue {
-            path: parent.clone().key(key),
-            problem: Problem::Unknown { likely: schema::likely(key, known.split(' ')).map(str::to_owned) },
-        })
-    };
-    strays(Path::default(), TOP).chain(strays(Path::of("metadata"), METADATA)).collect()
 }

@@ -1,5 +1,7 @@
 //! The PodDisruptionBudgets that select a cluster's nodes, and the other pods that they select.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::inventory::{Inventory, Kind};
@@ -10,12 +12,12 @@ use crate::json::Lenient;
 use crate::operator::template::Template;
 
 /// Adds the budgets of `source` that select a node now or on one of the `coming` templates, replacing any of the same name.
-pub fn add(state: &mut State, source: &Inventory, pods: &Inventory, coming: &[Template]) {
+pub fn add(state: &mut State, source: &Inventory, pods: &Inventory, coming: &[Arc<Template>]) {
     let namespace = state.cluster.id.namespace.clone();
     for budget in source.all(Kind::PodDisruptionBudget, &namespace).filter_map(Budget::parse) {
-        let templates = state.required.iter().map(AsRef::as_ref).chain(coming);
+        let mut templates = state.required.iter().chain(coming);
         let concerns_us = state.selected(&budget.selector).pods > 0
-            || templates.into_iter().any(|template| budget.selector.matches(&template.metadata.labels));
+            || templates.any(|template| budget.selector.matches(&template.metadata.labels));
         state.budgets.retain(|known| known.name != budget.name);
         state.budgets.extend(concerns_us.then_some(budget));
     }

@@ -10,9 +10,9 @@ use super::{Gaps, stateful_sets};
 use crate::engine::nodes::{Evidence, Health, Mark, Node, Nodes, Revision};
 use crate::engine::state::{Leftover, POD_INDEX, POD_NAME, Rack, Report, State};
 use crate::json::Lenient;
-use crate::operator::labels;
 use crate::operator::observed::{self, ManagedConfig};
 use crate::operator::template::Template;
+use crate::operator::{hand_edits, labels};
 use crate::plan::MOST_MEMBERS;
 
 pub struct Reader<'a> {
@@ -52,11 +52,16 @@ impl Reader<'_> {
         let (spec, status) = (&set["spec"], &set["status"]);
         let required = self.state.required_of(name).cloned().unwrap_or_default();
         let mut rack = Rack::settled(name, spec["replicas"].count().unwrap_or(1).min(MOST_MEMBERS), &required);
-        if let Some(revision) = self.revision(&spec["template"], &required).filter(|_| !is_at_rest) {
-            rack.revision = revision;
-        }
-        if is_at_rest && let Some(edited) = with_foreign_annotations(&required, set) {
-            (rack.revision, rack.believed) = (Revision::new(Arc::new(edited), Evidence::Predicted), Some(required));
+        match self.revision(&spec["template"], &required) {
+            Some(live) if !is_at_rest => rack.revision = live,
+            Some(live) => {
+                let edited = hand_edits::put_into(&required, &live.template, set);
+                if edited != *required {
+                    (rack.revision, rack.believed) =
+                        (Revision::new(Arc::new(edited), Evidence::Predicted), Some(required));
+                }
+            }
+            None => {}
         }
         rack.partition = partition(set);
         rack.holder = set.annotation(labels::HOLD).map(str::to_owned);
@@ -183,23 +188,6 @@ impl Rack {
         self.partition = 0;
         self.nodes.update_all(|node| node.mark = node.mark.filter(|mark| *mark != Mark::Maintenance));
     }
-}
-
-/// The predicted template with the annotations that someone has added to the live one; none if there are none.
-fn with_foreign_annotations(predicted: &Template, set: &Value) -> Option<Template> {
-    // What pods inherit is on the StatefulSet too.
-    let is_foreign = |key: &String| {
-        !predicted.metadata.annotations.contains_key(key)
-            && set.annotation(key).is_none()
-            && !key.contains(labels::DOMAIN)
-    };
-    let mut live = set["spec"]["template"]["metadata"]["annotations"].strings();
-    live.retain(|key, _| is_foreign(key));
-    (!live.is_empty()).then(|| {
-        let mut edited = predicted.clone();
-        edited.metadata.annotations.extend(live);
-        edited
-    })
 }
 
 fn partition(set: &Value) -> u32 {

@@ -48,6 +48,31 @@ fn last_applied_is_predicted_byte_for_byte() {
 }
 
 #[test]
+fn a_server_side_apply_rewrites_the_annotation_only_under_kubectls_own_name() {
+    let cluster = testbed::cluster(&[("a", 1)]);
+    let ns = written_by("apply", &cluster);
+    if ns.release().minor() < 12 {
+        return;
+    }
+    let desired = edited(&cluster, |cluster| cluster["spec"]["automaticOrphanedNodeCleanup"] = true.into());
+    let first = plan(&ns.admin, &desired, "--via server-side");
+    assert_eq!(first.steps("direct"), ["restart c-dc-a-0"]);
+    first.finds("client-side-apply", "even a server-side apply");
+    ns.mark();
+    kubectl(&ns.admin, "apply --server-side --force-conflicts", &desired);
+    let recorded = items(&first["changes"]).iter().find(|change| text(&change["path"]).contains(LAST_APPLIED)).unwrap();
+    assert_eq!(recorded["after"], ns.get("ScyllaCluster", "c")["metadata"]["annotations"][LAST_APPLIED]);
+    testbed::wait_until("the restart", || ns.history().steps() == first.steps("direct"));
+    ns.wait_rolled_out("c");
+    let again = plan(&ns.admin, &desired, "");
+    assert_eq!((text(&again["via"]), changed_paths(&again)), ("server-side", vec![]));
+
+    let ns = written_by("apply", &cluster);
+    kubectl(&ns.admin, "apply --server-side --force-conflicts --field-manager=deployer", &cluster);
+    assert_eq!(plan(&ns.admin, &desired, "--via server-side").steps("direct"), [""; 0]);
+}
+
+#[test]
 fn only_what_the_same_writer_set_is_removed() {
     let with = |labels| edited(&testbed::cluster(&[("a", 1)]), |cluster| cluster["metadata"]["labels"] = labels);
     let (labelled, bare) = (with(json!({"kept": "1", "mine": "1"})), with(json!({"kept": "1"})));

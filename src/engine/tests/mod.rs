@@ -122,8 +122,7 @@ fn run(Scenario { mut state, goal, factor, database }: Scenario, random: &mut Rn
                 );
                 if let Action::Write(_, written) = &action {
                     let scales = written.racks().iter().any(|rack| rack.size() != state.cluster.members_of(&rack.name));
-                    let retemplates =
-                        state.project(written).iter().zip(&state.required).any(|(new, old)| new != &**old);
+                    let retemplates = state.project(written).iter().zip(&state.required).any(|(new, old)| new != old);
                     assert!(!(scales && retemplates), "members and a template were written together");
                 }
                 memory.note(&state, &action);

@@ -106,10 +106,7 @@ fn a_leftover_decommission_label_is_refused() {
 #[test]
 fn the_annotation_of_a_rollout_restart_costs_no_second_one() {
     let bench = Bench::new(&[("a", 3)]);
-    Run::of(&mut bench.ns.admin.kubectl(["rollout", "restart", "statefulset/c-dc-a"])).exits(0);
-    wait_until("that restart", || bench.stops().len() == 3);
-    bench.ns.wait_rolled_out("c");
-    bench.ns.mark();
+    edit_by_hand(&bench, "rollout restart statefulset/c-dc-a");
     assert_eq!(support::plan(&bench.user, &bench.cluster, "--no-probe").steps("direct"), [""; 0]);
 
     let grown = bench.with(|cluster| racks(cluster)[0]["members"] = 4.into());
@@ -118,6 +115,46 @@ fn the_annotation_of_a_rollout_restart_costs_no_second_one() {
     plan.finds("redundant-rollout", "kubectl.kubernetes.io/restartedAt");
     bench.apply(&grown, "").exits(0);
     assert_eq!(bench.ns.history().steps(), ["add c-dc-a-3"]);
+}
+
+/// Edits the first rack's StatefulSet with kubectl, and lets that roll out.
+fn edit_by_hand(bench: &Bench, edit: &str) {
+    Run::of(&mut bench.ns.admin.kubectl(edit.split(' '))).exits(0);
+    wait_until("that edit to roll", || bench.stops().len() == 3);
+    bench.ns.wait_rolled_out("c");
+    bench.ns.mark();
+}
+
+#[test]
+fn a_hand_edit_stays_until_the_operator_next_writes_the_stateful_set() {
+    let bench = Bench::new(&[("a", 3)]);
+    edit_by_hand(&bench, "set resources statefulset/c-dc-a -c scylla --limits=memory=16Gi");
+    let plan = |desired: &Value| support::plan(&bench.user, desired, "--no-probe");
+    let elsewhere = plan(&bench.with(|cluster| cluster["spec"]["automaticOrphanedNodeCleanup"] = true.into()));
+    assert_eq!([elsewhere.steps("direct"), elsewhere.steps("safe"), elsewhere.alarms()], [[""; 0]; 3]);
+    let in_line = plan(&bench.with(more_memory));
+    assert_eq!([in_line.steps("direct"), in_line.alarms()], [[""; 0]; 2]);
+
+    let grown = bench.with(|cluster| racks(cluster)[0]["members"] = 4.into());
+    let foreseen = plan(&grown);
+    foreseen.finds("template-edited", "by hand: Resources");
+    assert_eq!(foreseen.steps_of("direct", &["restart"]).len(), 4);
+    bench.apply(&grown, "").exits(0);
+    assert_eq!(bench.ns.history().steps(), foreseen.steps("safe"));
+    assert_eq!(bench.memories(), ["8Gi"; 4]);
+}
+
+#[test]
+fn a_hand_edit_of_a_field_that_the_spec_lacks_is_told_by_its_manager() {
+    let bench = Bench::new(&[("a", 3)]);
+    edit_by_hand(&bench, "set env statefulset/c-dc-a -c scylla DEBUG=1");
+    let grown = bench.with(|cluster| racks(cluster)[0]["members"] = 4.into());
+    let plan = support::plan(&bench.user, &grown, "--no-probe");
+    plan.finds("template-edited", "by hand: env");
+    bench.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["members"] = 4.into());
+    wait_until("the foreseen steps", || bench.ns.history().steps() == plan.steps("direct"));
+    bench.ns.wait_rolled_out("c");
+    assert_eq!(support::plan(&bench.user, &grown, "--no-probe").alarms(), [""; 0]);
 }
 
 #[test]
