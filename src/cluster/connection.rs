@@ -75,7 +75,8 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 }
 
 fn broken(error: impl std::error::Error) -> Error {
-    Error::Kubeconfig(with_causes(&error))
+    // The parser goes on to quote the lines around the fault, which may hold a token.
+    Error::Kubeconfig(with_causes(&error).lines().next().unwrap_or_default().to_owned())
 }
 
 impl Connection {
@@ -108,7 +109,7 @@ impl Connection {
             (config.cluster_url.to_string(), self.namespace.clone().unwrap_or(config.default_namespace.clone()));
         let timeout =
             Some(self.request_timeout.unwrap_or(Duration::from_secs(30))).filter(|timeout| !timeout.is_zero());
-        Ok(Api { client: config.try_into().map_err(broken)?, timeout, context, server, namespace })
+        Ok(Api { client: super::client::build(config).map_err(broken)?, timeout, context, server, namespace })
     }
 
     fn kubeconfig(&self) -> Result<Option<Kubeconfig>, Error> {

@@ -1,6 +1,7 @@
 //! The only code that talks to Kubernetes or ScyllaDB.
 
 pub mod api;
+mod client;
 pub mod connection;
 pub mod extras;
 pub mod operator_config;

@@ -1,6 +1,6 @@
 //! Reads all that a plan needs, in a number of requests that does not depend on the number of pods.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
@@ -68,14 +68,22 @@ pub async fn read_into(
     let addresses: Vec<_> = addresses.into_iter().collect();
     // Each request at once is a connection, and a TLS handshake costs more than a small request does.
     let at_once = (addresses.len() / 4).clamp(4, CONCURRENCY);
-    let mut answers =
-        stream::iter(addresses).map(async |address| (api.read(&address).await, address.kind)).buffered(at_once);
-    while let Some((answer, kind)) = answers.next().await {
+    let read = async |(position, address): (usize, Address)| (position, (api.read(&address).await, address.kind));
+    let mut reads = stream::iter(addresses.into_iter().enumerate()).map(read).buffer_unordered(at_once);
+    // A long list holds up no other request, but a later answer must still replace an earlier one.
+    let mut answers = BTreeMap::new();
+    while let Some((position, answer)) = reads.next().await {
+        match answer {
+            (Err(error), _) if error.code() != Some(403) => return Err(error),
+            answer => answers.insert(position, answer),
+        };
+    }
+    for (answer, kind) in answers.into_values() {
         match answer {
             Ok(objects) => inventory.insert_listed(kind, objects),
             // The operator's version has other witnesses, and its absence is reported where it matters.
-            Err(error) if error.code() == Some(403) && kind == Kind::Deployment => {}
-            Err(error) if error.code() == Some(403) && kind != Kind::ScyllaCluster => inventory.denied.extend([kind]),
+            Err(_) if kind == Kind::Deployment => {}
+            Err(_) if kind != Kind::ScyllaCluster => inventory.denied.extend([kind]),
             Err(error) => return Err(error),
         }
     }

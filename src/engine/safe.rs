@@ -142,11 +142,11 @@ impl Turn<'_> {
         if settings == *state.cluster {
             return None;
         }
-        let projected = state.project(&settings);
+
         let changes_pods = |(wanted, template): (&crate::object::spec::Rack, _)| {
             state.required_of(&wanted.name).is_some_and(|now| *now != template)
         };
-        let must_hold = self.is_pending() || settings.racks().iter().zip(projected).any(changes_pods);
+        let must_hold = self.is_pending() || settings.racks().iter().zip(state.project(&settings)).any(changes_pods);
         let hold = self.hold_all().filter(|_| must_hold);
         hold.or_else(|| Some(Action::Write(Stage::Settings, Arc::new(settings)).into()))
     }
