@@ -8,10 +8,10 @@ inputs:
   filename:
     description: Files or folders with the manifests, one on each line. Folders are read recursively.
   kustomize:
-    description: A folder with a kustomization, in place of `filename`.
+    description: Folders with a kustomization, one on each line.
   current-ref:
     description: The git revision to compare with. If it is empty, the live cluster is used.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before || 'origin/HEAD' }}
   fail-on:
     description: error, warning, restart, change or never. The default is the policy file's, or else error.
   args:

@@ -54,7 +54,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "expla
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "completion" -d 'Print a script for completion with the Tab key'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests; may be repeated' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current -d 'Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current-ref -d 'Plan against the same paths at this git revision; implies --prune' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l to-operator-version -d 'Plan an upgrade of the operator to this release' -r -f -a "1.11\t''
@@ -75,6 +75,7 @@ json\t'For programs'
 markdown\t'For a pull-request comment'
 github\t'Annotations for GitHub Actions'
 sarif\t'SARIF 2.1.0, for code scanning'"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l report -d 'Also write a report to a file, as in markdown=plan.md; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l route -d 'The route whose findings are listed and gated [default: direct]' -r -f -a "direct\t'What the operator does when the manifest is simply written'
 safe\t'What `apply --safe` does'"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l fail-on -d 'What makes the exit status 3 [default: error]' -r -f -a "error\t'An outage, data loss, or a change that will not land'
@@ -96,6 +97,8 @@ rollout-in-flight\t''
 rack-held\t''
 rack-emptied\t''
 cluster-removed\t''
+no-current-cluster\t''
+setting-unused\t''
 restart-budget\t''
 stale-decommission-label\t''
 decommission-in-flight\t''
@@ -192,7 +195,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l n
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l no-policy -d 'Read no policy file'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests; may be repeated' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l plan -d 'Apply a plan that `plan --out` saved' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l resume -d 'Go on with an unfinished apply; with -f, towards that manifest instead' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l abort -d 'Take an unfinished apply back to where it started' -r
@@ -215,6 +218,8 @@ rollout-in-flight\t''
 rack-held\t''
 rack-emptied\t''
 cluster-removed\t''
+no-current-cluster\t''
+setting-unused\t''
 restart-budget\t''
 stale-decommission-label\t''
 decommission-in-flight\t''

@@ -136,6 +136,12 @@ registry! {
     ClusterRemoved "cluster-removed" Error
         "A ScyllaCluster is no longer in the input. A tool that prunes deletes it, with all of its pods."
         "Put it back, or allow the finding for that cluster.";
+    NoCurrentCluster "no-current-cluster" Warning
+        "`--current` has no ScyllaCluster at all, so whatever the input holds is planned as a creation, which is always safe."
+        "Check the path, and pass -R if the manifests are in folders below it. To plan a creation, pass `--current /dev/null`.";
+    SettingUnused "setting-unused" Warning
+        "A datacenter, keyspace or cluster that the schema or the policy file names is not among those planned, so the plan rests on an assumption in its place."
+        "Correct the name.";
     RestartBudget "restart-budget" Error
         "The route restarts more pods of one cluster than `--max-restarts`, or `maxRestarts` in the policy file, allows."
         "Change one rack at a time, or raise the budget for this change with `--max-restarts`.";

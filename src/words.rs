@@ -42,10 +42,13 @@ pub fn shell(word: &str) -> String {
 }
 
 /// Text from a manifest or a cluster with its control characters spelled out, so that it cannot drive a terminal.
+/// CI runners take `##[` for a command.
 pub fn inert(text: &str) -> String {
     let is_active = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().fold(String::with_capacity(text.len()), |mut safe, c| {
-        if is_active(c) {
+        if c == '[' && safe.ends_with("##") {
+            safe.push_str("\\[")
+        } else if is_active(c) {
             safe.extend(c.escape_default())
         } else {
             safe.push(c)

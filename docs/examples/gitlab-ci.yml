@@ -4,7 +4,7 @@ scylla-plan:
   image: rust:1
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-      changes: ["deploy/**/*", ".kubectl-scylla.yaml"]
+      changes: ["deploy/**/*", ".kubectl-scylla.yaml", "**/*.cql"]
   cache:
     key: kubectl-scylla-$KUBECTL_SCYLLA_TAG
     paths: [.tools]
@@ -12,8 +12,7 @@ scylla-plan:
   script:
     - test -x .tools/bin/kubectl-scylla || cargo install --locked --root .tools --git "$KUBECTL_SCYLLA_REPOSITORY" --tag "$KUBECTL_SCYLLA_TAG" kubectl-scylla
     - git fetch --depth=1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    - .tools/bin/kubectl-scylla plan -R -f deploy --current-ref "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --fail-on never -o markdown > plan.md
-    - .tools/bin/kubectl-scylla plan -R -f deploy --current-ref "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    - .tools/bin/kubectl-scylla plan -R -f deploy --current-ref "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --report markdown=plan.md
   artifacts:
     when: always
     expose_as: ScyllaDB plan

@@ -15,6 +15,7 @@ mod restart_budget;
 mod restarts;
 mod scaling;
 mod selectors;
+mod settings;
 mod unrest;
 mod upgrade;
 
@@ -56,6 +57,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     manifest::removal_behind_a_lagging_status,
     manifest::without_effect,
     manifest::unknown_operator,
+    settings::unused,
     obstacles::dead_end,
     obstacles::troubled_nodes,
     obstacles::decommission_marks,
@@ -95,7 +97,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
 ];
 
 pub fn run(context: &Context) -> Vec<Finding> {
-    CHECKS.iter().flat_map(|check| check(context)).collect()
+    context.subject.notices.iter().cloned().chain(CHECKS.iter().flat_map(|check| check(context))).collect()
 }
 
 impl Context<'_> {

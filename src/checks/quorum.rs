@@ -63,7 +63,10 @@ fn of_steps(context: &Context, steps: &[&Step]) -> Option<Finding> {
         }
         _ => remedy,
     };
-    Some(Finding::new(FindingId::QuorumLoss, format!("{when}, {}. {case}", shortfall(standing)), remedy))
+    let down =
+        words::list(context.before().nodes(|node| !node.is_up()).map(|(seat, _)| context.before().pod_name(seat)));
+    let down = if down.is_empty() || loss == Loss::Topology { String::new() } else { format!(" Down now: {down}.") };
+    Some(Finding::new(FindingId::QuorumLoss, format!("{when}, {}. {case}{down}", shortfall(standing)), remedy))
 }
 
 fn shortfall(Standing { demand, margin }: &Standing) -> String {

@@ -96,7 +96,11 @@ pub fn deleted_volumes(context: &Context) -> Vec<Finding> {
         };
         Finding::new(
             FindingId::VolumesDeleted,
-            format!("The operator deletes the claim {}. {fate}.", words::list(claims)),
+            format!(
+                "The operator deletes {}: {}. {fate}.",
+                words::count(claims.len(), "volume claim"),
+                words::list(claims)
+            ),
             remedy,
         )
     };

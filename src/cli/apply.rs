@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "abort")]
     resume: Option<Option<String>>,
     /// Take an unfinished apply back to where it started
-    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "filename")]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with_all = ["filename", "kustomize"])]
     abort: Option<Option<String>>,
     /// Show the plan and check the permissions, but write nothing
     #[arg(long)]

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use super::Error;
 use super::options::{ChangeOptions, DatabaseOptions};
 use crate::availability::keyspace::{Keyspace, Replication};
-use crate::finding::FindingId;
+use crate::finding::{Finding, FindingId};
 use crate::object::Id;
 use crate::plan::databases::EVERY_CLUSTER;
 use crate::plan::settings::{FailOn, ReplicationFactor, RouteKind, Settings};
+use crate::plan::subject::Subject;
 use crate::policy::{self, Layer, Policy, ReplicationSource};
 use crate::scylladb::cql;
 use crate::{manifest, words};
@@ -22,6 +23,7 @@ pub type Datacenters = BTreeMap<Id, String>;
 #[derive(Debug, Default)]
 pub struct Configuration {
     policy: Policy,
+    policy_file: Option<PathBuf>,
     flags: Layer,
     database: DatabaseOptions,
     repairs: BTreeSet<String>,
@@ -39,8 +41,10 @@ impl Configuration {
     /// Finds and reads the policy file.
     pub fn load(database: &DatabaseOptions, change: &ChangeOptions) -> Result<Self, Error> {
         let found = || policy::find(&std::env::current_dir().ok()?).filter(|_| !database.no_policy);
-        let policy = database.policy.clone().or_else(found).map(|file| Policy::load(&file)).transpose()?;
+        let policy_file = database.policy.clone().or_else(found);
+        let policy = policy_file.as_deref().map(Policy::load).transpose()?;
         Ok(Self {
+            policy_file,
             policy: policy.unwrap_or_default(),
             flags: database.layer().under(change.layer()),
             database: database.clone(),
@@ -63,6 +67,15 @@ impl Configuration {
     pub fn settings(&self, id: &Id, at_hand: &Datacenters) -> Result<Settings, Error> {
         let layer = self.layer(id);
         let keyspaces = match &layer.replication {
+            Some(ReplicationSource::Factor(ReplicationFactor(Replication::PerDatacenter(factors))))
+                if self.database.rf.is_none()
+                    && let Some(own) = at_hand.get(id).filter(|own| !factors.contains_key(*own)) =>
+            {
+                let named = words::list(factors.keys());
+                return Err(Error::Usage(format!(
+                    "the policy file's rf for {id} names {named}, but not its datacenter {own}"
+                )));
+            }
             Some(ReplicationSource::Factor(factor)) => Some([factor.clone().into()].into()),
             Some(ReplicationSource::Schema(file)) => Some(self.schema(file, self.datacenters_with(id, at_hand))?),
             None => None,
@@ -87,6 +100,52 @@ impl Configuration {
             Some(earlier) => settings.over(earlier.clone()),
             None => settings,
         })
+    }
+
+    /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
+    pub fn noted_in(&self, mut subject: Subject, at_hand: &Datacenters) -> Subject {
+        let id = subject.id().clone();
+        let Some(file) = self.policy_file.as_ref().filter(|_| !self.remembered.contains_key(&id)) else {
+            return subject;
+        };
+        subject.assumptions.push(format!("Settings are from {}, where no flag overrides them.", file.display()));
+        let is_unseen = |member: &&Id| !at_hand.contains_key(member);
+        let members = || self.policy.databases().keys().filter(is_unseen);
+        let own = self.policy.databases().get(&id);
+        let unseen: Vec<_> = members().filter(|member| self.policy.databases().get(member) == own).collect();
+        if !unseen.is_empty() {
+            subject
+                .assumptions
+                .push(format!("{}, of the same database, was not seen: no node is down there.", words::list(&unseen)));
+        }
+        let is_a_slip_for = |named: &Id, real: &Id| {
+            !self.policy.databases().contains_key(real)
+                && strsim::osa_distance(&named.to_string(), &real.to_string()) == 1
+        };
+        let misspelled =
+            unseen.iter().find_map(|named| Some((named, at_hand.keys().find(|real| is_a_slip_for(named, real))?)));
+        let misspelled = misspelled.map(|(named, real)| {
+            (
+                format!("The policy file puts {named} in this database, and there is none; there is {real}."),
+                "Correct the name.",
+            )
+        });
+        let elsewhere = self
+            .policy
+            .namesakes(&id)
+            .filter(is_unseen)
+            .find(|_| subject.manifest.namespace().is_none() && id.namespace == "default");
+        let elsewhere = elsewhere.map(|other| {
+            (
+                format!("This manifest has no namespace, so the policy file's settings for {other} do not apply."),
+                "Pass --namespace.",
+            )
+        });
+        let findings = misspelled.into_iter().chain(elsewhere);
+        subject
+            .notices
+            .extend(findings.map(|(message, remedy)| Finding::new(FindingId::SettingUnused, message, remedy)));
+        subject
     }
 
     pub fn allows(&self, id: &Id, finding: FindingId) -> bool {

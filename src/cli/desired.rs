@@ -1,11 +1,11 @@
 //! The flags that name the desired manifests, and reading them: as they are, or as they were at a git revision.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::configuration::Configuration;
-use super::{Error, complain};
+use super::{Error, complain, past};
 use crate::finding::FindingId;
-use crate::manifest::{self, Depth, Document};
+use crate::manifest::{self, Depth, Document, Source};
 use crate::object::Id;
 use crate::plan::input::{self, Sorted};
 use crate::words;
@@ -15,9 +15,9 @@ pub struct Desired {
     /// The desired manifests: a file, a folder, or - for standard input; may be repeated
     #[arg(short, long, value_name = "PATH")]
     pub filename: Vec<PathBuf>,
-    /// A folder with a kustomization that builds the desired manifests
-    #[arg(short, long, value_name = "DIR", conflicts_with_all = ["filename", "recursive"])]
-    pub kustomize: Option<PathBuf>,
+    /// A folder with a kustomization that builds the desired manifests; may be repeated
+    #[arg(short, long, value_name = "DIR")]
+    pub kustomize: Vec<PathBuf>,
     /// Also read the folders inside folders
     #[arg(short = 'R', long)]
     pub recursive: bool,
@@ -25,7 +25,7 @@ pub struct Desired {
 
 impl Desired {
     pub fn is_given(&self) -> bool {
-        self.paths().next().is_some()
+        self.sources().next().is_some()
     }
 
     pub fn depth(&self) -> Depth {
@@ -38,21 +38,8 @@ impl Desired {
         if sorted.has_nothing_to_plan() { Err(Error::Usage(self.lacks_clusters())) } else { Ok(sorted) }
     }
 
-    /// Input that we cannot plan is an error, so that it never passes a gate unseen.
     pub fn load_any(&self, configuration: &Configuration) -> Result<Sorted, Error> {
-        let sorted = input::sort(match &self.kustomize {
-            Some(folder) => manifest::load_kustomization(folder)?,
-            None => manifest::load(&self.filename, self.depth())?,
-        })?;
-        for document in &sorted.unsupported {
-            let cause = format!("{} {} cannot be planned, only ScyllaClusters can", document.kind(), document.name());
-            if !configuration.allows(&Id::of(&document.value), FindingId::UnsupportedKind) {
-                let cause = format!("{cause}; to plan the rest, pass --allow unsupported-kind");
-                return Err(manifest::Error::at(document.location(), cause).into());
-            }
-            complain("warning", &format!("{}: {cause}", document.location()));
-        }
-        Ok(sorted)
+        load(self.sources(), configuration)
     }
 
     /// The objects now, and those at `reference`. A path may be gone now or new since then, but not both.
@@ -61,36 +48,53 @@ impl Desired {
         reference: &str,
         configuration: &Configuration,
     ) -> Result<(Sorted, Vec<Document>), Error> {
-        let (mut remaining, mut past) = (self.clone(), Vec::new());
-        for path in self.paths() {
-            let documents = match self.kustomize {
-                Some(_) => manifest::load_kustomization_at_ref(reference, path)?,
-                None => manifest::load_at_ref(reference, &[path.to_owned()], self.depth())?,
-            };
-            match (documents.is_empty(), path.try_exists()) {
-                (true, Ok(true)) => complain(
-                    "warning",
-                    &format!(
-                        "{reference} has nothing at {}, so all that is there counts as new; if it was moved, name the old path too",
-                        path.display()
-                    ),
-                ),
-                (false, Ok(false)) => {
-                    remaining.filename.retain(|other| other != path);
-                    remaining.kustomize = None;
-                }
-                _ => {}
-            }
+        let (mut remaining, mut past) = (Vec::new(), Vec::new());
+        for source in self.sources() {
+            let documents = source.load_at(reference)?;
+            let is_gone = !documents.is_empty() && source.path().try_exists().is_ok_and(|exists| !exists);
+            remaining.extend((!is_gone).then_some(source));
             past.extend(documents);
         }
-        Ok((remaining.load_any(configuration)?, past))
+        let desired = load(remaining.iter().copied(), configuration)?;
+        if let Some(&source) = remaining.first() {
+            past::follow_moves(&mut past, &desired, source, reference)?;
+        }
+        let is_removed = |old: &&Document| !desired.unsupported.iter().any(|kept| kept.may_be(old));
+        for old in past.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
+            refuse_unless_allowed(old, "was removed, and that cannot be planned", configuration)
+                .map_err(|error| Error::Usage(error.to_string()))?;
+        }
+        Ok((desired, past))
     }
 
     pub fn lacks_clusters(&self) -> String {
-        format!("there is no ScyllaCluster in {}", words::list(self.paths().map(Path::display)))
+        format!("there is no ScyllaCluster in {}", words::list(self.sources().map(|source| source.path().display())))
     }
 
-    fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.filename.iter().chain(&self.kustomize).map(PathBuf::as_path)
+    fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        let files = self.filename.iter().map(|path| Source::Files(path, self.depth()));
+        files.chain(self.kustomize.iter().map(|dir| Source::Kustomization(dir)))
     }
+}
+
+fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configuration) -> Result<Sorted, Error> {
+    let documents: Vec<_> = sources.map(Source::load).collect::<Result<_, _>>()?;
+    let sorted = input::sort(documents.into_iter().flatten().collect())?;
+    for document in &sorted.unsupported {
+        refuse_unless_allowed(document, "cannot be planned, only ScyllaClusters can", configuration)?;
+    }
+    Ok(sorted)
+}
+
+/// Input that we cannot plan is an error, so that it never passes a gate unseen.
+fn refuse_unless_allowed(document: &Document, why: &str, configuration: &Configuration) -> Result<(), manifest::Error> {
+    let cause = format!("{} {} {why}", document.kind(), document.name());
+    if !configuration.allows(&Id::of(&document.value), FindingId::UnsupportedKind) {
+        return Err(manifest::Error::at(
+            document.location(),
+            format!("{cause}; to plan the rest, pass --allow unsupported-kind"),
+        ));
+    }
+    complain("warning", &format!("{}: {cause}", document.location()));
+    Ok(())
 }

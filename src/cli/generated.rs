@@ -52,9 +52,26 @@ fn files() -> BTreeMap<String, Vec<u8>> {
 }
 
 fn man_page(command: &Command) -> (String, Vec<u8>) {
-    let (page, mut text) = (clap_mangen::Man::new(command.clone()).source(env!("CARGO_PKG_NAME")), Vec::new());
+    let about = |command: Command| clap_mangen::Man::new(command).source(env!("CARGO_PKG_NAME"));
+    // A flag that the short help leaves out would have no description.
+    let page = about(command.clone().mut_args(|flag| flag.hide_short_help(false)));
+    let brief = about(command.clone().mut_args(|flag| if flag.is_global_set() { flag.hide(true) } else { flag }));
+    let mut text = Vec::new();
     page.render(&mut text).unwrap();
-    (format!("man/{}", page.get_filename()), text)
+    let mut synopsis = Vec::new();
+    brief.render(&mut synopsis).unwrap();
+    let [text, brief] = [text, synopsis].map(|bytes| String::from_utf8(bytes).unwrap());
+    let head = |text: &str| text.find(".SH DESCRIPTION").unwrap();
+    let text = format!("{}{}", &brief[..head(&brief)], &text[head(&text)..]);
+    let text = text
+        .replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n.nf\n")
+        .replace(".SH EXTRA\nExit status:\n", ".SH \"EXIT STATUS\"\n.nf\n");
+    let see_also = if command.has_subcommands() {
+        ""
+    } else {
+        ".fi\n.SH \"SEE ALSO\"\nkubectl\\-scylla(1), for the exit statuses\n"
+    };
+    (format!("man/{}", page.get_filename()), (text + see_also).into())
 }
 
 fn fields_page() -> String {

@@ -9,6 +9,8 @@ mod explain;
 mod generated;
 mod hold;
 mod options;
+mod output;
+mod past;
 mod plan;
 mod selection;
 mod sources;

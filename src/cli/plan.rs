@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::configuration::Configuration;
 use super::desired::Desired;
 use super::options::{ChangeOptions, DatabaseOptions};
+use super::output::Output;
 use super::sources::{self, Absent, Current, Loaded};
-use super::{Error, Exit, print, stage_files};
+use super::{Error, Exit, past, stage_files};
 use crate::cluster::connection::Connection;
 use crate::cluster::extras;
 use crate::manifest;
@@ -16,8 +17,6 @@ use crate::plan::saved::{self, SavedPlan};
 use crate::plan::settings::{FailOn, RouteKind};
 use crate::plan::subject::Subject;
 use crate::plan::{self, Plan, removal, staging};
-use crate::report::table::Detail;
-use crate::report::{github, json, markdown, sarif, table};
 
 /// Say what a change will do, without making it
 #[derive(Debug, clap::Args)]
@@ -49,12 +48,8 @@ pub struct Arguments {
     /// Write the change to this new or empty folder as manifests to merge one by one
     #[arg(long, value_name = "DIR", conflicts_with_all = ["to_operator_version", "all_namespaces"])]
     emit_stages: Option<PathBuf>,
-    /// The format of the report
-    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
-    output: Format,
-    /// Add a diff of the object as YAML
-    #[arg(long)]
-    diff: bool,
+    #[command(flatten)]
+    output: Output,
     /// The route whose findings are listed and gated [default: direct]
     #[arg(long)]
     route: Option<RouteKind>,
@@ -83,21 +78,15 @@ const EXAMPLES: &str = "Examples:
   # As a gate that lets no restart through
   kubectl scylla plan -f cluster.yaml --fail-on restart -o json";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// For a terminal
-    Table,
-    /// For programs
-    Json,
-    /// For a pull-request comment
-    Markdown,
-    /// Annotations for GitHub Actions
-    Github,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
+pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
+    let exit = plan(&arguments, connection).await.map_err(|error| match &arguments.current_ref {
+        Some(reference) => past::blame(error, reference),
+        None => error,
+    });
+    exit.inspect_err(|error| arguments.output.annotate(error))
 }
 
-pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
+async fn plan(arguments: &Arguments, connection: &Connection) -> Result<Exit, Error> {
     let configuration =
         Configuration::load(&arguments.database, &arguments.change)?.with_gate(arguments.route, arguments.fail_on);
     let mut loaded = match arguments.desired.is_given() {
@@ -136,7 +125,7 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     }
     plans.extend(loaded.removed.iter().map(removal::plan));
     plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.world.current)));
-    print(|out| arguments.report(out, &plans))?;
+    arguments.output.write(&plans, arguments.current_ref.as_deref())?;
     let exit = match () {
         () if plans.iter().any(|plan| !plan.passes) => Exit::Refused,
         () if arguments.detailed_exitcode && plans.iter().any(Plan::has_changes) => Exit::Changes,
@@ -152,7 +141,10 @@ impl Arguments {
         if let Some(reference) = &self.current_ref {
             let (desired, documents) = self.desired.load_with_past(reference, configuration)?;
             let past = Current { documents, ..Current::default() };
-            return sources::offline(desired, past, Absent::Pruned, connection, configuration);
+            return sources::offline(desired, past, Absent::Removed, connection, configuration);
+        }
+        if [&self.desired.filename, &self.current].iter().all(|paths| paths.iter().any(|path| path == "-")) {
+            return Err(Error::Usage("only one of -f and --current can be standard input".into()));
         }
         let (desired, current) = std::thread::scope(|scope| {
             let current = scope.spawn(|| self.load_current());
@@ -187,17 +179,6 @@ impl Arguments {
 
     fn load_current(&self) -> Result<Current, manifest::Error> {
         Current::load(&self.current, self.desired.depth())
-    }
-
-    fn report(&self, out: &mut dyn io::Write, plans: &[Plan]) -> io::Result<()> {
-        let detail = if self.diff { Detail::WithDiff } else { Detail::Plain };
-        match self.output {
-            Format::Table => table::write(out, plans, detail),
-            Format::Json => json::write(out, plans),
-            Format::Markdown => markdown::write(out, plans, detail),
-            Format::Github => github::write(out, plans, &manifest::path_in_repository),
-            Format::Sarif => sarif::write(out, plans, &manifest::path_in_repository),
-        }
     }
 }
 

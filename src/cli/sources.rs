@@ -10,6 +10,7 @@ use super::configuration::{Configuration, Datacenters};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
 use crate::cluster::{extras, operator_config, probe, survey};
+use crate::finding::{Finding, FindingId};
 use crate::json::Lenient;
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::path::Path;
@@ -36,7 +37,10 @@ pub struct Loaded {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absent {
     Kept,
+    /// Of clusters that are live or exported, only those in the input's namespaces are its business.
     Pruned,
+    /// The current side is the input's own past.
+    Removed,
 }
 
 /// The current side, from files.
@@ -44,6 +48,8 @@ pub enum Absent {
 pub struct Current {
     pub documents: Vec<Document>,
     pub nodetool: Vec<NodetoolLog>,
+    /// It says that there is nothing, as an empty List or /dev/null does. An empty file or folder may be a mishap.
+    pub is_plainly_empty: bool,
 }
 
 impl Current {
@@ -55,9 +61,12 @@ impl Current {
                 current.documents.extend(gathered.documents);
                 current.nodetool.extend(gathered.nodetool);
             } else {
-                current.documents.extend(manifest::load(std::slice::from_ref(path), depth)?);
+                current.documents.extend(manifest::load(path, depth)?);
             }
         }
+        let is_dubious =
+            |path: &PathBuf| path.metadata().is_ok_and(|about| about.is_dir() || (about.is_file() && about.len() == 0));
+        current.is_plainly_empty = current.documents.is_empty() && !paths.iter().any(is_dubious);
         Ok(current)
     }
 }
@@ -69,7 +78,7 @@ fn namespace(connection: &Connection, default: &str) -> Namespace {
 /// Nothing here touches a network.
 pub fn offline(
     desired: Sorted,
-    Current { documents, nodetool }: Current,
+    Current { documents, nodetool, is_plainly_empty }: Current,
     absent: Absent,
     connection: &Connection,
     configuration: &Configuration,
@@ -78,22 +87,29 @@ pub fn offline(
     let clusters = input::identify(desired.clusters, &current.clusters, &namespace)?;
     let stored = input::identify_current(current.clusters, &clusters, &namespace)?;
     let scope = input::namespaces(&clusters, &desired.others, &namespace);
-    // An export holds clusters that are none of this input's business. An old manifest does not.
+
     let is_pruned = |id: &Id, document: &Document| {
         let is_export = write::came_from_a_cluster(&document.value);
-        absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace))
+        let is_in_scope = !is_export || scope.is_empty() || scope.contains(&id.namespace);
+        absent == Absent::Removed || (absent == Absent::Pruned && is_in_scope)
     };
     let around = [current.others, current.operator_configs].concat();
     let world = world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration);
     let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
     loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
+    if stored.is_empty() && !is_plainly_empty && absent != Absent::Removed {
+        let id = FindingId::NoCurrentCluster;
+        let notice =
+            Finding::new(id, "--current has no ScyllaCluster at all, so this is planned as a creation.", id.advice());
+        loaded.subjects.iter_mut().for_each(|subject| subject.notices.push(notice.clone()));
+    }
     gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
     Ok(loaded)
 }
 
 /// The clusters in files, with no change to their manifests.
 pub fn offline_as_they_are(
-    Current { documents, nodetool }: Current,
+    Current { documents, nodetool, .. }: Current,
     connection: &Connection,
     configuration: &Configuration,
 ) -> Result<Loaded, Error> {
@@ -234,7 +250,10 @@ fn pair(
         let current = stored.get(&id);
         Subject::new(id, manifest, current, &world.current, settings).map(|subject| noting_release(subject, &world))
     });
-    let subjects = subjects.into_iter().collect::<Result<_, _>>()?;
+    let subjects = subjects
+        .into_iter()
+        .map(|subject| Ok(configuration.noted_in(subject?, &at_hand)))
+        .collect::<Result<_, Error>>()?;
     Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world, ..Loaded::default() })
 }
 
@@ -264,7 +283,8 @@ fn unchanged(
 ) -> Result<Vec<Subject>, Error> {
     let subject = |(id, document): (Id, Document)| {
         let settings = configuration.settings(&id, at_hand)?;
-        Ok(noting_release(Subject::as_it_is(id, &document, &world.current, settings)?, world))
+        let subject = Subject::as_it_is(id, &document, &world.current, settings)?;
+        Ok(configuration.noted_in(noting_release(subject, world), at_hand))
     };
     clusters.into_iter().map(subject).collect()
 }

@@ -20,12 +20,12 @@ pub fn write(folder: &Path, plans: &[Plan]) -> Result<(), Error> {
             folder.display()
         )));
     }
-    for staging in plans.iter().filter_map(|plan| plan.staging.as_ref()) {
-        for (number, stage) in (1..).zip(&staging.stages) {
-            let heading = format!("# Stage {number} of {}. {}", staging.stages.len(), stages::judgement(stage));
-            let text = format!("{}\n{}", words::inert(&heading), yaml(&stage.manifest));
-            fs::write(folder.join(&stage.file), text).map_err(failed)?;
-        }
+    let mut all: Vec<_> = plans.iter().flat_map(|plan| &plan.staging).flat_map(|staging| &staging.stages).collect();
+    all.sort_by_key(|stage| &stage.file);
+    for (number, stage) in (1..).zip(&all) {
+        let heading = format!("# Stage {number} of {}. {}", all.len(), stages::judgement(stage));
+        let text = format!("{}\n{}", words::inert(&heading), yaml(&stage.manifest));
+        fs::write(folder.join(&stage.file), text).map_err(failed)?;
     }
     Ok(())
 }

@@ -81,6 +81,12 @@ impl Document {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
     }
 
+    /// Whether both can stand for one object. A manifest without a namespace may be written to any.
+    pub fn may_be(&self, other: &Self) -> bool {
+        (self.kind(), self.name()) == (other.kind(), other.name())
+            && self.namespace().zip(other.namespace()).is_none_or(|(own, other)| own == other)
+    }
+
     pub fn namespace(&self) -> Option<&str> {
         let namespace = self.value["metadata"]["namespace"].as_str();
         namespace.filter(|namespace| !namespace.is_empty())

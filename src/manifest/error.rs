@@ -59,6 +59,8 @@ pub enum Cause {
         "a string or bracketed collection in this document is beyond the limit of {MAX_INLINE_PUNCTUATION} punctuation marks; write it as JSON"
     )]
     InlineTooLarge,
+    #[error("too many lines inside brackets or quotes are indented less than their key; indent them")]
+    TooManyRepairs,
     #[error("cannot run {program}: {source}")]
     CannotRun { program: String, source: io::Error },
     #[error("{program} failed: {message}")]
@@ -69,6 +71,16 @@ pub enum Cause {
     NoKustomization,
     #[error("not in a git repository, so it has no earlier version")]
     NotInRepository,
+    #[error("a pipe has no earlier version; render that as well, and pass it with --current")]
+    PipeHasNoPast,
+    #[error("nothing came through this pipe; did its command fail?")]
+    EmptyPipe,
+    #[error("a symbolic link here leads out of the repository, to what has no earlier version")]
+    LinkLeaves,
+    #[error("the submodule {0} lacks the commit that it had at that revision; initialise it, or fetch its history")]
+    SubmoduleMissing(String),
+    #[error("this kustomization changes a ScyllaCluster, which -f would not see; name each overlay with -k")]
+    Unbuilt,
     #[error("git knows no revision `{0}`; a shallow clone may have to fetch it first")]
     UnknownReference(String),
     #[error("not a must-gather folder")]

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::limits::MAX_FILE_BYTES;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Document, Error};
+use super::{Cause, Document, Error, kustomization};
 
 pub(super) const STDIN: &str = "-";
 
@@ -30,13 +30,9 @@ impl Depth {
     }
 }
 
-/// The objects in files, folders and `-`, in the order given.
-pub fn load(paths: &[PathBuf], depth: Depth) -> Result<Vec<Document>, Error> {
-    let mut documents = Vec::new();
-    for path in paths {
-        documents.extend(load_as(path, display_name(path), depth)?);
-    }
-    Ok(documents)
+/// The objects in a file, a folder or `-`.
+pub fn load(path: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
+    load_as(path, display_name(path), depth)
 }
 
 /// The text of a file, a pipe, or standard input for `-`. A byte order mark selects UTF-16.
@@ -46,17 +42,42 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 
 /// Loads `path`, which the user knows as `shown_as`.
 pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
-    let load_file =
-        |file: &Path, name: &Path, strays| parse_with(&read_text_as(file, name)?, &name.to_string_lossy(), strays);
     if path == STDIN || !path.is_dir() {
-        return load_file(path, shown_as, Strays::Refuse);
+        let text = read_text_as(path, shown_as)?;
+        if text.trim_ascii().is_empty() && is_a_pipe(path) {
+            return Err(Cause::EmptyPipe.in_path(shown_as));
+        }
+        return parse_with(&text, &shown_as.to_string_lossy(), Strays::Refuse);
     }
     let mut documents = Vec::new();
     for file in manifests_in(path, depth)? {
         let name = shown_as.join(file.strip_prefix(path).unwrap_or(&file));
-        documents.extend(load_file(&file, &name, Strays::Skip)?);
+        if !kustomization::is_named(&file) {
+            documents.extend(load_among_others(&file, &name)?);
+        } else if kustomization::changes_a_cluster(&file) {
+            return Err(Cause::Unbuilt.in_path(&name));
+        }
     }
     Ok(documents)
+}
+
+/// A fault in a file that has nothing to do with ScyllaDB, such as a template of another chart, stops nothing.
+fn load_among_others(file: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
+    const SIGNS: [&str; 4] = ["scyllacluster", "scylladb.com", "scylla/cluster", "racks"];
+    let (bytes, name) = (read_bytes(file).map_err(|cause| cause.in_path(shown_as))?, shown_as.to_string_lossy());
+    decode(&bytes, &name).and_then(|text| parse_with(&text, &name, Strays::Skip)).or_else(|error| {
+        // Without its zero bytes, UTF-16 reads well enough for this.
+        let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
+        if SIGNS.iter().any(|sign| text.contains(sign)) { Err(error) } else { Ok(Vec::new()) }
+    })
+}
+
+fn is_a_pipe(path: &Path) -> bool {
+    #[cfg(unix)]
+    if path.metadata().is_ok_and(|about| std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type())) {
+        return true;
+    }
+    path == STDIN
 }
 
 fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, Error> {
@@ -96,24 +117,20 @@ pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, Error> {
     Ok(text.into_owned())
 }
 
-fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Error> {
+pub(super) fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Error> {
     let walk = WalkDir::new(folder).min_depth(1).max_depth(depth.levels());
     let entries = walk.sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| !is_hidden(entry.file_name())) {
+    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(folder).to_owned();
             Error::io(&path, error.into())
         })?;
-        if has_manifest_extension(entry.path()) && !entry.path().is_dir() {
+        if (has_manifest_extension(entry.path()) || kustomization::is_named(entry.path())) && !entry.path().is_dir() {
             files.push(entry.into_path());
         }
     }
     Ok(files)
-}
-
-pub(super) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
 }
 
 pub(super) fn has_manifest_extension(path: &Path) -> bool {

@@ -1,138 +1,171 @@
-//! The same paths as they were at a git revision.
-//!
-//! They are checked out into a scratch folder, so that filters and symbolic links work as they do
-//! in the work tree. The user's work tree and index are not touched.
+//! A git revision, checked out into a scratch folder, so that filters and symbolic links work as they do in the work
+//! tree. The user's work tree and index are not touched.
 
 use std::path::{self, Component, Path, PathBuf};
 use std::process::Command;
 
-use super::files::{STDIN, load_as, refuse_url};
-use super::scratch::Scratch;
-use super::{Cause, Depth, Document, Error, kustomize, program};
+use tempfile::TempDir;
 
-/// What [`load`](super::load) would have read at `reference`. A path absent there gives nothing.
-///
-/// Files are named with the reference: `main:deploy/cluster.yaml`.
-pub fn load_at_ref(reference: &str, paths: &[PathBuf], depth: Depth) -> Result<Vec<Document>, Error> {
-    let mut documents = Vec::new();
-    for path in paths {
-        let load = |copy: &Path, shown_as: &Path| load_as(copy, shown_as, depth);
-        documents.extend(read_at(reference, path, Scope::Path, load)?);
-    }
-    Ok(documents)
-}
-
-/// What the kustomization in `dir` built at `reference`; nothing if `dir` was absent.
-pub fn load_kustomization_at_ref(reference: &str, dir: &Path) -> Result<Vec<Document>, Error> {
-    read_at(reference, dir, Scope::Repository, kustomize::build)
-}
+use super::{Cause, program};
 
 /// The top of the work tree that an absolute path is in. git itself need not be installed.
 pub fn repository_root(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| folder.join(".git").exists())
 }
 
-/// A file's path from the top of the working directory's repository, or else from that directory, with `/` in it.
-pub fn path_in_repository(file: &str) -> Option<String> {
+/// A path from the top of the working directory's repository, or else from that directory, with `/` in it.
+pub fn path_in_repository(file: &Path) -> Option<String> {
     let here = Path::new(".").canonicalize().ok()?;
-    let file = Path::new(file).canonicalize().ok().filter(|file| file.is_file())?;
+    let file = file.canonicalize().or_else(|_| resolve(file)).ok()?;
     let parts = file.strip_prefix(repository_root(&here).unwrap_or(&here)).ok()?.iter();
     Some(parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }
 
-/// How much of the revision a reader may need.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope {
-    Path,
-    Repository,
+pub(super) struct Revision {
+    /// The top of the work tree.
+    pub root: PathBuf,
+    /// The id of the reference's tree, which is all that later commands are given.
+    tree: String,
 }
 
-fn read_at(
-    reference: &str,
-    path: &Path,
-    scope: Scope,
-    read: impl Fn(&Path, &Path) -> Result<Vec<Document>, Error>,
-) -> Result<Vec<Document>, Error> {
-    refuse_url(path)?;
-    let in_path = |cause: Cause| cause.in_path(path);
-    let (repository, relative) = Repository::around(path).map_err(in_path)?;
-    let tree = repository.tree(reference).map_err(in_path)?;
-    let Some(scratch) = repository.check_out(&tree, &relative, scope).map_err(in_path)? else {
-        return Ok(Vec::new());
-    };
-    let shown_as = format!("{reference}:{}", path.display());
-    read(&work_tree(&scratch).join(relative), Path::new(&shown_as))
+pub(super) struct Checkout {
+    /// The copy of [`Revision::root`].
+    pub root: PathBuf,
+    _scratch: TempDir,
 }
 
-fn work_tree(scratch: &Scratch) -> PathBuf {
-    scratch.path().join("tree")
+/// A line of `git ls-tree`.
+struct Entry {
+    mode: String,
+    id: String,
+    path: PathBuf,
 }
 
-struct Repository {
-    root: PathBuf,
-}
+const SYMBOLIC_LINK: &str = "120000";
+const SUBMODULE: &str = "160000";
 
-impl Repository {
-    /// The repository that holds or held `path`, and the path within it.
-    fn around(path: &Path) -> Result<(Self, PathBuf), Cause> {
-        if path == STDIN {
-            return Err(Cause::NotInRepository);
+impl Revision {
+    /// A revision of the repository that holds or held `path`, and the path within it.
+    pub fn around(path: &Path, reference: &str) -> Result<(Self, PathBuf), Cause> {
+        if path.exists() && !path.is_file() && !path.is_dir() {
+            return Err(Cause::PipeHasNoPast);
         }
-        let path = resolve(path)?;
-        let folder = path.ancestors().find(|folder| folder.is_dir());
-        let mut git = git(folder.ok_or(Cause::NotInRepository)?);
-        let root = line(git.args(["rev-parse", "--show-toplevel"]))?;
-        let root = Path::new(&root).canonicalize().map_err(Cause::Io)?;
-        let relative = path.strip_prefix(&root).or(Err(Cause::NotInRepository))?;
-        let relative = Path::new(".").join(relative);
-        Ok((Self { root }, relative))
+        let (path, here) = (resolve(path).map_err(Cause::Io)?, Path::new(".").canonicalize().map_err(Cause::Io)?);
+        let is_real = |folder: &&Path| folder.is_dir() && folder.canonicalize().is_ok_and(|real| real == *folder);
+        let mut root =
+            path.ancestors().find(is_real).and_then(repository_root).ok_or(Cause::NotInRepository)?.to_owned();
+        // The reference is one of the repository that we are in, not of its submodule.
+        while !here.starts_with(&root) {
+            match line(git(&root).args(["rev-parse", "--show-superproject-working-tree"]))? {
+                above if above.is_empty() => break,
+                above => root = Path::new(&above).canonicalize().map_err(Cause::Io)?,
+            }
+        }
+        let relative = Path::new(".").join(path.strip_prefix(&root).or(Err(Cause::NotInRepository))?);
+        Ok((Self::of(root, reference)?, relative))
     }
 
-    /// The id of the reference's tree, which is all that later commands are given.
-    fn tree(&self, reference: &str) -> Result<String, Cause> {
+    fn of(root: PathBuf, reference: &str) -> Result<Self, Cause> {
         let unknown = || Cause::UnknownReference(reference.escape_debug().to_string());
         if reference.starts_with('-') {
             return Err(unknown());
         }
-        let revision = format!("{reference}^{{tree}}");
-        line(git(&self.root).args(["rev-parse", "--verify", "--quiet", &revision])).map_err(|_| unknown())
+        let tree = line(git(&root).args(["rev-parse", "--verify", "--quiet", &format!("{reference}^{{tree}}")]));
+        Ok(Self { tree: tree.map_err(|_| unknown())?, root })
     }
 
-    /// `None` if the tree has nothing at `path`.
-    fn check_out(&self, tree: &str, path: &Path, scope: Scope) -> Result<Option<Scratch>, Cause> {
-        const SYMBOLIC_LINK: &[u8] = b"120000 ";
-        let listing = program::output(git(&self.root).args(["ls-tree", "-r", tree, "--"]).arg(path))?;
-        if listing.is_empty() {
-            return Ok(None);
+    /// All that can be reached from `path`. That is the whole revision if a link or a submodule may be on the way.
+    pub fn check_out(&self, path: &Path) -> Result<Checkout, Cause> {
+        let entries = self.entries(path)?;
+        let is_plain = |entry: &Entry| ![SYMBOLIC_LINK, SUBMODULE].contains(&entry.mode.as_str());
+        if entries.is_empty() || !entries.iter().all(is_plain) {
+            return self.check_out_all(path);
         }
-        let mut entries = listing.split(|&byte| byte == b'\n');
-        let reaches_out = scope == Scope::Repository || entries.any(|entry| entry.starts_with(SYMBOLIC_LINK));
+        let checkout = Checkout::new()?;
+        self.restore(path, &checkout.root)?;
+        Ok(checkout)
+    }
 
-        let scratch = Scratch::new().map_err(Cause::Io)?;
-        std::fs::create_dir(work_tree(&scratch)).map_err(Cause::Io)?;
-        program::output(
-            git(&self.root)
-                .env("GIT_INDEX_FILE", scratch.path().join("index"))
-                .env("GIT_WORK_TREE", work_tree(&scratch))
-                .env("GIT_LFS_SKIP_SMUDGE", "1")
-                .args(["-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false"])
-                .args(["restore", "--no-recurse-submodules", "--source", tree, "--"])
-                .arg(if reaches_out { Path::new(".") } else { path }),
-        )?;
-        Ok(Some(scratch))
+    /// A submodule whose commit was not fetched is left out, unless it has a part in `wanted`.
+    pub fn check_out_all(&self, wanted: &Path) -> Result<Checkout, Cause> {
+        let checkout = Checkout::new()?;
+        self.restore_all(&checkout.root, &self.root.join(wanted))?;
+        Ok(checkout)
+    }
+
+    /// The files that the work tree has changed or lost since.
+    pub fn changed_files(&self) -> Result<Vec<PathBuf>, Cause> {
+        let diff =
+            ["diff", "-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=DMT", &self.tree, "--"];
+        Ok(records(git(&self.root).args(diff))?.into_iter().map(PathBuf::from).collect())
+    }
+
+    fn entries(&self, path: &Path) -> Result<Vec<Entry>, Cause> {
+        let entry = |record: &String| {
+            let (about, path) = record.split_once('\t')?;
+            let [mode, _, id] = about.split(' ').collect::<Vec<_>>()[..] else { return None };
+            Some(Entry { mode: mode.into(), id: id.into(), path: path.into() })
+        };
+        let listing = records(git(&self.root).args(["ls-tree", "-r", "-z", &self.tree, "--"]).arg(path))?;
+        Ok(listing.iter().filter_map(entry).collect())
+    }
+
+    fn restore_all(&self, copy: &Path, wanted: &Path) -> Result<(), Cause> {
+        let entries = self.entries(Path::new("."))?;
+        if !entries.is_empty() {
+            self.restore(Path::new("."), copy)?;
+        }
+        for Entry { id, path, .. } in entries.iter().filter(|entry| entry.mode == SUBMODULE) {
+            let root = self.root.join(path);
+            let is_wanted = root.starts_with(wanted) || wanted.starts_with(&root);
+            match root.join(".git").exists().then(|| Self::of(root, id)) {
+                Some(Ok(submodule)) => submodule.restore_all(&copy.join(path), wanted)?,
+                _ if is_wanted => return Err(Cause::SubmoduleMissing(path.display().to_string())),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn restore(&self, path: &Path, copy: &Path) -> Result<(), Cause> {
+        let index = tempfile::tempdir().map_err(Cause::Io)?;
+        std::fs::create_dir_all(copy).map_err(Cause::Io)?;
+        let mut git = git(&self.root);
+        git.env("GIT_INDEX_FILE", index.path().join("index"))
+            .env("GIT_WORK_TREE", copy)
+            .env("GIT_LFS_SKIP_SMUDGE", "1");
+        git.args(["-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false"]);
+        program::output(git.args(["restore", "--no-recurse-submodules", "--source", &self.tree, "--"]).arg(path))
+            .map(drop)
     }
 }
 
-/// An absolute path without `..` or links to folders. It need not exist.
-fn resolve(path: &Path) -> Result<PathBuf, Cause> {
+impl Checkout {
+    fn new() -> Result<Self, Cause> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let scratch = builder.prefix("kubectl-scylla-").tempdir().map_err(Cause::Io)?;
+        Ok(Self { root: scratch.path().canonicalize().map_err(Cause::Io)?, _scratch: scratch })
+    }
+
+    /// Whether a link leads from `path` to something of today.
+    pub fn is_left_by(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| !real.starts_with(&self.root))
+    }
+}
+
+/// An absolute path without `..`. It need not exist. Links inside a repository stay: they may have led elsewhere once.
+fn resolve(path: &Path) -> std::io::Result<PathBuf> {
     let mut resolved = PathBuf::new();
-    for component in path::absolute(path).map_err(Cause::Io)?.components() {
-        match component {
-            Component::ParentDir => _ = resolved.pop(),
-            component => resolved.push(component),
-        }
-        if resolved.has_root() && resolved.is_dir() {
-            resolved = resolved.canonicalize().map_err(Cause::Io)?;
+    for component in path::absolute(path)?.components() {
+        let follows_links = component == Component::ParentDir || repository_root(&resolved).is_none();
+        resolved.push(component);
+        if follows_links && resolved.has_root() && resolved.is_dir() {
+            resolved = resolved.canonicalize()?;
+        } else if component == Component::ParentDir {
+            resolved.pop();
+            resolved.pop();
         }
     }
     Ok(resolved)
@@ -147,7 +180,9 @@ fn git(folder: &Path) -> Command {
 }
 
 fn line(command: &mut Command) -> Result<String, Cause> {
-    let output = program::output(command)?;
-    let text = String::from_utf8_lossy(&output);
-    Ok(text.trim_end_matches(['\r', '\n']).to_owned())
+    Ok(String::from_utf8_lossy(&program::output(command)?).trim_end_matches(['\r', '\n']).to_owned())
+}
+
+fn records(command: &mut Command) -> Result<Vec<String>, Cause> {
+    Ok(String::from_utf8_lossy(&program::output(command)?).split_terminator('\0').map(str::to_owned).collect())
 }

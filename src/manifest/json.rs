@@ -162,6 +162,8 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
             self.check(mapping.insert(key, key_line, value), key_line)?;
         }
         self.depth -= 1;
+        let spent = self.budget.spend(mapping.overhead());
+        self.check(spent, line)?;
         Ok(mapping.finish(line))
     }
 }

@@ -5,23 +5,15 @@ use std::io::ErrorKind;
 use std::path::{self, Path};
 use std::process::Command;
 
-use super::files::{decode, refuse_url};
-use super::{Cause, Document, Error, parse, program};
+use super::files::{decode, has_manifest_extension};
+use super::{Cause, Document, Error, kustomization, parse, program};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-
-/// The objects that `kubectl kustomize DIR` builds.
+/// The objects that `kubectl kustomize DIR` builds of `dir`, which the user knows as `shown_as`.
 ///
 /// The output is in no file, so every location names the kustomization and has no line.
-pub fn load_kustomization(dir: &Path) -> Result<Vec<Document>, Error> {
-    refuse_url(dir)?;
-    build(dir, dir)
-}
-
-/// Builds `dir`, which the user knows as `shown_as`.
 pub(super) fn build(dir: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
-    let file = FILE_NAMES.iter().find(|name| dir.join(name).is_file());
-    let file = shown_as.join(file.ok_or_else(|| Cause::NoKustomization.in_path(shown_as))?);
+    let file = kustomization::file_in(dir).ok_or_else(|| Cause::NoKustomization.in_path(shown_as))?;
+    let file = shown_as.join(file.file_name().unwrap_or_default());
     let name = file.to_string_lossy();
     let output = run(dir).map_err(|cause| redact(cause).in_path(&file))?;
     let objects = parse(&decode(&output, &name)?, &name);
@@ -46,14 +38,32 @@ fn run(dir: &Path) -> Result<Vec<u8>, Cause> {
     result
 }
 
-/// kustomize quotes whole patches and objects in some errors. Those may be Secrets.
+/// kustomize's errors quote patches and values, which may be a Secret's. Only its usual phrases and file names are kept.
 fn redact(mut cause: Cause) -> Cause {
+    const PHRASES: [&str; 12] = [
+        "no such file or directory",
+        "is not in or below",
+        "cycle detected",
+        "already registered id",
+        "no matches for",
+        "unknown field",
+        "unknown anchor",
+        "missing metadata.name",
+        "missing Resource metadata",
+        "--enable-helm",
+        "git fetch",
+        "MalformedYAMLError",
+    ];
     if let Cause::ProgramFailed { message, .. } = &mut cause {
-        let signs =
-            ["apiVersion", "kind:", "data:", "Data:", "map[", "{", "`", "literal source", "env source", "env file"];
-        if let Some(start) = signs.iter().filter_map(|sign| message.find(sign)).min() {
-            message.replace_range(start.., "… (run `kubectl kustomize` to see the rest)");
-        }
+        let words = message.split([' ', '\'', '"']).map(|word| word.trim_end_matches([':', ',']));
+        let file = words.map(Path::new).find(|word| has_manifest_extension(word) && !kustomization::is_named(word));
+        let phrase = PHRASES.iter().find(|phrase| message.contains(*phrase));
+        let parts = [
+            file.and_then(Path::file_name).map(|name| name.display().to_string()),
+            phrase.map(|&phrase| phrase.into()),
+        ];
+        let known: String = parts.into_iter().flatten().map(|part| part + ": ").collect();
+        *message = format!("{known}run `kubectl kustomize` on the folder for the whole message");
     }
     cause
 }

@@ -7,8 +7,11 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 /// Levels of lists and mappings.
 pub const MAX_NESTING: usize = 100;
 
-/// Keys, scalars, lists and mappings. A pod has about a thousand.
+/// Keys, scalars, lists and mappings. A pod has about two thousand.
 pub const MAX_VALUES: usize = 4_000_000;
+
+/// A mapping that is not empty takes the memory of this many more values.
+pub(super) const MAPPING_OVERHEAD: usize = 7;
 
 /// Values that anchors and aliases may copy. A long string counts as one value for every 64 bytes.
 pub const MAX_ALIAS_EXPANSION: usize = 250_000;
@@ -45,9 +48,9 @@ impl Budget {
         self.spend(values)
     }
 
-    pub fn spend_on_rereading(&mut self, bytes: usize) -> Option<()> {
-        self.reread_bytes = self.reread_bytes.checked_sub(bytes)?;
-        Some(())
+    pub fn spend_on_rereading(&mut self, bytes: usize) -> Result<(), Cause> {
+        self.reread_bytes = self.reread_bytes.checked_sub(bytes).ok_or(Cause::TooManyRepairs)?;
+        Ok(())
     }
 }
 
@@ -55,14 +58,15 @@ impl Budget {
 ///
 /// Punctuation inside strings counts too. What this misses, the [`Budget`] catches.
 pub(super) fn check_values(text: &str) -> Result<(), Cause> {
-    if text.len() <= MAX_VALUES {
+    if text.len() <= MAX_VALUES / 2 {
         return Ok(());
     }
     let (mut values, mut is_counted) = (0, false);
     for window in text.as_bytes().windows(3) {
         match window {
             [_, b'[' | b'{', b']' | b'}'] => {}
-            [_, b',' | b'[' | b'{', _] => (values, is_counted) = (values + 1, true),
+            [_, b'{', _] => (values, is_counted) = (values + 1 + MAPPING_OVERHEAD, true),
+            [_, b',' | b'[', _] => (values, is_counted) = (values + 1, true),
             [_, b'-' | b'?', after] if after.is_ascii_whitespace() => values += 1,
             // A key and its value, less the one that a comma or bracket before them was counted for.
             [before, b':', after] if *before == b'"' || after.is_ascii_whitespace() => {

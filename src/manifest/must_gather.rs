@@ -9,7 +9,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::files::{has_manifest_extension, is_hidden};
+use super::files::has_manifest_extension;
 use super::objects::{Strays, parse_with};
 use super::{Cause, Document, Error, read_text};
 
@@ -99,7 +99,7 @@ fn entries(folder: &Path, wanted: fn(&fs::FileType) -> bool) -> Result<Vec<PathB
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).map_err(fail)? {
         let entry = entry.map_err(fail)?;
-        if wanted(&entry.file_type().map_err(fail)?) && !is_hidden(&entry.file_name()) {
+        if wanted(&entry.file_type().map_err(fail)?) && !name(&entry.path()).starts_with('.') {
             paths.push(entry.path());
         }
     }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::error::{Cause, Error, Fault};
-use super::tree::Node;
+use super::tree::{Node, Origin};
+use super::yaml::uses_helm_values;
 use super::{Document, stream};
+use crate::object::KIND;
 
 /// The Kubernetes objects in a YAML or JSON text.
 pub fn parse(text: &str, file: &str) -> Result<Vec<Document>, Error> {
@@ -67,8 +69,13 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
     let api_version = required(&node, "apiVersion")?.to_owned();
     // A custom resource may be called `AllowList` and be no list.
     let is_list = kind == "List" || node.value.get("items").is_some();
-    let Some(item_kind) = kind.strip_suffix("List").filter(|_| is_list) else {
+    // kubectl takes anything with items for a list.
+    let holds_a_cluster = node.value["items"].is_array() && resembles_scylla_cluster(&node.value["items"]);
+    let Some(item_kind) = kind.strip_suffix("List").filter(|_| is_list).or(holds_a_cluster.then_some(kind)) else {
         check_metadata(&node)?;
+        if let Some(line) = (kind == KIND).then(|| template_action(&node.value, &node.origin)).flatten() {
+            return Err(Cause::Template.on(line));
+        }
         objects.push(node);
         return Ok(());
     };
@@ -85,6 +92,17 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
         flatten(item, objects)?;
     }
     Ok(())
+}
+
+/// The line of a Helm action in quotes. Other kinds may carry one for a chart to render, but no ScyllaCluster does.
+fn template_action(value: &Value, origin: &Origin) -> Option<usize> {
+    let below = |key: &str, value| template_action(value, origin.child(key).unwrap_or(origin));
+    match value {
+        Value::String(text) => uses_helm_values(text).then_some(origin.line),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| below(&index.to_string(), item)),
+        Value::Object(fields) => fields.iter().find_map(|(key, value)| below(key, value)),
+        _ => None,
+    }
 }
 
 fn items(list: Node) -> Result<Vec<Node>, Fault> {

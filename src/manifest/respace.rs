@@ -5,12 +5,12 @@
 
 use saphyr_parser::ScanError;
 
-use super::limits::Budget;
+use super::limits::MAX_FILE_BYTES;
 
 const MAX_PADDING: usize = 256;
 
-/// The text with spaces added where the parser stopped, if that may help and the budget allows.
-pub(super) fn repair(text: &str, error: &ScanError, budget: &mut Budget) -> Option<String> {
+/// The text with spaces added where the parser stopped, if that may help .
+pub(super) fn repair(text: &str, error: &ScanError) -> Option<String> {
     // The parser also counts a lone CR as a line, so its position would not be ours.
     if text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
         return None;
@@ -30,7 +30,9 @@ pub(super) fn repair(text: &str, error: &ScanError, budget: &mut Budget) -> Opti
         info if info.starts_with("comments must be separated") => (vec![at], 1),
         _ => return None,
     };
-    budget.spend_on_rereading(text.len() + places.len() * width)?;
+    if places.len() * width > MAX_FILE_BYTES {
+        return None;
+    }
     let (mut repaired, mut start) = (String::new(), 0);
     for place in places {
         repaired += &text[start..place];

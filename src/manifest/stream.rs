@@ -74,7 +74,8 @@ impl<'a> Section<'a> {
 
     /// The first document, and the text after it. Only JSON leaves any.
     fn first(self, budget: &mut Budget) -> Result<(Node, &'a str), Fault> {
-        let as_yaml = |budget| Ok((yaml::read(self.text, self.lines_above, budget)?, ""));
+        let as_yaml =
+            |budget| self.check_line_breaks().and_then(|()| Ok((yaml::read(self.text, self.lines_above, budget)?, "")));
         let Some(body) = self.text.trim_ascii_start().strip_prefix('{') else {
             return as_yaml(budget);
         };
@@ -88,6 +89,13 @@ impl<'a> Section<'a> {
             }
             result => result,
         }
+    }
+
+    /// kubectl breaks lines at these, even in a comment, and so reads what no editor or review shows.
+    fn check_line_breaks(self) -> Result<(), Fault> {
+        let at = if self.text.is_ascii() { None } else { self.text.find(['\u{85}', '\u{2028}', '\u{2029}']) };
+        let cause = || Cause::Yaml("an invisible line break (U+0085, U+2028 or U+2029); remove or escape it".into());
+        at.map_or(Ok(()), |at| Err(cause().on(self.lines_above + self.text[..at].split('\n').count())))
     }
 
     /// Names the likely reason behind a fault, and keeps confidential text out of it.
@@ -104,13 +112,14 @@ impl<'a> Section<'a> {
         }
     }
 
-    /// What pasting from a web page or a chat left behind, on or just above `fault_line`.
+    /// A usual slip, such as what pasting from a web page leaves behind, on or just above `fault_line`.
     fn slip(self, fault_line: usize) -> Option<Fault> {
         let lines = (self.lines_above + 1..=fault_line).zip(self.text.lines());
         lines.filter(|(number, _)| number + 2 >= fault_line).find_map(|(number, line)| {
             let cause = match line.trim_ascii_start() {
                 line if line.starts_with("```") => "remove the Markdown code fence",
                 line if line.starts_with("//") => "`//` starts no comment in YAML or JSON",
+                line if line.starts_with("*/") => "put a key that starts with `*` in quotes",
                 line if line.starts_with('\u{a0}') || line.contains(":\u{a0}") => {
                     "replace the no-break space with a plain one"
                 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::Cause;
+use super::limits::MAPPING_OVERHEAD;
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -127,6 +128,11 @@ impl Mapping {
             }
             self.set(key, node);
         }
+    }
+
+    /// What it costs beyond its keys and values.
+    pub fn overhead(&self) -> usize {
+        if self.values.is_empty() { 0 } else { MAPPING_OVERHEAD }
     }
 
     pub fn finish(self, line: usize) -> Node {

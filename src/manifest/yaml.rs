@@ -9,7 +9,7 @@ use saphyr_parser::{BufferedInput, Event, Parser, ScalarStyle, ScanError, Tag};
 use serde_json::Value;
 
 use super::error::{Cause, Fault};
-use super::limits::{BYTES_PER_VALUE, Budget, MAX_INLINE_PUNCTUATION, check_nesting};
+use super::limits::{BYTES_PER_VALUE, Budget, MAPPING_OVERHEAD, MAX_INLINE_PUNCTUATION, check_nesting};
 use super::tree::{Mapping, Node};
 use super::{respace, scalar};
 
@@ -35,8 +35,10 @@ pub(super) fn read(text: &str, lines_above: usize, budget: &mut Budget) -> Resul
         };
         let error = reader.scan_error.take();
         drop(reader);
-        let repaired = error.and_then(|error| respace::repair(&text, &error, budget));
-        text = Cow::Owned(repaired.ok_or(fault)?);
+        let line = fault.line;
+        let repaired = error.and_then(|error| respace::repair(&text, &error)).ok_or(fault)?;
+        budget.spend_on_rereading(repaired.len()).map_err(|cause| cause.on(line))?;
+        text = Cow::Owned(repaired);
     }
 }
 
@@ -156,7 +158,10 @@ impl<'a> Reader<'a> {
         loop {
             let (event, key_line) = self.next()?;
             let key = match event {
-                Event::MappingEnd => return Ok(mapping.finish(line)),
+                Event::MappingEnd => {
+                    self.budget.spend(mapping.overhead()).map_err(|cause| cause.on(line))?;
+                    return Ok(mapping.finish(line));
+                }
                 Event::Scalar(key, ScalarStyle::Plain, ..) if key == "<<" => None,
                 event => Some(self.key(event, key_line, depth)?),
             };
@@ -195,7 +200,7 @@ fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usiz
 }
 
 /// `db-{{ .Release.Name }}` is valid YAML. So is an alert's `{{ $labels.pod }}`, which must pass.
-fn uses_helm_values(text: &str) -> bool {
+pub(super) fn uses_helm_values(text: &str) -> bool {
     text.split_once("{{").is_some_and(|(_, action)| {
         let builtins = [".Values.", ".Release.", ".Chart.", "include \""];
         builtins.iter().any(|builtin| action.contains(builtin))
@@ -233,7 +238,10 @@ impl Extent {
         match value {
             Value::Array(items) => Self::around(items.iter().map(Self::of)),
             Value::Object(fields) => {
-                Self::around(fields.iter().flat_map(|(key, value)| [Self::of_text(key), Self::of(value)]))
+                let overhead = Self { values: MAPPING_OVERHEAD, levels: 0 };
+                Self::around(
+                    fields.iter().flat_map(|(key, value)| [Self::of_text(key), Self::of(value)]).chain([overhead]),
+                )
             }
             scalar => Self::of_text(scalar.as_str().unwrap_or_default()),
         }

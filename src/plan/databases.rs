@@ -156,11 +156,6 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         assumptions.push(assumption);
         database = build(&[given, &[assumed]].concat());
     }
-    let is_judged = |name: &&String| database.demands.iter().any(|demand| demand.keyspaces.contains(name));
-    let unknown = words::list(settings.consistency_by_keyspace.keys().filter(|name| !is_judged(name)));
-    if !unknown.is_empty() {
-        assumptions.push(format!("There is no keyspace {unknown}, although the policy file gives it a level."));
-    }
     if !peers.is_empty() {
         assumptions.push(format!(
             "One database with datacenter {}.",

@@ -44,8 +44,7 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
     let mut sorted = Sorted::default();
     for document in documents {
         let is_ours = document.api_version().split('/').next() == Some(GROUP);
-        let is_generated =
-            document.value["metadata"]["ownerReferences"].items().iter().any(|owner| owner["kind"] == KIND);
+
         let refuse = |pointer, cause: String| Err(Error::at(document.locate(pointer), cause));
         match document.kind() {
             KIND if document.api_version() != API_VERSION => {
@@ -67,7 +66,7 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
                     ),
                 );
             }
-            "ScyllaDBDatacenter" | "ScyllaDBCluster" if is_ours && !is_generated => sorted.unsupported.push(document),
+            _ if is_unsupported(&document) => sorted.unsupported.push(document),
             kind if is_ours && strsim::levenshtein(&kind.to_lowercase(), "scyllacluster") <= 1 => {
                 return refuse("/kind", format!("there is no kind {kind:?}; did you mean ScyllaCluster?"));
             }
@@ -83,6 +82,14 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
         }
     }
     Ok(sorted)
+}
+
+/// The operator makes a ScyllaDBDatacenter of each ScyllaCluster, and that one is no manifest of the user's.
+pub fn is_unsupported(document: &Document) -> bool {
+    let is_generated = document.value["metadata"]["ownerReferences"].items().iter().any(|owner| owner["kind"] == KIND);
+    matches!(document.kind(), "ScyllaDBDatacenter" | "ScyllaDBCluster")
+        && document.api_version().starts_with(GROUP)
+        && !is_generated
 }
 
 /// Passing over a cluster whose type is mistyped would let its change through unplanned.

@@ -29,7 +29,7 @@ use crate::object::write::Via;
 use crate::object::{Id, KIND};
 use crate::operator::admission::Ground;
 use crate::snapshot::budgets;
-use changes::Change;
+use changes::{Change, Class};
 use databases::Peer;
 use input::World;
 use settings::{FailOn, RouteKind, Settings};
@@ -137,8 +137,11 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
     let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
     let mut findings =
         checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
+    // A review shows the changed lines, so a finding about no one field goes to the change that moves nodes.
+    let cause =
+        changes.iter().find(|change| change.restarts_pods || change.class == Class::Scaling).map(|change| &change.path);
     for finding in &mut findings {
-        finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref()));
+        finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref().or(cause)));
     }
 
     let release = before.operator.release;

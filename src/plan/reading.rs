@@ -11,6 +11,8 @@ use crate::operator::schema::{self, Issue, Problem};
 use crate::words;
 
 const MOST_RACKS: usize = 200;
+/// Of the cluster, its datacenter or a rack. It is also the longest that Kubernetes takes.
+const LONGEST_NAME: usize = 253;
 
 pub fn require_whole(document: &Document) -> Result<(), Error> {
     let datacenter = &document.value["spec"]["datacenter"];
@@ -69,6 +71,13 @@ pub fn read_as(
         );
         return Err(Error::at(source.locate("/spec/datacenter/racks"), cause));
     }
+    let names = cluster.racks().iter().map(|rack| &rack.name).chain([&id.name, &cluster.spec.datacenter.name]);
+    if names.map(String::len).max() > Some(LONGEST_NAME) {
+        return Err(Error::at(
+            source.location(),
+            format!("a name in this cluster is longer than the limit of {LONGEST_NAME} bytes"),
+        ));
+    }
     Ok((cluster, issues))
 }
 
@@ -82,6 +91,9 @@ pub fn wrong_type(source: &Document, path: &Path, expected: &str) -> Error {
     let spelled = source.spelling(&pointer).map_or_else(|| value.to_string(), str::to_owned);
     let quote = format!("; write it in quotes, as \"{spelled}\"");
     let (found, hint) = match value {
+        Value::Number(number) if expected == "a whole number" && !number.is_f64() => {
+            (format!("{spelled} is out of range"), String::new())
+        }
         Value::Number(_) => (format!("{spelled} is a number"), quote),
         Value::Bool(_) => (format!("{spelled} is a boolean"), quote),
         Value::String(_) => (format!("{value} is a string"), String::new()),

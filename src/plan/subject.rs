@@ -9,6 +9,7 @@ use super::settings::Settings;
 use crate::engine::decision::{Goal, Restoration};
 use crate::engine::nodes::Health;
 use crate::engine::state::State;
+use crate::finding::{Finding, Severity};
 use crate::json::Lenient;
 use crate::manifest::{Document, Error, Location};
 use crate::object::path::Path;
@@ -45,6 +46,8 @@ pub struct Subject {
     /// Fields that the cluster serves and we have no rule for.
     pub unruled: Vec<Issue>,
     pub assumptions: Vec<String>,
+    /// What was found while it was being read.
+    pub notices: Vec<Finding>,
     /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
     pub leaving: Option<Release>,
     /// ScyllaDB itself answered for this plan.
@@ -109,7 +112,12 @@ impl Subject {
         };
         let (unruled, refused): (Vec<_>, Vec<_>) = issues.into_iter().chain(stray_keys(&clean)).partition(is_served);
         let mut rejections: Vec<_> = refused.into_iter().map(|issue| Rejection::of_issue(issue, release)).collect();
-        rejections.extend(admission::review(Some(&*before.cluster).filter(|_| before.exists), &desired, release));
+        let mut refusals = admission::review(Some(&*before.cluster).filter(|_| before.exists), &desired, release);
+        // The webhook hears only of a write that changes something.
+        if !before.exists || desired != *before.cluster {
+            rejections.append(&mut refusals);
+        }
+        let notices = refusals.iter().map(for_the_next_change).collect();
         let emptied =
             before.cluster.racks().iter().filter(|rack| rack.size() == 0 && desired.rack(&rack.name).is_none());
         rejections.extend(emptied.filter_map(|rack| admission::review_removal(&rack.name, &stored)));
@@ -123,7 +131,7 @@ impl Subject {
         };
         let coming = before.project(&desired);
         let subject = Self::unwritten(manifest, stored, before, via, settings, assumptions);
-        Ok(Self { desired, target, coming, recorder, rejections, unruled, ..subject }.noting_gaps(objects))
+        Ok(Self { desired, target, coming, recorder, rejections, unruled, notices, ..subject }.noting_gaps(objects))
     }
 
     /// A cluster with no change to its manifest, for what is pending on it or is about to be.
@@ -160,6 +168,7 @@ impl Subject {
             rejections: Vec::new(),
             unruled: Vec::new(),
             assumptions,
+            notices: Vec::new(),
             leaving: None,
             was_probed: false,
         }
@@ -283,6 +292,11 @@ impl Subject {
             self.assumptions.push("No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.".into());
         }
     }
+}
+
+fn for_the_next_change(rejection: &Rejection) -> Finding {
+    let finding = crate::checks::of_rejection(rejection).with_severity(Severity::Info);
+    Finding { message: format!("The next change would be rejected: {}", finding.message), ..finding }
 }
 
 pub fn operator(

@@ -14,7 +14,7 @@ use crate::object::write::Via;
 use crate::operator::release::Release;
 use crate::plan::settings::{FailOn, ReplicationFactor, RouteKind};
 
-pub const FILE_NAME: &str = ".kubectl-scylla.yaml";
+const FILE_NAMES: [&str; 2] = [".kubectl-scylla.yaml", ".kubectl-scylla.yml"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -67,6 +67,14 @@ impl Policy {
         sections.cloned().fold(self.everywhere.clone(), Layer::under)
     }
 
+    /// The clusters of this name in other namespaces that it has a section for.
+    pub fn namesakes(&self, id: &Id) -> impl Iterator<Item = &Id> {
+        self.clusters.keys().filter_map(move |pattern| match pattern {
+            Pattern::Cluster(other) if other.name == id.name && other != id => Some(other),
+            _ => None,
+        })
+    }
+
     /// The database of each cluster that is said to be in one.
     pub fn databases(&self) -> &BTreeMap<Id, String> {
         &self.databases
@@ -96,7 +104,9 @@ impl Layer {
 /// Outside a repository only `folder` counts, so that a stray file in a home or temporary folder opens no gate.
 pub fn find(folder: &Path) -> Option<PathBuf> {
     let top = manifest::repository_root(folder).unwrap_or(folder);
-    let mut candidates = folder.ancestors().take_while(|above| above.starts_with(top));
-    let levels = candidates.position(|above| above.join(FILE_NAME).symlink_metadata().is_ok())?;
-    Some(std::iter::repeat_n("..", levels).chain([FILE_NAME]).collect())
+    let candidates = folder.ancestors().take_while(|above| above.starts_with(top));
+    candidates.enumerate().find_map(|(levels, above)| {
+        let name = FILE_NAMES.into_iter().find(|name| above.join(name).symlink_metadata().is_ok())?;
+        Some(std::iter::repeat_n("..", levels).chain([name]).collect())
+    })
 }

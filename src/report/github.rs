@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use super::annotation::{Resolver, annotations};
 use super::verdict;
 use crate::finding::Severity;
+use crate::manifest::Location;
 use crate::plan::Plan;
+use crate::words;
 
 pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Result<()> {
     for annotation in annotations(plans) {
@@ -14,14 +16,29 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Resu
             Severity::Warning => "warning",
             Severity::Info => "notice",
         };
-        let place = match (resolve(&annotation.location.file), annotation.location.line) {
-            (None, _) => String::new(),
-            (Some(file), 0) => format!("file={},", property(&file)),
-            (Some(file), line) => format!("file={},line={line},", property(&file)),
-        };
+        let place = place(annotation.location, resolve);
         writeln!(out, "::{command} {place}title={}::{}", annotation.rule(), data(&annotation.message))?;
     }
     writeln!(out, "{}", verdict::summary(plans))
+}
+
+/// Why there is no plan.
+pub fn write_error(
+    out: &mut dyn Write,
+    message: &str,
+    location: Option<&Location>,
+    resolve: Resolver,
+) -> io::Result<()> {
+    let place = location.map(|location| place(location, resolve)).unwrap_or_default();
+    writeln!(out, "::error {place}title=no-plan::{}", data(&words::inert(message)))
+}
+
+fn place(location: &Location, resolve: Resolver) -> String {
+    match (resolve(&location.file), location.line) {
+        (None, _) => String::new(),
+        (Some(file), 0) => format!("file={},", property(&file)),
+        (Some(file), line) => format!("file={},line={line},", property(&file)),
+    }
 }
 
 fn data(text: &str) -> String {

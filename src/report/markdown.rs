@@ -56,7 +56,7 @@ fn heading(plan: &Plan) -> Vec<String> {
         Mood::Wary => "🟡",
         Mood::Bad => "🔴",
     };
-    let gate = if plan.passes { "It passes the gate." } else { "**The gate refuses it.**" };
+    let gate = if plan.passes { verdict::gate(plan).to_owned() } else { format!("**{}**", verdict::gate(plan)) };
     vec![format!(
         "### {sign} {label}: {} {} (operator {})\n\n{} {gate}",
         plan.target.kind,

@@ -85,7 +85,10 @@ fn heading(plan: &Plan) -> Vec<String> {
     let (label, mood) = verdict::label(plan);
     let title = format!("{label}: {} {} (operator {})", plan.target.kind, plan.target.id, plan.operator_release);
     let title = text::wrap(&title, "", "  ").into_iter().map(|line| paint(&line, mood).bold().to_string());
-    title.chain(verdict::sentences(plan).iter().flat_map(|sentence| text::indented(sentence, 0))).collect()
+    let surprise = (plan.passes == (mood == Mood::Bad)).then(|| verdict::gate(plan).to_owned());
+    title
+        .chain(verdict::sentences(plan).iter().chain(&surprise).flat_map(|sentence| text::indented(sentence, 0)))
+        .collect()
 }
 
 /// One line for each field, with its values and its reason below it.
@@ -134,7 +137,7 @@ fn coloured_diff(plan: &Plan) -> Vec<String> {
             Some('@') => piece.cyan(),
             _ => piece.normal(),
         };
-        pieces.map(|piece| colour(&piece).to_string()).collect::<Vec<_>>()
+        pieces.map(|piece| colour(&text::no_command(piece.to_string())).to_string()).collect::<Vec<_>>()
     };
     diff::lines(plan).into_iter().flat_map(paint).collect()
 }

@@ -14,7 +14,12 @@ pub fn wrap(text: &str, first: &str, rest: &str) -> Vec<String> {
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
-    textwrap::wrap(&words::inert(text), options).into_iter().map(String::from).collect()
+    textwrap::wrap(&words::inert(text), options).into_iter().map(|line| no_command(line.into())).collect()
+}
+
+/// GitHub Actions takes a line of a job's log that starts with `::` for a command.
+pub fn no_command(line: String) -> String {
+    if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }
 }
 
 pub fn indented(text: &str, indent: usize) -> Vec<String> {
@@ -42,5 +47,5 @@ fn arrange<const N: usize>(
     table
         .set_header(header.to_vec())
         .add_rows(rows.into_iter().map(|row| row.map(|cell| words::inert(&cell)).to_vec()));
-    table.lines().map(|line| format!(" {}", line.trim_end())).collect()
+    table.lines().map(|line| no_command(format!(" {}", line.trim_end()))).collect()
 }

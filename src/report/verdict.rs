@@ -36,8 +36,12 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
     if plan.operation == Operation::Delete {
         return vec!["The input no longer has this cluster, and a prune deletes it.".into()];
     }
-    if !plan.has_changes() && plan.gated_route().outcome == Outcome::Completes {
-        return vec!["The manifest changes nothing.".into()];
+    match plan.gated_route().outcome {
+        Outcome::Completes if !plan.has_changes() => return vec!["The manifest changes nothing.".into()],
+        Outcome::Stuck if !plan.has_changes() => {
+            return vec!["The manifest changes nothing, and the operator is stuck already.".into()];
+        }
+        _ => {}
     }
     let (direct, safe) = (effect(&plan.direct), effect(&plan.safe));
     let written =
@@ -49,6 +53,10 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         RouteKind::Direct => {}
     }
     sentences
+}
+
+pub fn gate(plan: &Plan) -> &'static str {
+    if plan.passes { "It passes the gate." } else { "The gate refuses it." }
 }
 
 /// As in `restarts 2 pods and loses LOCAL_QUORUM`.

@@ -19,7 +19,28 @@ const FROM_A_FOLDER: &str = "plan -f a,b.yaml --current ../old.yaml -o";
 #[test]
 fn annotations_point_at_the_line_from_the_root_of_the_repository() {
     let run = losing_quorum().run_in("my db", &format!("{FROM_A_FOLDER} github")).exits(3);
-    run.says("::warning file=my db/a%2Cb.yaml,line=10,title=redundant-rollout::scylla/orders: The operator restarts");
+    run.says("::warning file=my db/a%2Cb.yaml,line=10,title=redundant-rollout::scylla/orders: The operator restarts")
+        .says("::error file=my db/a%2Cb.yaml,line=10,title=quorum-loss::");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_annotated() {
+    let project = Project::changing(&[], &[]);
+    project
+        .write("new.yaml", "a: 1\na: 2")
+        .plan("-o github")
+        .exits(1)
+        .says("::error file=new.yaml,line=2,title=no-plan::");
+}
+
+#[test]
+fn one_run_writes_several_reports() {
+    let project = Project::changing(&[cluster("a/x", 2)], &[redeployed(&cluster("a/x", 2))]);
+    project.plan("--report markdown=plan.md --report sarif=plan.sarif").exits(3).says("UNSAFE");
+    for (format, file) in [("markdown", "plan.md"), ("sarif", "plan.sarif")] {
+        assert_eq!(std::fs::read_to_string(project.path(file)).unwrap(), project.plan(&format!("-o {format}")).stdout);
+    }
+    project.plan("--report plan.md").exits(1).says("then `=` and a file");
 }
 
 #[test]
@@ -62,6 +83,8 @@ fn text_from_a_manifest_stays_text() {
         cluster["spec"][TEXT.replace("```", "`a`")] = json!(1);
         rack(cluster, 0)["name"] = json!(TEXT);
     });
+    let desired =
+        edited(&desired, |cluster| cluster["metadata"]["annotations"] = json!({"a": "b\n::error::x\n##[error]x"}));
     let secret =
         json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "stringData": {"k": "hunter2"}});
     let project = Project::changing(&[cluster("a/x", 3)], &[desired, secret]);
@@ -73,6 +96,7 @@ fn text_from_a_manifest_stays_text() {
         );
     }
 
+    assert!(output("table").lines().all(|line| !line.trim_start().starts_with("::") && !line.contains("##[")));
     let github = output("github");
     assert!(github.lines().rev().skip(1).all(|line| line.contains(" file=new.yaml,")) && github.contains("%250A"));
     let sarif: Value = serde_json::from_str(&output("sarif")).unwrap();

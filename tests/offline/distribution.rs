@@ -6,28 +6,39 @@ use crate::common::{Run, items, text};
 use crate::project::{Project, cluster, redeployed};
 use crate::support::root;
 
-#[test]
-fn the_action_fetches_the_base_and_reports_in_every_format() {
+/// Runs the Action's step on a shallow checkout of a branch that loses quorum.
+fn action(reference: &str, arguments: &str) -> (Project, Run) {
     let project = Project::new();
     project.manifests("my deploy/eu/c.yaml", &[cluster("a/x", 2)]).commit();
     project.git("checkout --quiet -b change");
     project.manifests("my deploy/eu/c.yaml", &[redeployed(&cluster("a/x", 2))]).commit();
-    project.git("clone --quiet --no-local --depth=1 . checkout");
+    project.git("checkout --quiet main");
+    project.git("clone --quiet --no-local --depth=1 --branch=change . checkout");
     let mut action = project.command(root().join("scripts/action"));
     action.current_dir(project.path("checkout"));
-    action.envs([
-        ("INPUT_FILENAME", "my deploy\n"),
-        ("INPUT_CURRENT_REF", "origin/main"),
-        ("INPUT_ARGS", "--rf 2\n--diff"),
-    ]);
+    action.envs([("INPUT_FILENAME", "my deploy\n"), ("INPUT_CURRENT_REF", reference), ("INPUT_ARGS", arguments)]);
     for (name, path) in [("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary"), ("RUNNER_TEMP", ".")] {
         action.env(name, project.path(path));
     }
-    Run::of(&mut action).exits(3).says("::error file=my deploy/eu/c.yaml,line=1,title=quorum-loss::");
+    let run = Run::of(&mut action);
+    (project, run)
+}
+
+#[test]
+fn the_action_fetches_the_base_and_reports_in_every_format() {
+    let (project, run) = action("origin/main", "--rf 2\n--emit-stages stages");
+    run.exits(3).says("::error file=my deploy/eu/c.yaml,line=").says("title=quorum-loss::");
     let read = |path: &str| std::fs::read_to_string(project.path(path)).unwrap();
     assert!(read("summary").contains("UNSAFE") && read("outputs").starts_with("exit-status=3\n"));
     let reports = read("outputs").lines().skip(1).map(|line| read(line.split_once('=').unwrap().1)).collect::<Vec<_>>();
     assert_eq!(reports.iter().filter(|report| report.contains("quorum-loss")).count(), 3);
+}
+
+#[test]
+fn the_action_copes_with_a_first_push_a_missing_revision_and_a_detailed_status() {
+    action(&"0".repeat(40), "").1.exits(3).says("quorum-loss");
+    action("HEAD~1", "").1.exits(1).says("title=no-plan::").says("a shallow clone may have to fetch it");
+    action("origin/main", "--fail-on never --detailed-exitcode").1.exits(0);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The policy file.
 
-use serde_json::json;
+use std::collections::BTreeSet;
 
+use serde_json::{Value, json};
+
+use crate::common::{Plan, items, text};
 use crate::project::{Project, cluster, redeployed};
 use crate::support::edited;
 
@@ -105,4 +108,69 @@ fn the_documented_example_is_valid() {
     let project = restarting(&["staging/x"], 3, "");
     let plan = project.write(FILE, example.split("```").next().unwrap()).plan("-o json").plan();
     assert_eq!(plan["via"], "server-side");
+}
+
+#[test]
+fn either_ending_is_found_and_the_plan_says_so() {
+    let project = restarting(&["a/x"], 3, "failOn: restart");
+    std::fs::rename(project.path(FILE), project.path(".kubectl-scylla.yml")).unwrap();
+    project.plan("").exits(3).says("The gate refuses it.").says("Settings are from .kubectl-scylla.yml");
+}
+
+#[test]
+fn a_name_that_fits_nothing_does_not_go_unnoticed() {
+    restarting(&["a/x"], 3, "rf: {DC: 2}").plan("").exits(1).says("rf for a/x names DC, but not its datacenter dc");
+    let schema = |datacenter| {
+        format!("CREATE KEYSPACE Ledger WITH replication = {{'class': 'NetworkTopologyStrategy', '{datacenter}': 3}};")
+    };
+    for (policy, datacenter, words) in [
+        ("", "DC", Some("no data in datacenter dc")),
+        ("keyspaces: {Ledger: {consistency: ONE}}", "dc", Some("no keyspace Ledger")),
+        ("keyspaces: {ledger: {consistency: ONE}}", "dc", None),
+        ("databases: {d: [a/x, b/order]}", "dc", Some("there is b/orders")),
+        ("databases: {d: [a/x, far/away]}", "dc", None),
+    ] {
+        let project = restarting(&["a/x", "b/orders"], 3, &format!("schema: s.cql\n{policy}"));
+        let plan = project.write("s.cql", &schema(datacenter)).plan("-o json").plans().remove(0);
+        match words {
+            Some(words) => plan.finds("setting-unused", words),
+            None => assert_eq!(plan.alarms(), [""; 0], "{policy}"),
+        }
+        assert_eq!(plan.assumes("far/away, of the same database, was not seen"), policy.contains("far/away"));
+    }
+}
+
+#[test]
+fn a_section_that_a_manifest_misses_for_want_of_a_namespace_is_pointed_out() {
+    let current = edited(&cluster("a/x", 3), |cluster| cluster["metadata"] = json!({"name": "x"}));
+    let project = Project::changing(std::slice::from_ref(&current), &[redeployed(&current)]);
+    project.write(FILE, "version: 1\nclusters:\n  a/x: {failOn: restart}");
+    project.plan("-o json").exits(0).plan().finds("setting-unused", "settings for a/x do not apply");
+    assert_eq!(project.plan("-n a -o json").exits(3).plan().alarms(), [""; 0]);
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let site =
+        |name: &str| edited(&cluster(&format!("{name}/orders"), 3), |c| c["spec"]["datacenter"]["name"] = json!(name));
+    let current = ["eu", "us"].map(site);
+    let desired =
+        current.each_ref().map(|c| edited(c, |c| c["metadata"]["labels"] = json!({"example.com/team": "db"})));
+    let policy = crate::support::root().join("testdata/formats/policy-1.yaml");
+    let plans = Project::changing(&current, &desired).plan(&format!("-o json --policy {}", policy.display())).plans();
+    let [eu, us] = &plans[..] else { panic!("{plans:?}") };
+    assert_eq!(
+        [&eu["operatorVersion"], &eu["via"], &eu["route"], &us["route"]],
+        ["1.20", "server-side", "direct", "safe"]
+    );
+    assert_eq!(eu.finding("restart-budget")["allowedBecause"], "Agreed for this week.");
+    assert!(eu.assumes("One database with datacenter us"));
+    let demands = |plan: &Plan| {
+        let demand = |demand: &Value| format!("{} {}", text(&demand["keyspaces"][0]), text(&demand["consistency"]));
+        items(&plan["replication"]).iter().map(demand).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(demands(eu), ["* LOCAL_QUORUM", "* ONE", "ledger ALL"].map(String::from).into());
+    assert_eq!(demands(us), ["shop LOCAL_QUORUM", "shop ONE"].map(String::from).into());
+    assert_eq!(eu["replication"][0]["replication"]["perDatacenter"], json!({"eu": 2, "us": 3}));
+    assert_eq!((us.steps_of("safe", &["adopt"]).len(), us.steps("safe").len()), (3, 0));
 }

@@ -58,12 +58,24 @@ fn the_scripts_work_in_their_shells() {
     for (shell, file, script, expected) in [
         ("bash", "kubectl-scylla.bash", bash, "quorum-loss"),
         ("fish", "kubectl-scylla.fish", "complete -C 'kubectl-scylla plan --allow quorum-l'", "quorum-loss"),
+        (
+            "pwsh",
+            "kubectl-scylla.ps1",
+            "(TabExpansion2 'kubectl-scylla plan --fail' 26).CompletionMatches.CompletionText",
+            "--fail-on",
+        ),
         ("zsh", "_kubectl-scylla", "echo $_comps[kubectl-scylla]", "_kubectl-scylla"),
     ] {
         if project.has(shell) {
-            let prelude = if shell == "zsh" { "autoload compinit; compinit -uD;" } else { "" };
-            let script = format!("{prelude} source '{}'; {script}", root().join("completions").join(file).display());
-            Run::of(project.command(shell).env("HOME", project.path("home")).args(["-c", &script]))
+            let source = match shell {
+                "zsh" => "autoload compinit; compinit -uD; source",
+                "pwsh" => ".",
+                _ => "source",
+            };
+            let script = format!("{source} '{}'; {script}", root().join("completions").join(file).display());
+            // Else PowerShell would call home.
+            let offline = [("POWERSHELL_TELEMETRY_OPTOUT", "1"), ("POWERSHELL_UPDATECHECK", "Off")];
+            Run::of(project.command(shell).env("HOME", project.path(".")).envs(offline).args(["-c", &script]))
                 .exits(0)
                 .says(expected);
         }

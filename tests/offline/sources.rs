@@ -2,36 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::common::Run;
 use crate::project::{Project, cluster, redeployed};
 use crate::support::{edited, outside, plan_texts, run};
-
-#[test]
-fn a_git_revision_is_the_current_side() {
-    let project = Project::new();
-    project.manifests("deploy/x.yaml", &[cluster("a/x", 3)]).manifests("deploy/y.yaml", &[cluster("b/w", 3)]).commit();
-    project.manifests("deploy/x.yaml", &[redeployed(&cluster("a/x", 3))]);
-    assert_eq!(project.run("plan -f deploy --current-ref main -o json").exits(0).plans()[0].steps("direct").len(), 3);
-
-    std::fs::remove_file(project.path("deploy/y.yaml")).unwrap();
-    let removal = project.run("plan -f deploy --current-ref main -o json").exits(3).plans().remove(1);
-    assert_eq!([&removal["operation"], &removal["target"]["name"]], ["delete", "w"]);
-    assert_eq!(removal.alarms(), ["error cluster-removed"]);
-    project.run("plan -f deploy/y.yaml --current-ref main --allow-empty").exits(3).says("REMOVED: ScyllaCluster b/w");
-    project.run("plan -f deploy/z.yaml --current-ref main --allow-empty").exits(1).says("cannot read it");
-    project.run("plan -f deploy --current-ref main --allow cluster-removed --detailed-exitcode").exits(2);
-}
-
-#[test]
-fn a_kustomization_is_built_on_both_sides() {
-    let project = Project::new();
-    if project.has("kubectl") {
-        project.manifests("base/c.yaml", &[cluster("a/x", 2)]).write("base/kustomization.yaml", "resources: [c.yaml]");
-        project.write("prod/kustomization.yaml", "namespace: prod\nresources: [../base]").commit();
-        project.manifests("base/c.yaml", &[redeployed(&cluster("a/x", 2))]);
-        let run = project.run("plan -k prod --current-ref main -o github").exits(3);
-        run.says("::error file=prod/kustomization.yaml,title=quorum-loss::prod/x:");
-    }
-}
 
 #[test]
 fn a_prune_spares_an_exports_other_namespaces() {
@@ -81,7 +54,8 @@ fn nodetool_status_in_a_must_gather_tells_of_down_nodes_and_other_datacenters() 
         |rows: &[_], flags: &str| gathered(rows).run(&format!("plan -f new.yaml --current mg -o json {flags}")).plan();
     let up = [("dc", "UN", 0), ("dc", "UN", 1), ("dc", "UN", 2)];
     assert_eq!(plan(&up, "").alarms(), [""; 0]);
-    plan(&[up[0], ("dc", "DN", 1), up[2]], "").finds("quorum-loss", "unsafe now");
+    plan(&[up[0], ("dc", "DN", 1), up[2]], "")
+        .finds("quorum-loss", "unsafe now: it would be safe with no other node down. Down now: c-dc-a-1.");
 
     let with_stranger = plan(&[&up[..], &[("dc", "DN", 9)]].concat(), "");
     assert!(with_stranger.assumes("10.0.1.9 is down") && with_stranger["direct"]["quorumLost"] == true);
@@ -104,6 +78,7 @@ fn a_file_that_cannot_be_planned_is_never_passed_over() {
         (with(|c| c["kind"] = json!(" ScyllaCluster ")), "looks like a ScyllaCluster"),
         (with(|c| c["kind"] = json!("ＳｃｙｌｌａＣｌｕｓｔｅｒ")), "looks like a ScyllaCluster"),
         (with(|c| c["spec"] = json!({"datacenter": {"racks": []}})), "kustomize patch"),
+        (with(|c| c["spec"]["datacenter"]["racks"][0]["members"] = json!(1u64 << 32)), "4294967296 is out of range"),
         (with(|c| c["spec"]["version"] = json!(6.2)), "6.2 is a number"),
     ] {
         plan_texts(&good.to_string(), &desired, "").exits(1).says(cause);
@@ -129,4 +104,63 @@ fn published_manifests_give_a_plan_or_a_cause() {
             _ => assert_eq!(run.plan()["changes"], json!([]), "{file:?}"),
         }
     }
+}
+
+#[test]
+fn a_current_side_without_a_cluster_is_not_taken_lightly() {
+    let project = Project::changing(&[], &[cluster("a/x", 3)]);
+    assert_eq!(project.plan("-o json").exits(0).plan().alarms(), ["warning no-current-cluster"]);
+    let in_bash = |line: &str| Run::of(project.command("bash").args(["-c", &format!("kubectl-scylla plan {line}")]));
+    in_bash("-f new.yaml --current <(false)").exits(1).says("did its command fail?");
+    in_bash("-f - --current - <new.yaml").exits(1).says("only one of");
+    in_bash("-f - --current <(cat new.yaml) <new.yaml").exits(0).says("NO CHANGES");
+
+    assert_eq!(project.run("plan -f new.yaml --current /dev/null -o json").plan().alarms(), [""; 0]);
+    let beside_another = Project::changing(&[cluster("a/w", 3)], &[cluster("a/x", 3)]);
+    assert_eq!(beside_another.plan("-o json").plan().alarms(), [""; 0]);
+}
+
+#[test]
+fn a_folder_is_not_read_past_a_kustomization_that_changes_its_cluster() {
+    let project = Project::changing(&[cluster("a/x", 3)], &[]);
+    project.manifests("k/base/c.yaml", &[cluster("a/x", 3)]).write("k/base/kustomization.yaml", "resources: [c.yaml]");
+    project.write("k/web/kustomization.yaml", "resources: [web.yaml]\npatches: [{path: more.yaml}]");
+    for (overlay, status) in [("namespace: a", 0), ("namespace: b", 1), ("patches: [{path: empty.yaml}]", 1)] {
+        project.write("k/prod/kustomization.yaml", &format!("resources: [../base]\n{overlay}"));
+        let run = project.run("plan -R -f k --current old.yaml").exits(status);
+        run.says(if status == 0 { "NO CHANGES" } else { "k/prod/kustomization.yaml: this kustomization changes" });
+    }
+}
+
+#[test]
+fn kustomize_itself_builds_where_there_is_no_kubectl_and_no_secret_gets_into_its_errors() {
+    let project = Project::changing(&[cluster("a/x", 3)], &[]);
+    if project.has("kustomize") {
+        project
+            .manifests("k/c.yaml", &[cluster("a/x", 4)])
+            .write("k/kustomization.yaml", "resources: [c.yaml, s.yaml]");
+        let plan = |password: &str| {
+            project.write(
+                "k/s.yaml",
+                &format!("{{apiVersion: v1, kind: Secret, metadata: {{name: s}}, stringData: {{p: {password}}}}}"),
+            );
+            Run::of(
+                project
+                    .command("kubectl-scylla")
+                    .env("KUBECTL_PATH", "no-kubectl")
+                    .args("plan -k k --current old.yaml".split(' ')),
+            )
+        };
+        plan("hunter2").exits(0).says("adds 1 node");
+        let refused = plan("*hunter2").exits(1).says("kustomize failed: s.yaml: unknown anchor");
+        assert!(!refused.stderr.contains("hunter2"), "{refused:?}");
+    }
+}
+
+#[test]
+fn what_the_webhook_would_refuse_does_not_fail_a_manifest_that_is_unchanged() {
+    let current = edited(&cluster("a/x", 3), |cluster| cluster["spec"]["repairs"] = json!([{"name": "Weekly repair"}]));
+    let same = Project::changing(std::slice::from_ref(&current), std::slice::from_ref(&current));
+    same.plan("-o json").exits(0).plan().finds("rejected", "The next change would be rejected");
+    Project::changing(std::slice::from_ref(&current), &[redeployed(&current)]).plan("").exits(3).says("REJECTED");
 }

@@ -90,3 +90,18 @@ fn a_stage_made_from_an_export_claims_nothing_of_other_managers() {
     assert_eq!(serde_yaml::from_str::<Value>(&first).unwrap(), cluster("a/c", 3));
     project.plan("--emit-stages out").exits(1).says("new or empty folder");
 }
+
+#[test]
+fn a_datacenter_shrinks_after_the_others_of_its_database_have_restarted() {
+    let site = |name: &str, members| {
+        edited(&cluster(&format!("{name}/c"), members), |c| c["spec"]["datacenter"]["name"] = json!(name))
+    };
+    let project = Project::changing(&[site("eu", 3), site("us", 1)], &[site("eu", 1), redeployed(&site("us", 1))]);
+    let plans = project.plan("--multi-dc --rf 1 --consistency ONE --via server-side --emit-stages out -o json").plans();
+    let stage = |index: usize| &plans[index]["staging"]["stages"][0];
+    assert_eq!([&stage(1)["file"], &stage(0)["file"]], ["01-us-c-settings.yaml", "02-eu-c-scale-down.yaml"]);
+    assert_eq!(Plan(stage(1)["plan"].clone()).alarms(), [""; 0]);
+    assert!(
+        std::fs::read_to_string(project.path("out/02-eu-c-scale-down.yaml")).unwrap().starts_with("# Stage 2 of 2.")
+    );
+}

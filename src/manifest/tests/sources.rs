@@ -42,21 +42,27 @@ fn a_folder_is_read_in_order_without_strays() {
         ("Chart.yaml", "apiVersion: v2"),
         ("patch.yaml", "- op: remove"),
         ("notes.txt", "["),
-        (".hidden.yaml", "["),
-        (".git/d.yaml", "["),
+        ("chart/templates/web.yaml", "name: {{ .Values.name }}"),
+        (".hidden/d.yaml", &object("d")),
+        (".git/e.yaml", &object("e")),
     ]);
-    let paths = [dir.path().to_owned()];
-    assert_eq!(names(&load(&paths, Depth::Shallow).unwrap()), ["a", "b"]);
-    assert_eq!(names(&load(&paths, Depth::Recursive).unwrap()), ["a", "b", "c"]);
-    let named = load(&[dir.path().join("values.yaml")], Depth::Shallow);
+    assert_eq!(names(&load(dir.path(), Depth::Shallow).unwrap()), ["a", "b"]);
+    assert_eq!(names(&load(dir.path(), Depth::Recursive).unwrap()), ["d", "a", "b", "c"]);
+    let named = load(&dir.path().join("values.yaml"), Depth::Shallow);
     assert!(matches!(named.unwrap_err().cause, Cause::Missing("kind")));
 }
 
 #[test]
 fn half_a_scylla_cluster_is_no_stray() {
-    for text in ["kind: ScyllaCluster", "spec: {datacenter: {racks: []}}", "- kind: ScyllaCluster"] {
+    for text in [
+        "kind: ScyllaCluster",
+        "spec: {datacenter: {racks: []}}",
+        "apiVersion: scylla.scylladb.com/v1",
+        "- kind: ScyllaCluster",
+        "kind: ScyllaCluster\na: [",
+    ] {
         let dir = folder(&[("a.yaml", text)]);
-        assert!(load(&[dir.path().to_owned()], Depth::Shallow).is_err(), "{text}");
+        assert!(load(dir.path(), Depth::Shallow).is_err(), "{text}");
     }
 }
 
@@ -85,7 +91,7 @@ fn reads_a_revision_and_leaves_the_work_tree_alone() {
     fs::write(root.join("new.yaml"), object("new")).unwrap();
     let before = git(root, "status --porcelain");
 
-    let at = |reference, path, depth| load_at_ref(reference, &[root.join(path)], depth);
+    let at = |reference, path, depth| Source::Files(&root.join(path), depth).load_at(reference);
     for (path, depth, expected) in [
         ("db", Depth::Shallow, &["a"][..]),
         (".", Depth::Recursive, &["c", "a", "b"]),
@@ -101,7 +107,7 @@ fn reads_a_revision_and_leaves_the_work_tree_alone() {
         let error = at(reference, "new.yaml", Depth::Shallow).unwrap_err();
         assert!(matches!(error.cause, Cause::UnknownReference(_)), "{error}");
     }
-    assert!(load_kustomization_at_ref("HEAD", &root.join("absent")).unwrap().is_empty());
+    assert!(Source::Kustomization(&root.join("absent")).load_at("HEAD").unwrap().is_empty());
     assert_eq!(git(root, "status --porcelain"), before);
 }
 
@@ -112,7 +118,7 @@ fn a_link_in_a_revision_leads_to_that_revision() {
     std::os::unix::fs::symlink("../shared/a.yaml", dir.path().join("db/a.yaml")).unwrap();
     commit(dir.path());
     fs::write(dir.path().join("shared/a.yaml"), object("edited")).unwrap();
-    let documents = load_at_ref("HEAD", &[dir.path().join("db")], Depth::Shallow).unwrap();
+    let documents = Source::Files(&dir.path().join("db"), Depth::Shallow).load_at("HEAD").unwrap();
     assert_eq!(names(&documents), ["a"]);
 }
 

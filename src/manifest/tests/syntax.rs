@@ -67,6 +67,12 @@ fn streams_and_lists_are_flattened() {
 }
 
 #[test]
+fn whatever_has_a_cluster_among_its_items_is_a_list() {
+    let text = "{apiVersion: v1, kind: list, items: [{apiVersion: v1, kind: ScyllaCluster, metadata: {name: a}}]}";
+    assert_eq!(names(&parse(text, "f").unwrap()), ["a"]);
+}
+
+#[test]
 fn keeps_lines_and_spellings() {
     let yaml = "\na/b:\n  - x\n  - v: 6.10\n    w: '1'\n";
     let json = "{\n\"a/b\":\n [\"x\",\n {\"v\": 6.10\n, \"w\": \"1\"}]}";
@@ -88,6 +94,8 @@ fn errors_name_the_line_and_the_cause() {
         ("a: &a [*a]", "f:5: invalid YAML: an anchor contains"),
         ("a: .inf", "f:5: invalid YAML: infinity"),
         ("a: 1\0\nb: 2", "f:5: invalid YAML: control characters"),
+        ("# note\u{2028}a: 1", "f:5: invalid YAML: an invisible line break"),
+        ("*/a: 1", "f:5: invalid YAML: put a key that starts with `*` in quotes"),
         ("--- a", "f:5: invalid YAML: only a comment"),
         ("...\na: 1", "f:6: invalid YAML: a new document"),
         ("  namespace: no", "f:5: metadata.namespace must be a string"),
@@ -115,6 +123,8 @@ fn tells_a_helm_template_from_braces_in_text() {
     for tail in ["a: '{{ .Values.x }}'", "a: |\n  {{ .Values.x }}", "a: pod {{ $labels.pod }}"] {
         assert!(parse(&(object("a") + tail), "f").is_ok(), "{tail}");
     }
+    let quoted = error(&(object("a").replace("Service", "ScyllaCluster") + "spec:\n  a: ['{{ .Values.x }}']"));
+    assert!(matches!(quoted.cause, Cause::Template) && quoted.location.line == 6, "{quoted}");
 }
 
 #[test]
@@ -149,9 +159,9 @@ fn limits_hold() {
 
 #[test]
 fn too_many_values_are_refused_by_their_punctuation() {
-    for item in ["- a: 1\n", "{\"a\":1},", "{\"a\": 1},\n"] {
-        assert!(check_values(&item.repeat(MAX_VALUES / 3)).is_ok(), "{item}");
-        assert!(matches!(error(&item.repeat(MAX_VALUES / 3 + 2)).cause, Cause::TooManyValues), "{item}");
+    for (item, values) in [("- a: 1\n", 3), ("{\"a\":1},", 10), ("{\"a\": 1},\n", 10)] {
+        assert!(check_values(&item.repeat(MAX_VALUES / values)).is_ok(), "{item}");
+        assert!(matches!(error(&item.repeat(MAX_VALUES / values + 2)).cause, Cause::TooManyValues), "{item}");
     }
 }
 

@@ -104,7 +104,8 @@ fn current_manifest(subject: &Subject, desired: &Value) -> Value {
     let own = without_foreign(&stored, desired, subject.desired.body());
     let mut manifest = desired.clone();
     for part in ["metadata.labels", "metadata.annotations", "spec"].map(Path::of) {
-        part.set(&mut manifest, part.get(&own).clone());
+        let is_spare = crate::json::is_blank(part.get(&own)) && part.get(desired).is_null();
+        part.set(&mut manifest, if is_spare { Value::Null } else { part.get(&own).clone() });
     }
     manifest
 }

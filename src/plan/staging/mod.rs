@@ -4,6 +4,8 @@
 
 mod manifests;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -41,13 +43,20 @@ pub struct Stage {
 /// Adds its stages to each subject's plan that has changes.
 pub fn add(subjects: &[Subject], world: &World, plans: &mut [Plan]) -> Result<(), Error> {
     let directory = Directory::new(subjects, world);
-    // One stage is merged at a time, so no other datacenter is rolling.
-    let at_rest = |peer| Peer { rolls: false, ..peer };
+    let mut changed: Vec<_> = subjects.iter().zip(plans).filter(|(_, plan)| plan.has_changes()).collect();
+    // Nodes that are to go keep quorum for the other datacenters of their database as well.
+    changed.sort_by_key(|(subject, _)| subject.desired.size() < subject.before.cluster.size());
     let width = (subjects.len() * 5).to_string().len().max(2);
-    let mut number = 0;
-    for (subject, plan) in subjects.iter().zip(plans).filter(|(_, plan)| plan.has_changes()) {
-        let peers: Vec<_> = directory.of(subject).into_iter().map(at_rest).collect();
+    let (mut number, mut merged) = (0, BTreeMap::new());
+    for (subject, plan) in changed {
+        // One stage is merged at a time, so no other datacenter is rolling, and some are done.
+        let by_then = |peer: Peer| {
+            let done = peer.id.as_ref().and_then(|id| merged.get(id)).cloned();
+            Peer { rolls: false, datacenter: done.unwrap_or(peer.datacenter), id: peer.id }
+        };
+        let peers: Vec<_> = directory.of(subject).into_iter().map(by_then).collect();
         let mut staging = staging(subject, plan, &peers, world)?;
+        merged.extend(staging.stages.last().map(|last| (subject.id().clone(), last.plan.direct.end.census(None))));
         for stage in &mut staging.stages {
             number += 1;
             let name = format!("{number:0width$}-{}-{}", subject.id(), stage.purpose.name());

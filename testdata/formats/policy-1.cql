@@ -1,0 +1,1 @@
+CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': 2, 'us': 3};
