@@ -11,12 +11,12 @@ use super::sources::{self, Absent, Current, Loaded};
 use super::{Error, Exit, past, stage_files};
 use crate::cluster::connection::Connection;
 use crate::cluster::extras;
-use crate::manifest;
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
 use crate::plan::settings::{FailOn, RouteKind};
 use crate::plan::subject::Subject;
 use crate::plan::{self, Plan, removal, staging};
+use crate::{manifest, parallel};
 
 /// Say what a change will do, without making it
 #[derive(Debug, clap::Args)]
@@ -146,13 +146,11 @@ impl Arguments {
         if [&self.desired.filename, &self.current].iter().all(|paths| paths.iter().any(|path| path == "-")) {
             return Err(Error::Usage("only one of -f and --current can be standard input".into()));
         }
-        let (desired, current) = std::thread::scope(|scope| {
-            let current = scope.spawn(|| self.load_current());
-            (
-                self.desired.load_any(configuration),
-                current.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            )
-        });
+        let (desired, current) = (|| self.desired.load_any(configuration), || self.load_current());
+        // A thread costs more than reading a small file does.
+        let is_large = |path: &PathBuf| path.metadata().is_ok_and(|about| about.is_dir() || about.len() > 16 << 10);
+        let (desired, current) =
+            if self.current.iter().any(is_large) { parallel::both(desired, current) } else { (desired(), current()) };
         let desired = desired?;
         let absent = if self.prune { Absent::Pruned } else { Absent::Kept };
         if desired.has_nothing_to_plan() && absent == Absent::Kept {

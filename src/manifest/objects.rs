@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::error::{Cause, Error, Fault};
-use super::tree::{Node, Origin};
+use super::tree::Node;
 use super::yaml::uses_helm_values;
 use super::{Document, stream};
 use crate::object::KIND;
@@ -73,8 +73,11 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
     let holds_a_cluster = node.value["items"].is_array() && resembles_scylla_cluster(&node.value["items"]);
     let Some(item_kind) = kind.strip_suffix("List").filter(|_| is_list).or(holds_a_cluster.then_some(kind)) else {
         check_metadata(&node)?;
-        if let Some(line) = (kind == KIND).then(|| template_action(&node.value, &node.origin)).flatten() {
-            return Err(Cause::Template.on(line));
+        if kind == KIND
+            && let Some(keys) = template_action(&node.value)
+        {
+            let origin = keys.iter().rfold(&node.origin, |at, key| at.child(key).unwrap_or(at));
+            return Err(Cause::Template.on(origin.line));
         }
         objects.push(node);
         return Ok(());
@@ -94,12 +97,12 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The line of a Helm action in quotes. Other kinds may carry one for a chart to render, but no ScyllaCluster does.
-fn template_action(value: &Value, origin: &Origin) -> Option<usize> {
-    let below = |key: &str, value| template_action(value, origin.child(key).unwrap_or(origin));
+/// The keys that lead to a Helm action in quotes, last first. Other kinds may carry one for a chart to render.
+fn template_action(value: &Value) -> Option<Vec<String>> {
+    let below = |key: &dyn ToString, value| Some([template_action(value)?, vec![key.to_string()]].concat());
     match value {
-        Value::String(text) => uses_helm_values(text).then_some(origin.line),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| below(&index.to_string(), item)),
+        Value::String(text) => uses_helm_values(text).then(Vec::new),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| below(&index, item)),
         Value::Object(fields) => fields.iter().find_map(|(key, value)| below(key, value)),
         _ => None,
     }

@@ -26,7 +26,7 @@ use crate::engine::route::{self, Outcome, Route, StepKind};
 use crate::finding::{Finding, Severity};
 use crate::manifest::Location;
 use crate::object::write::Via;
-use crate::object::{Id, KIND};
+use crate::object::{Cluster, Id, KIND};
 use crate::operator::admission::Ground;
 use crate::snapshot::budgets;
 use changes::{Change, Class};
@@ -64,9 +64,16 @@ pub struct Plan {
     pub source: Location,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub staging: Option<staging::Staging>,
-    /// The object before and after, as `--diff` shows it.
+    /// The object before and after.
     #[serde(skip)]
-    pub objects: [serde_json::Value; 2],
+    pub sides: [Side; 2],
+}
+
+#[derive(Clone, Debug)]
+pub enum Side {
+    Absent,
+    Cluster(Arc<Cluster>),
+    Other(serde_json::Value),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -162,7 +169,10 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
         location: subject.locate(None),
         source: subject.manifest.location(),
         staging: None,
-        objects: subject.for_diff(),
+        sides: [
+            if before.exists { Side::Cluster(before.cluster.clone()) } else { Side::Absent },
+            Side::Cluster(subject.desired.clone()),
+        ],
     }
     .gated(settings)
 }

@@ -6,7 +6,7 @@ use super::changes::{Change, Class};
 use super::reading;
 use super::settings::Settings;
 use super::subject::{self, DryRun};
-use super::{Operation, Plan, Target};
+use super::{Operation, Plan, Side, Target};
 use crate::engine::route::{Outcome, Route, Step, StepKind};
 use crate::engine::state::State;
 use crate::finding::{Finding, FindingId, Severity};
@@ -147,7 +147,7 @@ impl ConfigSubject {
             location: reading::locate(&self.manifest, None),
             source: self.manifest.location(),
             staging: None,
-            objects: [&current, &self.desired].map(|side| json!({"spec": side["spec"]})),
+            sides: [&current, &self.desired].map(|side| Side::Other(json!({"spec": side["spec"]}))),
         }
         .gated(&self.settings)
     }

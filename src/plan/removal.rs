@@ -1,9 +1,7 @@
 //! The plan for a cluster that is no longer in the input.
 
-use serde_json::Value;
-
 use super::subject::Subject;
-use super::{Operation, Plan, Target};
+use super::{Operation, Plan, Side, Target};
 use crate::engine::route::{Outcome, Route};
 use crate::finding::{Finding, FindingId};
 use crate::object::KIND;
@@ -21,7 +19,6 @@ pub fn plan(subject: &Subject) -> Plan {
     let finding =
         Finding { location: subject.locate(None), ..Finding::new(FindingId::ClusterRemoved, message, remedy) };
 
-    let [current, _] = subject.for_diff();
     Plan {
         target: Target { kind: KIND, id: subject.id().clone() },
         operation: Operation::Delete,
@@ -42,7 +39,7 @@ pub fn plan(subject: &Subject) -> Plan {
         location: subject.locate(None),
         source: subject.manifest.location(),
         staging: None,
-        objects: [current, Value::Null],
+        sides: [Side::Cluster(before.cluster.clone()), Side::Absent],
     }
     .gated(settings)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::reading::{self, require_whole, stray_keys};
 use super::settings::Settings;
@@ -236,18 +236,6 @@ impl Subject {
     /// Where a field, or else the object, stands in the manifest.
     pub fn locate(&self, path: Option<&Path>) -> Option<Location> {
         reading::locate(&self.manifest, path)
-    }
-
-    pub fn for_diff(&self) -> [Value; 2] {
-        let mut sides =
-            [if self.before.exists { self.before.cluster.manifest() } else { Value::Null }, self.desired.manifest()];
-        for side in &mut sides {
-            write::last_applied_path().set(side, Value::Null);
-            if side["metadata"]["annotations"] == json!({}) {
-                Path::of("metadata.annotations").set(side, Value::Null);
-            }
-        }
-        sides
     }
 
     fn noting_gaps(mut self, objects: &Inventory) -> Self {

@@ -2,14 +2,21 @@
 
 use similar::TextDiff;
 
-use crate::plan::Plan;
+use crate::object::write;
+use crate::plan::{Plan, Side};
 use crate::words;
 
 pub fn lines(plan: &Plan) -> Vec<String> {
-    let yaml = |side: &serde_json::Value| {
-        if side.is_null() { String::new() } else { serde_yaml::to_string(side).unwrap_or_default() }
-    };
-    let [before, after] = plan.objects.each_ref().map(yaml);
+    let [before, after] = plan.sides.each_ref().map(yaml);
     let unified = TextDiff::from_lines(&before, &after).unified_diff().header("current", "desired").to_string();
     unified.lines().map(words::inert).collect()
+}
+
+fn yaml(side: &Side) -> String {
+    let object = match side {
+        Side::Absent => return String::new(),
+        Side::Cluster(cluster) => cluster.with([(write::last_applied_path(), serde_json::Value::Null)]).manifest(),
+        Side::Other(object) => object.clone(),
+    };
+    serde_yaml::to_string(&object).unwrap_or_default()
 }
