@@ -137,8 +137,8 @@ registry! {
         "A ScyllaCluster is no longer in the input. A tool that prunes deletes it, with all of its pods."
         "Put it back, or allow the finding for that cluster.";
     NoCurrentCluster "no-current-cluster" Warning
-        "`--current` has no ScyllaCluster at all, so whatever the input holds is planned as a creation, which is always safe."
-        "Check the path, and pass -R if the manifests are in folders below it. To plan a creation, pass `--current /dev/null`.";
+        "`--current` has no ScyllaCluster at all, or git does not track the manifest. So it is planned as a creation, which is always safe."
+        "Check the path, and pass -R if the manifests are in folders below it. To plan a creation, pass `--current /dev/null`, or add the file to git.";
     SettingUnused "setting-unused" Warning
         "A datacenter, keyspace or cluster that the schema or the policy file names is not among those planned, so the plan rests on an assumption in its place."
         "Correct the name.";
@@ -176,7 +176,7 @@ registry! {
         "The operator is newer than any that this plugin knows, and is planned as the newest known."
         "Upgrade the plugin.";
     UnsupportedKind "unsupported-kind" Error
-        "The input has a ScyllaDBDatacenter or ScyllaDBCluster, which cannot be planned. The command fails unless this is allowed."
+        "The input has a ScyllaDBDatacenter, a ScyllaDBCluster, or an object of Flux or Argo CD that patches a ScyllaCluster. Those cannot be planned. The command fails unless this is allowed."
         "Review those objects by hand, and pass `--allow unsupported-kind` to plan the rest.";
     RepeatedRollout "repeated-rollout" Warning
         "An Alternator change reaches the pod template in two parts, and the first rack may be restarted once for each."
@@ -209,8 +209,17 @@ registry! {
         "`minTerminationGracePeriodSeconds` uses up the 900 seconds that a pod has to stop, so ScyllaDB is killed and not shut down."
         "Keep it well below 900.";
     ConfigNotApplied "config-not-applied" Warning
-        "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there."
+        "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there. It is an error where they cannot start: scylla.yaml is no valid YAML, or a ConfigMap that a volume mounts is missing."
         "Store the settings under scylla.yaml, and change spec.forceRedeploymentReason with them.";
+    NodeIdentity "node-identity" Error
+        "A flag or a ConfigMap gives nodes another cluster name, datacenter, rack or snitch than they were first started with. ScyllaDB stores those, and refuses to start with others."
+        "Keep the value that the nodes were first started with, even if it overrides the operator's.";
+    RfRackInvalid "rf-rack-invalid" Error
+        "With `rf_rack_valid_keyspaces`, a keyspace that uses tablets must have one replica or one in each rack, or nodes refuse to start. It is a warning where it is not known whether any uses tablets."
+        "Keep as many racks as the keyspace has replicas. Pass --schema to tell which keyspaces use tablets.";
+    ConnectionsCut "connections-cut" Error
+        "The pods run, but nodes cannot reach one another, or clients cannot reach them: through a Service's traffic policy, a NetworkPolicy, or Alternator's authorization. It is a warning where that depends on what is not at hand."
+        "The finding names the setting.";
     SelectorMismatch "selector-mismatch" Error
         "During some steps, or for good, a Service, PodDisruptionBudget or NetworkPolicy does not select the pods that it is meant for. A selector changes at once, and pods get their labels one at a time."
         "Label the pods first, then change the selector, and remove the old label last.";

@@ -1,4 +1,4 @@
-//! Follows each flag of `scyllaArgs` through the operator's sidecar and the ScyllaDB image.
+//! Follows `scyllaArgs` and `sysctls`, which end up on command lines, through the operator and the ScyllaDB image.
 
 use super::Context;
 use super::launch::{self, Hazard};
@@ -13,6 +13,29 @@ use crate::scylladb::version::Version;
 
 pub fn flags(context: &Context) -> Vec<Finding> {
     launch::judge(context, |cluster, release| hazards(cluster, release, context.former_release()))
+}
+
+/// The operator joins them, unquoted, into the shell command of an init container.
+pub fn sysctls(context: &Context) -> Vec<Finding> {
+    let falls_apart = |setting: &&String| {
+        let is_plain = !setting.contains(['"', '\'', '\\', ';', '&', '|', '$', '`', '#']);
+        is_plain
+            && setting.split_whitespace().any(|word| {
+                !word.starts_with('-')
+                    && word.split_once('=').is_none_or(|(key, value)| key.is_empty() || value.is_empty())
+            })
+    };
+    let hazard = |setting: &String| {
+        let message = format!(
+            "A shell splits the sysctl {setting:?} at its blanks, and `sysctl -w` fails on what is no key=value. The pod never starts."
+        );
+        let remedy = "Write key=value with no blank, and put a value that has blanks in quotes: key=\"1 2 3\".";
+        Hazard {
+            cause: setting.clone(),
+            finding: Finding::new(FindingId::RolloutStuck, message, remedy).at(Path::of("spec.sysctls")),
+        }
+    };
+    launch::judge(context, |cluster, _| cluster.spec.sysctls.iter().filter(falls_apart).map(hazard).collect())
 }
 
 /// The flags that reach ScyllaDB.
@@ -106,7 +129,11 @@ fn io_tuning(flag: &str) -> Option<Finding> {
 
 fn interference(flag: &str, value: Option<&str>) -> Option<Finding> {
     let message = format!("--{flag} {}.", flags::interference(flag, value)?);
-    Some(Finding::new(FindingId::ScyllaArgsOverride, message, "Remove it, and leave that setting to the operator."))
+    let remedy = match flag {
+        "cluster-name" | "endpoint-snitch" | "dc" | "rack" => "Keep it only if the nodes were first started with it.",
+        _ => "Remove it, and leave that setting to the operator.",
+    };
+    Some(Finding::new(FindingId::ScyllaArgsOverride, message, remedy))
 }
 
 fn mangled(note: &Note, parsed: &Parsed, spec: &Spec, release: Release) -> Option<Finding> {

@@ -12,11 +12,9 @@ use crate::finding::{Finding, FindingId, Severity};
 use crate::json::{self, Lenient};
 use crate::object::path::Path;
 use crate::object::spec::Rack;
+use crate::scylladb::config::{self, Settings};
 use crate::snapshot::inventory::Kind;
 use crate::words;
-
-const FILES: [&str; 2] = ["scylla.yaml", "cassandra-rackdc.properties"];
-const RESTART: &str = "Change spec.forceRedeploymentReason too, so that it is tried now and not in the next incident.";
 
 pub fn config_maps(context: &Context) -> Vec<Finding> {
     let mut racks_by_name = BTreeMap::<_, Vec<_>>::new();
@@ -27,7 +25,7 @@ pub fn config_maps(context: &Context) -> Vec<Finding> {
         let path = Path::rack(&racks.first()?.name).key("scyllaConfig");
         let [existing, written] = [context.existing(Kind::ConfigMap, name), context.written(Kind::ConfigMap, name)];
         let usage = Usage { context, name, racks, existing, written };
-        let checks = [Usage::missing, Usage::misfiled, Usage::edited, Usage::edited_earlier];
+        let checks = [Usage::invalid, Usage::missing, Usage::misfiled, Usage::edited, Usage::edited_earlier];
         Some(checks.iter().find_map(|check| check(&usage))?.at(path))
     };
     racks_by_name.into_iter().filter_map(finding).collect()
@@ -44,10 +42,34 @@ struct Usage<'a> {
 
 /// What nodes read of a ConfigMap.
 fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
-    FILES.map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+    [config::SETTINGS, config::SNITCH]
+        .map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+}
+
+/// Comments and the order of keys do not count.
+fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
+    let ([old_settings, old_snitch], [new_settings, new_snitch]) = (files(old), files(new));
+    let read =
+        |map: Option<&Value>| map.map(config::settings).filter(|read| matches!(read, Settings::Read(Value::Object(_))));
+    old_snitch == new_snitch && (old_settings == new_settings || read(old).is_some_and(|old| Some(old) == read(new)))
 }
 
 impl Usage<'_> {
+    fn invalid(&self) -> Option<Finding> {
+        let Settings::Invalid { line } = config::settings(self.written.or(self.existing)?) else { return None };
+        let message = format!(
+            "The scylla.yaml of ConfigMap {} is no valid YAML mapping, at its line {line}. A node of rack {} that starts with it never comes up.",
+            self.name,
+            self.rack_names()
+        );
+        let started = started_racks(&self.context.route.steps);
+        let is_edited = self.written.is_some() && files(self.existing) != files(self.written);
+        let strikes =
+            is_edited || self.is_newly_named() || self.racks.iter().any(|rack| started.contains(rack.name.as_str()));
+        let finding = Finding::new(FindingId::ConfigNotApplied, message, "Correct it before any node starts.");
+        Some(finding.with_severity(Severity::Error).info_unless(strikes))
+    }
+
     fn missing(&self) -> Option<Finding> {
         // The default name is in most examples, with no ConfigMap behind it.
         let is_meant = self.name != Rack::default().config_map();
@@ -59,7 +81,7 @@ impl Usage<'_> {
             return None;
         }
         let whereabouts = match () {
-            () if self.is_known_absent() => "does not exist",
+            () if self.context.lacks_config_map(self.name) => "does not exist",
             () if loses_settings => "is not among those at hand, unlike the one it replaces",
             () => return None,
         };
@@ -94,8 +116,9 @@ impl Usage<'_> {
     }
 
     fn edited(&self) -> Option<Finding> {
-        let is_comparable = self.written.is_some() && (self.existing.is_some() || self.is_known_absent());
-        if !is_comparable || files(self.existing) == files(self.written) {
+        let is_comparable =
+            self.written.is_some() && (self.existing.is_some() || self.context.lacks_config_map(self.name));
+        if !is_comparable || mean_the_same(self.existing, self.written) {
             return None;
         }
         let (context, name) = (self.context, self.name);
@@ -115,7 +138,8 @@ impl Usage<'_> {
             "ConfigMap {name} changes, but nothing restarts {}. Each node keeps its old settings until it next starts.",
             words::list(&pods)
         );
-        (!pods.is_empty()).then(|| Finding::new(FindingId::ConfigNotApplied, message, RESTART))
+        (!pods.is_empty())
+            .then(|| Finding::new(FindingId::ConfigNotApplied, message, FindingId::PendingRestart.advice()))
     }
 
     fn edited_earlier(&self) -> Option<Finding> {
@@ -135,8 +159,10 @@ impl Usage<'_> {
             self.name,
             words::list(&pods)
         );
-        (!pods.is_empty())
-            .then(|| Finding::new(FindingId::ConfigNotApplied, message, RESTART).with_severity(Severity::Info))
+        (!pods.is_empty()).then(|| {
+            Finding::new(FindingId::ConfigNotApplied, message, FindingId::PendingRestart.advice())
+                .with_severity(Severity::Info)
+        })
     }
 
     /// The pods that stay, and that the route does not restart. None if it does not get to its end.
@@ -148,12 +174,6 @@ impl Usage<'_> {
             (0..staying).map(|ordinal| before.cluster.pod_name(&rack.name, ordinal))
         });
         pods.filter(|pod| !restarted.contains(pod)).collect()
-    }
-
-    fn is_known_absent(&self) -> bool {
-        // Every namespace has this one, so files that hold it hold all ConfigMaps.
-        self.context.existing(Kind::ConfigMap, "kube-root-ca.crt").is_some()
-            || self.context.world.current.is_absent(Kind::ConfigMap, &self.context.desired().id.namespace, self.name)
     }
 
     /// Whether no rack has named it so far, or one that stays turns to it.

@@ -6,7 +6,7 @@ use super::{Context, started_racks};
 use crate::engine::nodes::{Evidence, Node};
 use crate::engine::route::{Outcome, StepKind};
 use crate::engine::stages;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, FindingId, Severity};
 use crate::object::Cluster;
 use crate::object::path::Path;
 use crate::operator::release::{Behaviour, Release};
@@ -78,6 +78,24 @@ pub fn judge(context: &Context, hazards: impl Fn(&Cluster, Release) -> Vec<Hazar
         findings.push(Finding { message, ..hazard.finding }.info_unless(concerns_this_change));
     }
     findings
+}
+
+pub fn advise_no_restart_into_a_crash(findings: &mut [Finding]) {
+    use FindingId::*;
+    let crashes = [
+        ScyllaArgsDuplicate,
+        ScyllaArgsMangled,
+        MemoryPerShard,
+        CpuReshard,
+        NodeIdentity,
+        RfRackInvalid,
+        ConfigNotApplied,
+    ];
+    let crash = findings.iter().find(|finding| finding.severity == Severity::Error && crashes.contains(&finding.id));
+    let Some(crash) = crash.map(|finding| finding.id) else { return };
+    for finding in findings.iter_mut().filter(|finding| finding.remedy == PendingRestart.advice()) {
+        finding.remedy = format!("Restart nothing until {crash} is dealt with.");
+    }
 }
 
 fn interim<'a>(context: &Context<'a>) -> Option<Interim<'a>> {

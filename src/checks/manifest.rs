@@ -1,6 +1,7 @@
 //! What is wrong with the manifest itself.
 
 use super::Context;
+use crate::engine::route::StepKind;
 use crate::engine::stages;
 use crate::finding::{Finding, FindingId, Severity};
 use crate::object::diff;
@@ -87,10 +88,9 @@ pub fn without_effect(context: &Context) -> Vec<Finding> {
             );
             Some(Finding::new(FindingId::RemovalIgnored, message, remedy).at(change.path.clone()))
         });
-    let all_restart = context
-        .changes
-        .iter()
-        .any(|change| change.pods.len() as u32 == context.desired().size() && context.is_direct());
+    let size = context.desired().size() as usize;
+    let all_restart = context.route.count(StepKind::Restart) >= size
+        || context.changes.iter().any(|change| change.pods.len() == size && context.is_direct());
     let pending =
         context.changes.iter().filter(|change| change.class == Class::NextRestart && !all_restart).map(|change| {
             let message = format!("{} takes effect on each node only when that next restarts.", change.path);

@@ -3,6 +3,7 @@
 mod arguments;
 mod budgets;
 mod config;
+mod connections;
 mod hand_edits;
 mod launch;
 mod manifest;
@@ -16,6 +17,7 @@ mod restarts;
 mod scaling;
 mod selectors;
 mod settings;
+mod startup;
 mod unrest;
 mod upgrade;
 
@@ -76,18 +78,27 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     budgets::cleanup,
     selectors::mismatches,
     arguments::flags,
+    arguments::sysctls,
     resources::memory,
     resources::resharding,
     resources::stop_budget,
     config::config_maps,
+    startup::identity,
+    startup::rack_validity,
+    startup::missing_mounts,
+    connections::local_traffic,
+    connections::alternator_authorization,
+    connections::network_policies,
     placement::shared_hosts,
     placement::unschedulable,
+    placement::moved_racks,
     scaling::below_replication,
     scaling::stranded_tablets,
     scaling::deleted_volumes,
     scaling::reused_seats,
     scaling::shifted_racks,
     upgrade::path,
+    upgrade::repository,
     upgrade::hooks,
     upgrade::support,
     operator_upgrade::path,
@@ -97,7 +108,10 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
 ];
 
 pub fn run(context: &Context) -> Vec<Finding> {
-    context.subject.notices.iter().cloned().chain(CHECKS.iter().flat_map(|check| check(context))).collect()
+    let mut findings = context.subject.notices.clone();
+    findings.extend(CHECKS.iter().flat_map(|check| check(context)));
+    launch::advise_no_restart_into_a_crash(&mut findings);
+    findings
 }
 
 impl Context<'_> {
@@ -126,6 +140,14 @@ impl Context<'_> {
     /// An object that is written along with the cluster. The safe route writes none of these.
     pub fn written(&self, kind: Kind, name: &str) -> Option<&Value> {
         self.world.input.get(kind, &self.desired().id.namespace, name)
+    }
+
+    /// Whether a ConfigMap is known not to be there now.
+    pub fn lacks_config_map(&self, name: &str) -> bool {
+        // Every namespace has this one, so files that hold it hold all ConfigMaps.
+        let all_are_at_hand = self.existing(Kind::ConfigMap, "kube-root-ca.crt").is_some();
+        (all_are_at_hand && self.existing(Kind::ConfigMap, name).is_none())
+            || self.world.current.is_absent(Kind::ConfigMap, &self.desired().id.namespace, name)
     }
 
     /// A node's volume claim.

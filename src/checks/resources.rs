@@ -91,7 +91,11 @@ pub fn resharding(context: &Context) -> Vec<Finding> {
             racks.iter().any(|rack| started.contains(rack.name.as_str()) || !was_asked_for(rack));
         let subject =
             format!("Rack {} goes from {from} to {to} shards.", words::list(racks.iter().map(|rack| &rack.name)));
-        let finding = (to < from).then(|| lost_tablets(context, &subject)).flatten();
+        let remedy = match old_flags.value("smp").is_some() && new_flags.value("smp").is_none() {
+            true => format!("They ran with --smp, so first raise resources.limits.cpu to {from}."),
+            false => "Keep the CPU limit. For smaller nodes, add a rack of that size and then empty this one.".into(),
+        };
+        let finding = (to < from).then(|| lost_tablets(context, &subject, &remedy)).flatten();
         let finding = finding.unwrap_or_else(|| slow_start(context, &subject));
         Some(
             finding.at(Path::rack(&racks.first()?.name).keys("resources.limits.cpu")).info_unless(concerns_this_change),
@@ -111,21 +115,20 @@ fn slow_start(context: &Context, subject: &str) -> Finding {
     Finding::new(FindingId::CpuReshard, message, remedy)
 }
 
-fn lost_tablets(context: &Context, subject: &str) -> Option<Finding> {
-    const REMEDY: &str = "Keep the CPU limit. For smaller nodes, add a rack of that size and then empty this one.";
+fn lost_tablets(context: &Context, subject: &str, remedy: &str) -> Option<Finding> {
     let datacenter = &context.desired().spec.datacenter.name;
     let demands = context.database.demands.iter();
     let mut local = demands.filter(|demand| demand.replication.factor_in(datacenter).replicas() > 0);
     if let Some(demand) = local.clone().find(|demand| demand.distribution == Distribution::Tablets) {
         let keyspaces = demand.subject().unwrap_or("a keyspace".into());
         let message = format!("{subject} A node with tablets of {keyspaces} on a removed shard refuses to start.");
-        return Some(Finding::new(FindingId::CpuReshard, message, REMEDY).with_severity(Severity::Error));
+        return Some(Finding::new(FindingId::CpuReshard, message, remedy).with_severity(Severity::Error));
     }
     local.any(|demand| may_have_tablets(context, demand)).then(|| {
         let message = format!(
             "{subject} If any keyspace uses tablets, as new ones do by default, the nodes refuse to start. If none does, they reshard, which may outlast the {START_SECONDS} seconds of the startup probe."
         );
-        Finding::new(FindingId::CpuReshard, message, format!("Pass --schema to tell. With tablets: {REMEDY}"))
+        Finding::new(FindingId::CpuReshard, message, format!("Pass --schema to tell. With tablets: {remedy}"))
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::Context;
 use crate::engine::adoption;
 use crate::engine::route::{Outcome, StepKind};
@@ -102,8 +104,10 @@ true => "A client-side apply rewrites the last-applied annotation, which pods in
 
 pub fn repeated(context: &Context) -> Vec<Finding> {
     let (old, new) = (context.before().required.first(), context.subject.coming.first());
+    // The other settings are in the managed ConfigMap alone.
+    let ports = |alternator: &Value| (alternator.is_null(), alternator["alternator_port"].clone());
     let changes_config =
-        old.zip(new).is_some_and(|(old, new)| old.get(Input::Alternator) != new.get(Input::Alternator));
+        old.zip(new).is_some_and(|(old, new)| ports(old.get(Input::Alternator)) != ports(new.get(Input::Alternator)));
     let first = context.route.steps_of(StepKind::Restart).find_map(|step| step.rack.as_ref());
     let may_repeat = changes_config && context.is_direct() && context.release().does(Behaviour::ManagesConfig);
     let finding = |rack| {

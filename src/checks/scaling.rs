@@ -74,7 +74,7 @@ pub fn stranded_tablets(context: &Context) -> Vec<Finding> {
             "If any keyspace uses tablets, ScyllaDB refuses to decommission the last node of rack {rack}: another rack would get two of its replicas."
         );
         let remedy = "Pass --schema to tell. With tablets, first add the rack that takes its place.";
-        Finding::new(FindingId::BelowReplicationFactor, message, remedy).with_severity(Severity::Info)
+        Finding::new(FindingId::BelowReplicationFactor, message, remedy)
     };
     database.stranded_tablets(&census, &rack).map(finding).into_iter().collect()
 }

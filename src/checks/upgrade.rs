@@ -102,6 +102,25 @@ fn joins_midway(context: &Context, to: Version, running: &BTreeSet<Version>) -> 
     Some(Finding::new(FindingId::UpgradePath, message, remedy).with_severity(Severity::Warning))
 }
 
+/// Enterprise releases, which ended with 2024.2, have a repository of their own.
+pub fn repository(context: &Context) -> Vec<Finding> {
+    const REPOSITORIES: [&str; 2] = ["scylladb/scylla", "scylladb/scylla-enterprise"];
+    let (before, spec) = (context.before(), &context.desired().spec);
+    let is_new = before.exists && before.cluster.spec.image() != spec.image();
+    let Some(version) = wanted(context).filter(|_| is_new) else { return Vec::new() };
+    let (given, right) =
+        (spec.repository.trim_start_matches("docker.io/"), REPOSITORIES[usize::from(version.is_enterprise())]);
+    let message = format!(
+        "ScyllaDB {version} is published in {right}, so {} may not exist. The pull comes after the node has stopped.",
+        spec.image()
+    );
+    let finding =
+        Finding::new(FindingId::UpgradePath, message, format!("Set spec.repository to docker.io/{right} with it."));
+    Vec::from_iter(
+        (given != right && REPOSITORIES.contains(&given)).then(|| at_version(finding).with_severity(Severity::Warning)),
+    )
+}
+
 pub fn hooks(context: &Context) -> Vec<Finding> {
     let (before, spec) = (context.before(), &context.desired().spec);
     let is_upgrade = changes_version(context) && before.is_upgrade_to(&spec.version);
@@ -132,7 +151,15 @@ pub fn support(context: &Context) -> Vec<Finding> {
             Minor::of(version),
             words::list(release.supported())
         );
-        let finding = Finding::new(FindingId::SupportMatrix, message, "Upgrade ScyllaDB to one of those.");
+        let finding = Finding::new(
+            FindingId::SupportMatrix,
+            message,
+            if release == former {
+                "Upgrade the operator first, or choose one of those."
+            } else {
+                "Upgrade ScyllaDB to one of those."
+            },
+        );
         at_version(finding).info_unless(former.supports(version))
     };
     unlisted.map(finding).into_iter().collect()

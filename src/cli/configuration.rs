@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Error;
 use super::options::{ChangeOptions, DatabaseOptions};
 use crate::availability::keyspace::{Keyspace, Replication};
-use crate::finding::{Finding, FindingId};
+use crate::finding::FindingId;
 use crate::object::Id;
 use crate::plan::databases::EVERY_CLUSTER;
 use crate::plan::settings::{FailOn, ReplicationFactor, RouteKind, Settings};
@@ -104,47 +104,10 @@ impl Configuration {
 
     /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
     pub fn noted_in(&self, mut subject: Subject, at_hand: &Datacenters) -> Subject {
-        let id = subject.id().clone();
-        let Some(file) = self.policy_file.as_ref().filter(|_| !self.remembered.contains_key(&id)) else {
-            return subject;
-        };
-        subject.assumptions.push(format!("Settings are from {}, where no flag overrides them.", file.display()));
-        let is_unseen = |member: &&Id| !at_hand.contains_key(member);
-        let members = || self.policy.databases().keys().filter(is_unseen);
-        let own = self.policy.databases().get(&id);
-        let unseen: Vec<_> = members().filter(|member| self.policy.databases().get(member) == own).collect();
-        if !unseen.is_empty() {
-            subject
-                .assumptions
-                .push(format!("{}, of the same database, was not seen: no node is down there.", words::list(&unseen)));
+        if let Some(file) = self.policy_file.as_ref().filter(|_| !self.remembered.contains_key(subject.id())) {
+            subject.assumptions.push(format!("Settings are from {}, where no flag overrides them.", file.display()));
+            policy::misses::note(&self.policy, &mut subject, at_hand);
         }
-        let is_a_slip_for = |named: &Id, real: &Id| {
-            !self.policy.databases().contains_key(real)
-                && strsim::osa_distance(&named.to_string(), &real.to_string()) == 1
-        };
-        let misspelled =
-            unseen.iter().find_map(|named| Some((named, at_hand.keys().find(|real| is_a_slip_for(named, real))?)));
-        let misspelled = misspelled.map(|(named, real)| {
-            (
-                format!("The policy file puts {named} in this database, and there is none; there is {real}."),
-                "Correct the name.",
-            )
-        });
-        let elsewhere = self
-            .policy
-            .namesakes(&id)
-            .filter(is_unseen)
-            .find(|_| subject.manifest.namespace().is_none() && id.namespace == "default");
-        let elsewhere = elsewhere.map(|other| {
-            (
-                format!("This manifest has no namespace, so the policy file's settings for {other} do not apply."),
-                "Pass --namespace.",
-            )
-        });
-        let findings = misspelled.into_iter().chain(elsewhere);
-        subject
-            .notices
-            .extend(findings.map(|(message, remedy)| Finding::new(FindingId::SettingUnused, message, remedy)));
         subject
     }
 

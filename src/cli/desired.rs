@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::configuration::Configuration;
+use super::sources::Current;
 use super::{Error, complain, past};
 use crate::finding::FindingId;
 use crate::manifest::{self, Depth, Document, Source};
@@ -43,24 +44,23 @@ impl Desired {
     }
 
     /// The objects now, and those at `reference`. A path may be gone now or new since then, but not both.
-    pub fn load_with_past(
-        &self,
-        reference: &str,
-        configuration: &Configuration,
-    ) -> Result<(Sorted, Vec<Document>), Error> {
-        let (mut remaining, mut past) = (Vec::new(), Vec::new());
+    pub fn load_with_past(&self, reference: &str, configuration: &Configuration) -> Result<(Sorted, Current), Error> {
+        let is_gone = |source: &Source| source.path() != "-" && source.path().try_exists().is_ok_and(|exists| !exists);
+        let remaining: Vec<_> = self.sources().filter(|source| !is_gone(source)).collect();
+        // What is wrong with a pipe is that it has no past, whatever comes through it.
+        remaining.iter().try_for_each(|source| source.require_a_past())?;
+        let (desired, mut past) = (load(remaining.iter().copied(), configuration)?, Current::default());
         for source in self.sources() {
-            let documents = source.load_at(reference)?;
-            let is_gone = !documents.is_empty() && source.path().try_exists().is_ok_and(|exists| !exists);
-            remaining.extend((!is_gone).then_some(source));
-            past.extend(documents);
+            match source.load_at(reference)? {
+                documents if documents.is_empty() && is_gone(&source) => drop(source.load()?),
+                documents => past.documents.extend(documents),
+            }
         }
-        let desired = load(remaining.iter().copied(), configuration)?;
         if let Some(&source) = remaining.first() {
-            past::follow_moves(&mut past, &desired, source, reference)?;
+            past::trace_newcomers(&mut past, &desired.clusters, source, reference)?;
         }
         let is_removed = |old: &&Document| !desired.unsupported.iter().any(|kept| kept.may_be(old));
-        for old in past.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
+        for old in past.documents.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
             refuse_unless_allowed(old, "was removed, and that cannot be planned", configuration)
                 .map_err(|error| Error::Usage(error.to_string()))?;
         }
@@ -81,7 +81,12 @@ fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configura
     let documents: Vec<_> = sources.map(Source::load).collect::<Result<_, _>>()?;
     let sorted = input::sort(documents.into_iter().flatten().collect())?;
     for document in &sorted.unsupported {
-        refuse_unless_allowed(document, "cannot be planned, only ScyllaClusters can", configuration)?;
+        let why = if input::patches_a_cluster(document) {
+            "patches a ScyllaCluster as it is deployed, which cannot be planned"
+        } else {
+            "cannot be planned, only ScyllaClusters can"
+        };
+        refuse_unless_allowed(document, why, configuration)?;
     }
     Ok(sorted)
 }

@@ -41,7 +41,9 @@ enum Format {
 fn format_and_file(text: &str) -> Result<(Format, PathBuf), &'static str> {
     let parsed =
         text.split_once('=').and_then(|(format, file)| Some((Format::from_str(format, false).ok()?, file.into())));
-    parsed.ok_or("write one of table, json, markdown, github and sarif, then `=` and a file")
+    parsed
+        .filter(|(_, file): &(_, PathBuf)| file != "-")
+        .ok_or("write one of table, json, markdown, github and sarif, then `=` and a file")
 }
 
 impl Output {

@@ -1,36 +1,74 @@
 //! The current side for `--current-ref`: what the desired manifests were at a git revision.
 
+use std::collections::BTreeSet;
+
 use super::Error;
-use crate::manifest::{self, Document, Source};
+use super::sources::Current;
+use crate::manifest::{self, Cause, Document, Source, Tracking};
 use crate::object::KIND;
-use crate::plan::input::Sorted;
 use crate::words;
 
-/// Adds the clusters that have moved into the desired paths, which would otherwise pass as creations.
-pub fn follow_moves(past: &mut Vec<Document>, desired: &Sorted, source: Source, reference: &str) -> Result<(), Error> {
-    let former: std::collections::BTreeSet<_> =
-        past.iter().map(|old| (old.kind(), old.namespace(), old.name())).collect();
+/// Completes the past of the clusters that the paths did not have then, which would otherwise pass as creations.
+pub fn trace_newcomers(past: &mut Current, desired: &[Document], source: Source, reference: &str) -> Result<(), Error> {
+    // Nearly all are found in the set, which keeps a large run from comparing each with each.
+    let former: BTreeSet<_> = past.documents.iter().map(|old| (old.kind(), old.namespace(), old.name())).collect();
     let is_new = |cluster: &&Document| {
-        !former.contains(&(KIND, cluster.namespace(), cluster.name())) && !past.iter().any(|old| old.may_be(cluster))
+        !former.contains(&(KIND, cluster.namespace(), cluster.name()))
+            && !past.documents.iter().any(|old| old.may_be(cluster))
     };
-    let new: Vec<_> = desired.clusters.iter().filter(is_new).collect();
-    if new.is_empty() {
+    let newcomers: Vec<_> = desired.iter().filter(is_new).collect();
+    if newcomers.is_empty() {
         return Ok(());
     }
-    let departed = source.departed_since(reference)?;
-    for cluster in new {
-        past.extend(origin(cluster, &departed)?.cloned());
+    let moves = source.moves_since(reference, &newcomers)?;
+    let mut origins = Vec::new();
+    for cluster in newcomers {
+        let file = cluster.location().file;
+        match origin(cluster, &moves.departed)? {
+            Some(old) => origins.push((old, former_place(old, cluster))),
+            None => match manifest::tracking(file.as_ref().as_ref()) {
+                Tracking::Tracked => {}
+                Tracking::Untracked => drop(past.untracked.insert(file)),
+                Tracking::Ignored => return Err(manifest::Error::at(cluster.location(), IGNORED).into()),
+            },
+        }
+    }
+    past.documents.extend(origins.iter().map(|&(old, _)| old.clone()));
+    // What stood beside a cluster that has moved, and is nowhere now, was removed on the way.
+    for old in &moves.departed {
+        let file = old.location().file;
+        let was_beside =
+            origins.iter().any(|(origin, place)| file.starts_with(place) && is_built(old) == is_built(origin));
+        if was_beside && !moves.arrived.iter().chain(desired).chain(&past.documents).any(|other| other.may_be(old)) {
+            past.documents.push(old.clone());
+        }
     }
     Ok(())
 }
 
+const IGNORED: &str =
+    "git ignores this file, so it has no earlier version; render that as well, and pass it with --current";
+
+fn is_built(document: &Document) -> bool {
+    document.location().line == 0
+}
+
+/// How many of the last parts of their paths are the same.
+fn shared_parts(old: &Document, new: &Document) -> usize {
+    let (then, now) = (old.location().file, new.location().file);
+    then.rsplit(['/', '\\', ':']).zip(now.rsplit(['/', '\\'])).take_while(|(then, now)| then == now).count()
+}
+
+/// The folder that was renamed, or else the file.
+fn former_place(old: &Document, new: &Document) -> String {
+    let file = old.location().file;
+    let parts: Vec<_> = file.split_inclusive('/').collect();
+    parts[..parts.len().saturating_sub(shared_parts(old, new)).max(1)].concat()
+}
+
 /// Of several with its name, as in the folders of two environments, the one whose path ends most like its own.
 fn origin<'a>(cluster: &Document, departed: &'a [Document]) -> Result<Option<&'a Document>, manifest::Error> {
-    let likeness = |old: &Document| {
-        let (then, now) = (old.location().file, cluster.location().file);
-        let parts = then.rsplit(['/', '\\', ':']).zip(now.rsplit(['/', '\\']));
-        (parts.take_while(|(then, now)| then == now).count(), old.namespace() == cluster.namespace())
-    };
+    let likeness = |old: &Document| (shared_parts(old, cluster), old.namespace() == cluster.namespace());
     let mut candidates: Vec<_> = departed.iter().filter(|old| old.may_be(cluster)).collect();
     let best = candidates.iter().map(|old| likeness(old)).max();
     candidates.retain(|old| Some(likeness(old)) == best);
@@ -42,12 +80,17 @@ fn origin<'a>(cluster: &Document, departed: &'a [Document]) -> Result<Option<&'a
     Ok(candidates.pop())
 }
 
-/// The change under review may be the very one that corrects such a fault.
+/// The work tree is read first, so the change under review may be the very one that corrects such a fault.
 pub fn blame(error: Error, reference: &str) -> Error {
     match error {
-        Error::Input(error) if error.location.file.starts_with(&format!("{reference}:")) => Error::Usage(format!(
-            "{error}. That fault is in {reference}, which cannot have been applied as it is: give --current-ref the last revision that was"
-        )),
+        Error::Input(error)
+            if error.location.file.starts_with(&format!("{reference}:"))
+                && !matches!(error.cause, Cause::Unbuilt(_)) =>
+        {
+            Error::Usage(format!(
+                "{error}. That fault is in {reference}; if it was never applied, give --current-ref the last revision that was"
+            ))
+        }
         other => other,
     }
 }

@@ -139,8 +139,7 @@ async fn plan(arguments: &Arguments, connection: &Connection) -> Result<Exit, Er
 impl Arguments {
     async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, Error> {
         if let Some(reference) = &self.current_ref {
-            let (desired, documents) = self.desired.load_with_past(reference, configuration)?;
-            let past = Current { documents, ..Current::default() };
+            let (desired, past) = self.desired.load_with_past(reference, configuration)?;
             return sources::offline(desired, past, Absent::Removed, connection, configuration);
         }
         if [&self.desired.filename, &self.current].iter().all(|paths| paths.iter().any(|path| path == "-")) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use futures::{StreamExt, stream};
 
@@ -50,6 +51,8 @@ pub struct Current {
     pub nodetool: Vec<NodetoolLog>,
     /// It says that there is nothing, as an empty List or /dev/null does. An empty file or folder may be a mishap.
     pub is_plainly_empty: bool,
+    /// The desired files that have no past because git does not know them.
+    pub untracked: BTreeSet<Arc<str>>,
 }
 
 impl Current {
@@ -64,9 +67,10 @@ impl Current {
                 current.documents.extend(manifest::load(path, depth)?);
             }
         }
-        let is_dubious =
-            |path: &PathBuf| path.metadata().is_ok_and(|about| about.is_dir() || (about.is_file() && about.len() == 0));
-        current.is_plainly_empty = current.documents.is_empty() && !paths.iter().any(is_dubious);
+        let is_a_list =
+            |path: &PathBuf| path.is_file() && manifest::read_text(path).is_ok_and(|text| text.contains("items"));
+        current.is_plainly_empty =
+            current.documents.is_empty() && paths.iter().all(|path| path == "/dev/null" || is_a_list(path));
         Ok(current)
     }
 }
@@ -78,7 +82,7 @@ fn namespace(connection: &Connection, default: &str) -> Namespace {
 /// Nothing here touches a network.
 pub fn offline(
     desired: Sorted,
-    Current { documents, nodetool, is_plainly_empty }: Current,
+    Current { documents, nodetool, is_plainly_empty, untracked }: Current,
     absent: Absent,
     connection: &Connection,
     configuration: &Configuration,
@@ -94,14 +98,27 @@ pub fn offline(
         absent == Absent::Removed || (absent == Absent::Pruned && is_in_scope)
     };
     let around = [current.others, current.operator_configs].concat();
-    let world = world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration);
+    let world = World {
+        has_past: absent == Absent::Removed,
+        ..world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration)
+    };
     let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
     loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
-    if stored.is_empty() && !is_plainly_empty && absent != Absent::Removed {
+    for subject in &mut loaded.subjects {
+        let file = subject.manifest.location().file;
+        let lack = match stored.get(subject.id()).map(|old| old.location().file) {
+            Some(former) if absent == Absent::Removed && !former.ends_with(&format!(":{file}")) => {
+                subject.assumptions.push(format!("It is the cluster that was in {former}."));
+                continue;
+            }
+            None if untracked.contains(&file) => "git does not track this manifest",
+            None if stored.is_empty() && !is_plainly_empty && absent != Absent::Removed => {
+                "--current has no ScyllaCluster at all"
+            }
+            _ => continue,
+        };
         let id = FindingId::NoCurrentCluster;
-        let notice =
-            Finding::new(id, "--current has no ScyllaCluster at all, so this is planned as a creation.", id.advice());
-        loaded.subjects.iter_mut().for_each(|subject| subject.notices.push(notice.clone()));
+        subject.notices.push(Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice()));
     }
     gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
     Ok(loaded)

@@ -110,5 +110,6 @@ fn config_maps(subject: &Subject, world: &World) -> Vec<Want> {
             matters.then(|| format!("Not allowed to read ConfigMap {name}: it is there, and as it should be."));
         (Address::one(Kind::ConfigMap, namespace, name), assumption)
     };
-    former.union(&coming).map(want).collect()
+    let mounted = subject.coming.iter().flat_map(|template| template.mounted_config_maps());
+    former.union(&coming).copied().chain(mounted).map(|name| want(&name)).collect()
 }

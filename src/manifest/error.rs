@@ -79,8 +79,8 @@ pub enum Cause {
     LinkLeaves,
     #[error("the submodule {0} lacks the commit that it had at that revision; initialise it, or fetch its history")]
     SubmoduleMissing(String),
-    #[error("this kustomization changes a ScyllaCluster, which -f would not see; name each overlay with -k")]
-    Unbuilt,
+    #[error("this kustomization {0}, which -f would not see; name each overlay with -k")]
+    Unbuilt(&'static str),
     #[error("git knows no revision `{0}`; a shallow clone may have to fetch it first")]
     UnknownReference(String),
     #[error("not a must-gather folder")]

@@ -1,34 +1,16 @@
-//! Files, folders and standard input to text and objects.
+//! Files, pipes and standard input to text and objects.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use walkdir::WalkDir;
 
 use super::limits::MAX_FILE_BYTES;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Document, Error, kustomization};
+use super::{Cause, Depth, Document, Error, folder};
 
 pub(super) const STDIN: &str = "-";
-
-/// How far to look into a folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
-    Shallow,
-    Recursive,
-}
-
-impl Depth {
-    fn levels(self) -> usize {
-        match self {
-            Self::Shallow => 1,
-            Self::Recursive => usize::MAX,
-        }
-    }
-}
 
 /// The objects in a file, a folder or `-`.
 pub fn load(path: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
@@ -49,27 +31,7 @@ pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<
         }
         return parse_with(&text, &shown_as.to_string_lossy(), Strays::Refuse);
     }
-    let mut documents = Vec::new();
-    for file in manifests_in(path, depth)? {
-        let name = shown_as.join(file.strip_prefix(path).unwrap_or(&file));
-        if !kustomization::is_named(&file) {
-            documents.extend(load_among_others(&file, &name)?);
-        } else if kustomization::changes_a_cluster(&file) {
-            return Err(Cause::Unbuilt.in_path(&name));
-        }
-    }
-    Ok(documents)
-}
-
-/// A fault in a file that has nothing to do with ScyllaDB, such as a template of another chart, stops nothing.
-fn load_among_others(file: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
-    const SIGNS: [&str; 4] = ["scyllacluster", "scylladb.com", "scylla/cluster", "racks"];
-    let (bytes, name) = (read_bytes(file).map_err(|cause| cause.in_path(shown_as))?, shown_as.to_string_lossy());
-    decode(&bytes, &name).and_then(|text| parse_with(&text, &name, Strays::Skip)).or_else(|error| {
-        // Without its zero bytes, UTF-16 reads well enough for this.
-        let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
-        if SIGNS.iter().any(|sign| text.contains(sign)) { Err(error) } else { Ok(Vec::new()) }
-    })
+    folder::load(path, shown_as, depth)
 }
 
 fn is_a_pipe(path: &Path) -> bool {
@@ -80,7 +42,7 @@ fn is_a_pipe(path: &Path) -> bool {
     path == STDIN
 }
 
-fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, Error> {
+pub(super) fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, Error> {
     refuse_url(path)?;
     let bytes = read_bytes(path).map_err(|cause| cause.in_path(shown_as))?;
     decode(&bytes, &shown_as.to_string_lossy())
@@ -115,27 +77,6 @@ pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, Error> {
         return Err(Cause::Encoding(encoding.name()).on(line).in_file(name));
     }
     Ok(text.into_owned())
-}
-
-pub(super) fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Error> {
-    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth.levels());
-    let entries = walk.sort_by_file_name().into_iter();
-    let mut files = Vec::new();
-    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
-        let entry = entry.map_err(|error| {
-            let path = error.path().unwrap_or(folder).to_owned();
-            Error::io(&path, error.into())
-        })?;
-        if (has_manifest_extension(entry.path()) || kustomization::is_named(entry.path())) && !entry.path().is_dir() {
-            files.push(entry.into_path());
-        }
-    }
-    Ok(files)
-}
-
-pub(super) fn has_manifest_extension(path: &Path) -> bool {
-    let extension = path.extension().and_then(OsStr::to_str);
-    matches!(extension, Some("yaml" | "yml" | "json"))
 }
 
 pub(super) fn refuse_url(path: &Path) -> Result<(), Error> {

@@ -21,6 +21,26 @@ pub fn path_in_repository(file: &Path) -> Option<String> {
     Some(parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tracking {
+    Tracked,
+    Untracked,
+    Ignored,
+}
+
+pub fn tracking(file: &Path) -> Tracking {
+    let folder = file.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+    let lists = |flags: &[&str]| {
+        let listing = line(git(folder).arg("ls-files").args(flags).arg("--").arg(file.file_name().unwrap_or_default()));
+        listing.is_ok_and(|listing| !listing.is_empty())
+    };
+    match () {
+        () if lists(&["--cached"]) => Tracking::Tracked,
+        () if lists(&["--others", "--ignored", "--exclude-standard"]) => Tracking::Ignored,
+        () => Tracking::Untracked,
+    }
+}
+
 pub(super) struct Revision {
     /// The top of the work tree.
     pub root: PathBuf,
@@ -47,9 +67,6 @@ const SUBMODULE: &str = "160000";
 impl Revision {
     /// A revision of the repository that holds or held `path`, and the path within it.
     pub fn around(path: &Path, reference: &str) -> Result<(Self, PathBuf), Cause> {
-        if path.exists() && !path.is_file() && !path.is_dir() {
-            return Err(Cause::PipeHasNoPast);
-        }
         let (path, here) = (resolve(path).map_err(Cause::Io)?, Path::new(".").canonicalize().map_err(Cause::Io)?);
         let is_real = |folder: &&Path| folder.is_dir() && folder.canonicalize().is_ok_and(|real| real == *folder);
         let mut root =
@@ -76,58 +93,68 @@ impl Revision {
 
     /// All that can be reached from `path`. That is the whole revision if a link or a submodule may be on the way.
     pub fn check_out(&self, path: &Path) -> Result<Checkout, Cause> {
-        let entries = self.entries(path)?;
+        let entries = self.entries(&[path.to_owned()])?;
         let is_plain = |entry: &Entry| ![SYMBOLIC_LINK, SUBMODULE].contains(&entry.mode.as_str());
         if entries.is_empty() || !entries.iter().all(is_plain) {
             return self.check_out_all(path);
         }
         let checkout = Checkout::new()?;
-        self.restore(path, &checkout.root)?;
+        // The folders above may say how to filter it, as for git-crypt.
+        let attributes: Vec<_> = path.ancestors().skip(1).map(|above| above.join(".gitattributes")).collect();
+        let attributes = self.entries(&attributes)?.into_iter().map(|entry| entry.path);
+        self.restore(&attributes.chain([path.to_owned()]).collect::<Vec<_>>(), &checkout.root)?;
         Ok(checkout)
     }
 
-    /// A submodule whose commit was not fetched is left out, unless it has a part in `wanted`.
+    /// A submodule whose commit was not fetched is left out, unless it has a part in `wanted` and has moved since.
     pub fn check_out_all(&self, wanted: &Path) -> Result<Checkout, Cause> {
         let checkout = Checkout::new()?;
         self.restore_all(&checkout.root, &self.root.join(wanted))?;
         Ok(checkout)
     }
 
-    /// The files that the work tree has changed or lost since.
+    /// The files that the work tree has gained, changed or lost since.
     pub fn changed_files(&self) -> Result<Vec<PathBuf>, Cause> {
-        let diff =
-            ["diff", "-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=DMT", &self.tree, "--"];
+        let diff = ["diff", "-z", "--name-only", "--no-renames", "--no-relative", &self.tree, "--"];
         Ok(records(git(&self.root).args(diff))?.into_iter().map(PathBuf::from).collect())
     }
 
-    fn entries(&self, path: &Path) -> Result<Vec<Entry>, Cause> {
+    fn entries(&self, paths: &[PathBuf]) -> Result<Vec<Entry>, Cause> {
         let entry = |record: &String| {
             let (about, path) = record.split_once('\t')?;
             let [mode, _, id] = about.split(' ').collect::<Vec<_>>()[..] else { return None };
             Some(Entry { mode: mode.into(), id: id.into(), path: path.into() })
         };
-        let listing = records(git(&self.root).args(["ls-tree", "-r", "-z", &self.tree, "--"]).arg(path))?;
+        let listing = records(git(&self.root).args(["ls-tree", "-r", "-z", &self.tree, "--"]).args(paths))?;
         Ok(listing.iter().filter_map(entry).collect())
     }
 
     fn restore_all(&self, copy: &Path, wanted: &Path) -> Result<(), Cause> {
-        let entries = self.entries(Path::new("."))?;
+        let entries = self.entries(&[".".into()])?;
         if !entries.is_empty() {
-            self.restore(Path::new("."), copy)?;
+            self.restore(&[".".into()], copy)?;
         }
         for Entry { id, path, .. } in entries.iter().filter(|entry| entry.mode == SUBMODULE) {
             let root = self.root.join(path);
             let is_wanted = root.starts_with(wanted) || wanted.starts_with(&root);
             match root.join(".git").exists().then(|| Self::of(root, id)) {
                 Some(Ok(submodule)) => submodule.restore_all(&copy.join(path), wanted)?,
-                _ if is_wanted => return Err(Cause::SubmoduleMissing(path.display().to_string())),
+                _ if is_wanted && self.has_moved(path, id)? => {
+                    return Err(Cause::SubmoduleMissing(path.display().to_string()));
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn restore(&self, path: &Path, copy: &Path) -> Result<(), Cause> {
+    /// Whether a submodule is at another commit now.
+    fn has_moved(&self, submodule: &Path, id: &str) -> Result<bool, Cause> {
+        let staged = line(git(&self.root).args(["ls-files", "--stage", "--"]).arg(submodule))?;
+        Ok(staged.starts_with(SUBMODULE) && !staged.contains(id))
+    }
+
+    fn restore(&self, paths: &[PathBuf], copy: &Path) -> Result<(), Cause> {
         let index = tempfile::tempdir().map_err(Cause::Io)?;
         std::fs::create_dir_all(copy).map_err(Cause::Io)?;
         let mut git = git(&self.root);
@@ -135,7 +162,7 @@ impl Revision {
             .env("GIT_WORK_TREE", copy)
             .env("GIT_LFS_SKIP_SMUDGE", "1");
         git.args(["-c", "core.sparseCheckout=false", "-c", "core.fsmonitor=false"]);
-        program::output(git.args(["restore", "--no-recurse-submodules", "--source", &self.tree, "--"]).arg(path))
+        program::output(git.args(["restore", "--no-recurse-submodules", "--source", &self.tree, "--"]).args(paths))
             .map(drop)
     }
 }
@@ -175,7 +202,13 @@ fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     // A git hook sets these for its own working folder.
     git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
-    git.current_dir(folder).arg("--literal-pathspecs");
+    git.current_dir(folder).args([
+        "--literal-pathspecs",
+        "-c",
+        "core.hooksPath=/dev/null",
+        "-c",
+        "diff.autoRefreshIndex=false",
+    ]);
     git
 }
 

@@ -13,13 +13,14 @@ use crate::object::KIND;
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const INCLUDES: [&str; 3] = ["resources", "bases", "components"];
 /// These leave a ScyllaCluster as its file has it.
-const HARMLESS: [&str; 9] = [
+const HARMLESS: [&str; 10] = [
     "apiVersion",
     "kind",
     "metadata",
     "resources",
     "bases",
     "images",
+    "replicas",
     "configMapGenerator",
     "secretGenerator",
     "generatorOptions",
@@ -39,18 +40,46 @@ pub(super) fn changes_a_cluster(file: &Path) -> bool {
     let clusters = std::cell::LazyCell::new(|| clusters_of(file));
     let changes = |(key, value): (&String, &Value)| match key.as_str() {
         key if HARMLESS.contains(&key) || crate::json::is_blank(value) => false,
-        "namespace" => clusters.iter().any(|cluster| cluster.namespace() != value.as_str()),
+        "patches" | "patchesJson6902" if value.items().iter().all(is_for_another_kind) => false,
+        "namespace" => clusters.iter().any(|(_, cluster)| cluster.namespace() != value.as_str()),
         _ => !clusters.is_empty() || value.to_string().contains(KIND),
     };
     kustomization.as_object().into_iter().flatten().any(changes)
 }
 
-/// The ScyllaClusters in the local files that a kustomization includes, as those files have them.
-pub(super) fn clusters_of(file: &Path) -> Vec<Document> {
+fn is_for_another_kind(patch: &Value) -> bool {
+    // A target's kind is a regular expression.
+    patch["target"]["kind"]
+        .as_str()
+        .is_some_and(|kind| kind != KIND && !kind.is_empty() && kind.chars().all(char::is_alphanumeric))
+}
+
+/// One of a folder's kustomizations that builds other clusters than those in its `files`, and how.
+pub(super) fn disagreeing<'a>(
+    kustomizations: &'a [PathBuf],
+    files: &BTreeSet<PathBuf>,
+) -> Option<(&'a Path, &'static str)> {
+    let mut unlisted = files.clone();
+    for kustomization in kustomizations {
+        for (file, _) in clusters_of(kustomization) {
+            if !files.contains(&file) {
+                return Some((kustomization, "includes a ScyllaCluster from elsewhere"));
+            }
+            unlisted.remove(&file);
+        }
+    }
+    let is_beside_one =
+        |own: &&PathBuf| own.canonicalize().is_ok_and(|own| unlisted.iter().any(|file| file.parent() == own.parent()));
+    Some((kustomizations.iter().find(is_beside_one)?, "leaves out a ScyllaCluster that is beside it"))
+}
+
+/// The ScyllaClusters in the local files that a kustomization includes, each with its file and as that has it.
+pub(super) fn clusters_of(file: &Path) -> Vec<(PathBuf, Document)> {
     let (mut pending, mut seen, mut clusters) = (vec![file.to_owned()], BTreeSet::new(), Vec::new());
     while let Some(path) = pending.pop() {
         let file = file_in(&path).unwrap_or(path);
-        if !file.is_file() || !seen.insert(file.canonicalize().unwrap_or_default()) {
+        let real = file.canonicalize().unwrap_or_default();
+        if !file.is_file() || !seen.insert(real.clone()) {
             continue;
         }
         if is_named(&file) {
@@ -58,7 +87,9 @@ pub(super) fn clusters_of(file: &Path) -> Vec<Document> {
             let included = INCLUDES.iter().flat_map(|key| kustomization[key].items());
             pending.extend(included.map(|path| file.with_file_name(path.text())));
         } else if let Ok(documents) = read_text(&file).and_then(|text| parse_with(&text, "", Strays::Skip)) {
-            clusters.extend(documents.into_iter().filter(|document| document.kind() == KIND));
+            clusters.extend(
+                documents.into_iter().filter(|document| document.kind() == KIND).map(|cluster| (real.clone(), cluster)),
+            );
         }
     }
     clusters

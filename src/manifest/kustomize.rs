@@ -5,7 +5,8 @@ use std::io::ErrorKind;
 use std::path::{self, Path};
 use std::process::Command;
 
-use super::files::{decode, has_manifest_extension};
+use super::files::decode;
+use super::folder::is_manifest;
 use super::{Cause, Document, Error, kustomization, parse, program};
 
 /// The objects that `kubectl kustomize DIR` builds of `dir`, which the user knows as `shown_as`.
@@ -56,7 +57,7 @@ fn redact(mut cause: Cause) -> Cause {
     ];
     if let Cause::ProgramFailed { message, .. } = &mut cause {
         let words = message.split([' ', '\'', '"']).map(|word| word.trim_end_matches([':', ',']));
-        let file = words.map(Path::new).find(|word| has_manifest_extension(word) && !kustomization::is_named(word));
+        let file = words.map(Path::new).find(|word| is_manifest(word) && !kustomization::is_named(word));
         let phrase = PHRASES.iter().find(|phrase| message.contains(*phrase));
         let parts = [
             file.and_then(Path::file_name).map(|name| name.display().to_string()),

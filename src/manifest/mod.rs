@@ -3,6 +3,7 @@
 mod document;
 mod error;
 mod files;
+mod folder;
 mod git;
 mod json;
 mod kustomization;
@@ -23,8 +24,9 @@ mod yaml;
 
 pub use document::{Document, Location};
 pub use error::{Cause, Error};
-pub use files::{Depth, load, read_text};
-pub use git::{path_in_repository, repository_root};
+pub use files::{load, read_text};
+pub use folder::Depth;
+pub use git::{Tracking, path_in_repository, repository_root, tracking};
 pub use must_gather::{MustGather, NodetoolLog};
 pub use objects::{parse, parse_value};
 pub use quantity::Quantity;

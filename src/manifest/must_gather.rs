@@ -9,7 +9,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::files::has_manifest_extension;
+use super::folder::is_manifest;
 use super::objects::{Strays, parse_with};
 use super::{Cause, Document, Error, read_text};
 
@@ -60,7 +60,7 @@ impl MustGather {
                 Some("pods") => self.read_nodetool(&name(scope), &resource)?,
                 _ => {}
             }
-            for file in files(&resource)?.iter().filter(|f| has_manifest_extension(f)) {
+            for file in files(&resource)?.iter().filter(|f| is_manifest(f)) {
                 let objects = parse_with(&read_text(file)?, &file.to_string_lossy(), Strays::Skip);
                 self.documents.extend(objects?);
             }

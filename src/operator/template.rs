@@ -75,6 +75,17 @@ impl Template {
         self.metadata.labels.get(key).map_or("", String::as_str)
     }
 
+    /// The ConfigMaps that the user's volumes cannot do without.
+    pub fn mounted_config_maps(&self) -> impl Iterator<Item = &str> {
+        let is_mounted = |volume: &&Value| {
+            [Input::Mounts, Input::AgentMounts]
+                .iter()
+                .any(|&mounts| !self.get(mounts).named(volume["name"].text()).is_null())
+        };
+        let sources = self.get(Input::Volumes).items().iter().filter(is_mounted).map(|volume| &volume["configMap"]);
+        sources.filter(|source| source["optional"] != true).filter_map(|source| source["name"].as_str())
+    }
+
     pub fn differences(&self, other: &Self) -> Vec<Difference> {
         fn keys<'a, K: Ord, V: PartialEq>(a: &'a BTreeMap<K, V>, b: &'a BTreeMap<K, V>) -> BTreeSet<&'a K> {
             if a == b {
@@ -110,7 +121,11 @@ impl Template {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Input(input) => write!(f, "{input:?}"),
+            Self::Input(input) => {
+                let spaced =
+                    |c: char| [c.is_uppercase().then_some(' '), Some(c.to_ascii_lowercase())].into_iter().flatten();
+                f.write_str(format!("{input:?}").chars().flat_map(spaced).collect::<String>().trim_start())
+            }
             Self::Label(key) => write!(f, "label {key}"),
             Self::Annotation(key) => write!(f, "annotation {key}"),
         }

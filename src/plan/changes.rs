@@ -148,7 +148,11 @@ impl<'a> Classifier<'a> {
         let pairs = subject.desired.racks().iter().zip(&subject.coming);
         let kept = pairs
             .filter_map(|(rack, new)| Some((rack.name.as_str(), &**subject.before.required_of(&rack.name)?, &**new)));
-        Self { subject, changed: kept.filter(|(_, old, new)| old != new).collect() }
+        // A hand edit may have made the change already.
+        let is_there = |rack: &str, new: &Template| {
+            subject.before.rack(rack).is_some_and(|rack| rack.believed.is_some() && *rack.revision.template == *new)
+        };
+        Self { subject, changed: kept.filter(|(rack, old, new)| old != new && !is_there(rack, new)).collect() }
     }
 
     fn change(&self, edit: Edit) -> Change {

@@ -16,6 +16,8 @@ use crate::snapshot::inventory::{Inventory, Kind};
 pub struct World {
     /// What is there now, the ScyllaClusters included.
     pub current: Inventory,
+    /// `current` is the input's own past, so what only the input has is new.
+    pub has_past: bool,
     /// What is written along with the desired clusters.
     pub input: Inventory,
     /// The database that each current cluster was said to be in, for those that are not planned themselves.
@@ -87,9 +89,20 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
 /// The operator makes a ScyllaDBDatacenter of each ScyllaCluster, and that one is no manifest of the user's.
 pub fn is_unsupported(document: &Document) -> bool {
     let is_generated = document.value["metadata"]["ownerReferences"].items().iter().any(|owner| owner["kind"] == KIND);
-    matches!(document.kind(), "ScyllaDBDatacenter" | "ScyllaDBCluster")
-        && document.api_version().starts_with(GROUP)
-        && !is_generated
+    let is_another_kind = matches!(document.kind(), "ScyllaDBDatacenter" | "ScyllaDBCluster")
+        && document.api_version().starts_with(GROUP);
+    (is_another_kind && !is_generated) || patches_a_cluster(document)
+}
+
+/// Whether it has Flux or Argo CD change a ScyllaCluster on its way from the repository.
+pub fn patches_a_cluster(document: &Document) -> bool {
+    fn has_such_a_patch(value: &Value) -> bool {
+        let fields = value.as_object().into_iter().flatten();
+        value["patches"].to_string().contains(KIND)
+            || fields.map(|(_, below)| below).chain(value.items()).any(has_such_a_patch)
+    }
+    ["fluxcd.io/", "argoproj.io/"].iter().any(|group| document.api_version().contains(group))
+        && has_such_a_patch(&document.value["spec"])
 }
 
 /// Passing over a cluster whose type is mistyped would let its change through unplanned.

@@ -274,6 +274,11 @@ impl Subject {
                 self.assumptions.push(format!("The manifest lacks {kept}, which another manager is taken to have set and which stays (--show-managed-fields would tell)."));
             }
         }
+        let is_unmanaged = |(_, set): (_, &Value)| set["metadata"]["managedFields"].is_null();
+        if self.desired != *cluster && snapshot::stateful_sets(cluster, objects).any(is_unmanaged) {
+            self.assumptions
+                .push("Nobody has added to a StatefulSet's pod by hand (--show-managed-fields would tell).".into());
+        }
         let lacks_datacenter =
             release.does(Behaviour::UsesDatacenter) && objects.get(Kind::ScyllaDBDatacenter, namespace, name).is_none();
         if lacks_datacenter && write::came_from_a_cluster(&self.stored) {

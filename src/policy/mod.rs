@@ -1,6 +1,7 @@
 //! The policy file: what a repository says once about its clusters, in place of flags on every run.
 
 mod entry;
+pub mod misses;
 mod read;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,14 +66,6 @@ impl Policy {
             [Pattern::Namespace(id.namespace.clone()), Pattern::Name(id.name.clone()), Pattern::Cluster(id.clone())];
         let sections = patterns.iter().filter_map(|pattern| self.clusters.get(pattern));
         sections.cloned().fold(self.everywhere.clone(), Layer::under)
-    }
-
-    /// The clusters of this name in other namespaces that it has a section for.
-    pub fn namesakes(&self, id: &Id) -> impl Iterator<Item = &Id> {
-        self.clusters.keys().filter_map(move |pattern| match pattern {
-            Pattern::Cluster(other) if other.name == id.name && other != id => Some(other),
-            _ => None,
-        })
     }
 
     /// The database of each cluster that is said to be in one.

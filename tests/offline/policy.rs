@@ -129,6 +129,7 @@ fn a_name_that_fits_nothing_does_not_go_unnoticed() {
         ("keyspaces: {ledger: {consistency: ONE}}", "dc", None),
         ("databases: {d: [a/x, b/order]}", "dc", Some("there is b/orders")),
         ("databases: {d: [a/x, far/away]}", "dc", None),
+        ("databases: {d: [a/x, b/orders2, c/orders]}", "dc", None),
     ] {
         let project = restarting(&["a/x", "b/orders"], 3, &format!("schema: s.cql\n{policy}"));
         let plan = project.write("s.cql", &schema(datacenter)).plan("-o json").plans().remove(0);

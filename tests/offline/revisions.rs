@@ -62,7 +62,9 @@ fn a_copy_for_another_environment_is_a_creation() {
     let project = Project::new();
     project.manifests("staging/c.yaml", &fragile()).commit();
     project.manifests("staging/c.yaml", &outage()).manifests("prod/c.yaml", &outage());
-    assert_eq!(project.run("plan -f prod --current-ref main -o json").exits(0).plan()["operation"], "create");
+    project.git("add prod");
+    let plan = project.run("plan -f prod --current-ref main -o json").exits(0).plan();
+    assert_eq!((&plan["operation"], plan.alarms()), (&json!("create"), vec![]));
 }
 
 #[test]
@@ -122,8 +124,11 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_names() {
     for path in ["-R -f deploy", "-f deploy/db", "-f deploy/db/c.yaml"] {
         project.run(&format!("plan {path} --current-ref main")).exits(3).says("quorum-loss");
     }
+    project.git("add deploy/db");
     project.git("submodule deinit --force --all");
     project.run("plan -R -f deploy --current-ref main --allow-empty").exits(1).says("the submodule deploy/db");
+    project.git("reset --quiet");
+    project.run("plan -R -f deploy --current-ref main --allow-empty").exits(0);
 }
 
 #[test]
@@ -154,5 +159,91 @@ fn a_fault_of_the_past_is_said_to_be_one() {
         .commit();
     project.manifests("c.yaml", &fragile());
     project.run("plan -f c.yaml --current-ref main").exits(1).says("That fault is in main");
+    project.git("checkout c.yaml");
+    assert!(!project.run("plan -f c.yaml --current-ref main").exits(1).stderr.contains("main"));
     project.run("plan -f - --current-ref main").exits(1).says("a pipe has no earlier version");
+}
+
+#[test]
+fn a_service_that_is_new_to_the_repository_may_wait_for_its_pods() {
+    let service = |name: &str, selector: Value| json!({"apiVersion": "v1", "kind": "Service", "metadata": {"namespace": "a", "name": name}, "spec": {"selector": selector}});
+    let exporter = json!({"scylla/cluster": "x", "role": "exporter"});
+    let deployment = json!({
+        "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"namespace": "a", "name": "exporter"},
+        "spec": {"template": {"metadata": {"labels": exporter}}},
+    });
+    let labelled =
+        edited(&cluster("a/x", 3), |cluster| cluster["spec"]["podMetadata"] = json!({"labels": {"tier": "db"}}));
+    let project = Project::new();
+    project.manifests("c.yaml", &[cluster("a/x", 3)]).commit();
+    project.manifests(
+        "c.yaml",
+        &[labelled, service("db", json!({"tier": "db"})), service("exporter", exporter), deployment],
+    );
+    assert_eq!(project.run("plan -f c.yaml --current-ref main -o json").plan().alarms(), [""; 0]);
+}
+
+#[test]
+fn what_git_does_not_track_has_no_past() {
+    let project = Project::new();
+    project.write(".gitignore", "rendered/").commit();
+    project.manifests("rendered/c.yaml", &outage()).manifests("new/c.yaml", &outage());
+    project.run("plan -f rendered --current-ref main").exits(1).says("git ignores this file");
+    assert_eq!(project.run("plan -f new --current-ref main -o json").plan().alarms(), ["warning no-current-cluster"]);
+}
+
+#[test]
+fn a_cluster_that_is_dropped_while_its_folder_is_renamed_is_removed() {
+    let project = Project::new();
+    for name in ["stays", "goes", "leaves"] {
+        project.manifests(&format!("old/{name}.yaml"), &[cluster(&format!("a/{name}"), 3)]);
+    }
+    project.manifests("theirs/c.yaml", &fragile()).commit();
+    for command in ["mv old new", "mv new/leaves.yaml leaves.yaml", "rm --force --quiet new/goes.yaml theirs/c.yaml"] {
+        project.git(command);
+    }
+    let plans = project.run("plan -f new --current-ref main -o json").exits(3).plans();
+    assert_eq!(
+        plans.iter().map(|plan| [&plan["target"]["name"], &plan["operation"]]).collect::<Vec<_>>(),
+        [["stays", "update"], ["goes", "delete"]]
+    );
+    assert!(plans[0].assumes("the cluster that was in main:old/stays.yaml"));
+}
+
+#[test]
+fn a_cluster_is_followed_through_a_refactoring_of_kustomizations() {
+    let project = Project::new();
+    if project.has("kubectl") {
+        project.manifests("base/db/c.yaml", &fragile()).commit();
+        project.manifests("base/db/c.yaml", &outage()).write("base/kustomization.yaml", "resources: [db/c.yaml]");
+        project.run("plan -k base --current-ref main").exits(3);
+
+        project
+            .manifests("base/db/c.yaml", &fragile())
+            .write("apps/kustomization.yaml", "resources: [../base]")
+            .commit();
+        project
+            .write("apps/kustomization.yaml", "resources: []")
+            .write("data/kustomization.yaml", "resources: [../base]");
+        project.manifests("base/db/c.yaml", &outage()).run("plan -k data --current-ref main").exits(3);
+    }
+}
+
+#[test]
+fn a_move_is_not_lost_for_a_fault_in_the_old_file() {
+    let project = Project::new();
+    project.write("a/all.yaml", &format!("{}\n---\nkey: 1\nkey: 2", fragile()[0])).commit();
+    project.write("a/all.yaml", "").manifests("b/c.yaml", &outage());
+    project.run("plan -f b --current-ref main").exits(1).says("main:a/all.yaml:4: duplicate key");
+}
+
+#[test]
+fn a_revision_goes_through_its_filters_and_through_no_hook() {
+    let project = Project::new();
+    project.git("config filter.packed.clean gzip");
+    project.git("config filter.packed.smudge gunzip");
+    project.write(".gitattributes", "deploy/** filter=packed").manifests("deploy/db/c.yaml", &fragile()).commit();
+    std::fs::create_dir_all(project.path(".git/hooks")).unwrap();
+    symlink("/bin/false", project.path(".git/hooks/post-checkout")).unwrap();
+    project.manifests("deploy/db/c.yaml", &outage()).run("plan -f deploy/db --current-ref main").exits(3);
 }

@@ -116,6 +116,8 @@ fn a_current_side_without_a_cluster_is_not_taken_lightly() {
     in_bash("-f - --current <(cat new.yaml) <new.yaml").exits(0).says("NO CHANGES");
 
     assert_eq!(project.run("plan -f new.yaml --current /dev/null -o json").plan().alarms(), [""; 0]);
+    project.write("old.yaml", "---\n# Source: nothing\n");
+    assert_eq!(project.plan("-o json").plan().alarms(), ["warning no-current-cluster"]);
     let beside_another = Project::changing(&[cluster("a/w", 3)], &[cluster("a/x", 3)]);
     assert_eq!(beside_another.plan("-o json").plan().alarms(), [""; 0]);
 }
@@ -125,11 +127,22 @@ fn a_folder_is_not_read_past_a_kustomization_that_changes_its_cluster() {
     let project = Project::changing(&[cluster("a/x", 3)], &[]);
     project.manifests("k/base/c.yaml", &[cluster("a/x", 3)]).write("k/base/kustomization.yaml", "resources: [c.yaml]");
     project.write("k/web/kustomization.yaml", "resources: [web.yaml]\npatches: [{path: more.yaml}]");
-    for (overlay, status) in [("namespace: a", 0), ("namespace: b", 1), ("patches: [{path: empty.yaml}]", 1)] {
+    for (overlay, status) in [
+        ("namespace: a", 0),
+        ("namespace: b", 1),
+        ("patches: [{path: empty.yaml}]", 1),
+        ("patches: [{path: web.yaml, target: {kind: Deployment}}]", 0),
+    ] {
         project.write("k/prod/kustomization.yaml", &format!("resources: [../base]\n{overlay}"));
         let run = project.run("plan -R -f k --current old.yaml").exits(status);
-        run.says(if status == 0 { "NO CHANGES" } else { "k/prod/kustomization.yaml: this kustomization changes" });
+        run.says(if status == 0 { "NO CHANGES" } else { "k/prod/kustomization.yaml: this kustomization may change" });
     }
+    project
+        .run("plan -f k/prod --current old.yaml --allow-empty")
+        .exits(1)
+        .says("includes a ScyllaCluster from elsewhere");
+    project.write("k/base/kustomization.yaml", "resources: []");
+    project.run("plan -f k/base --current old.yaml").exits(1).says("leaves out a ScyllaCluster");
 }
 
 #[test]
@@ -163,4 +176,16 @@ fn what_the_webhook_would_refuse_does_not_fail_a_manifest_that_is_unchanged() {
     let same = Project::changing(std::slice::from_ref(&current), std::slice::from_ref(&current));
     same.plan("-o json").exits(0).plan().finds("rejected", "The next change would be rejected");
     Project::changing(std::slice::from_ref(&current), &[redeployed(&current)]).plan("").exits(3).says("REJECTED");
+}
+
+#[test]
+fn a_patch_that_flux_would_apply_is_not_passed_over() {
+    let flux = |kind: &str| {
+        let spec = json!({"patches": [{"target": {"kind": kind}, "patch": "[]"}]});
+        json!({"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": "apps"}, "spec": spec})
+    };
+    let with = |kind| Project::changing(&[cluster("a/x", 3)], &[cluster("a/x", 3), flux(kind)]);
+    with("ScyllaCluster").plan("").exits(1).says("Kustomization apps patches a ScyllaCluster");
+    with("ScyllaCluster").plan("--allow unsupported-kind").exits(0);
+    with("Deployment").plan("").exits(0);
 }

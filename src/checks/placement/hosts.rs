@@ -19,7 +19,7 @@ pub fn objection(host: &Value, rack: &Rack) -> Option<String> {
     if let Some(taint) = host["spec"]["taints"].items().iter().find(|taint| repels(taint)) {
         return Some(format!("has the taint {}, which the rack does not tolerate", taint["key"].text()));
     }
-    if !satisfies(host, &rack.placement["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]) {
+    if !satisfies(host, required(rack)) {
         return Some("does not match the rack's node affinity".into());
     }
     ["cpu", "memory"].into_iter().find_map(|resource| {
@@ -66,7 +66,28 @@ fn passes(test: &Value, value: Option<&str>) -> bool {
 /// Whether a volume's node selector ties it to hosts, and not just to a zone in which more can be made.
 pub fn is_local(selector: &Value) -> bool {
     selector["nodeSelectorTerms"].items().iter().any(|term| {
-        let is_wide = |test: &Value| ["zone", "region"].iter().any(|place| test["key"].text().contains(place));
+        let is_wide = |test: &Value| is_area(test["key"].text());
         !term["matchFields"].items().is_empty() || !term["matchExpressions"].items().iter().all(is_wide)
     })
+}
+
+/// A label for which two node selectors want different values, if no host can meet both.
+pub fn conflict<'a>(one: &'a Value, other: &'a Value) -> Option<&'a str> {
+    let lists = |term: &'a Value| term["matchExpressions"].items().iter().filter(|test| test["operator"] == "In");
+    let exclude_each_other = |one: &Value, other: &Value| {
+        one["key"] == other["key"] && one["values"].items().iter().all(|value| !other["values"].items().contains(value))
+    };
+    let between = |one, other| lists(one).find(|test| lists(other).any(|against| exclude_each_other(test, against)));
+    let terms = |selector: &'a Value| selector["nodeSelectorTerms"].items();
+    let pairs = terms(one).iter().flat_map(|one| terms(other).iter().map(move |other| between(one, other)));
+    pairs.collect::<Option<Vec<_>>>()?.first().map(|test| test["key"].text())
+}
+
+pub fn required(rack: &Rack) -> &Value {
+    &rack.placement["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+}
+
+/// Whether a label names an area, in which more hosts can be made.
+pub fn is_area(key: &str) -> bool {
+    key.contains("zone") || key.contains("region")
 }

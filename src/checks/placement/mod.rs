@@ -77,6 +77,7 @@ pub fn unschedulable(context: &Context) -> Vec<Finding> {
         pods_by_rack.entry(rack).or_default().push(pod);
     }
     let of_rack = |rack: &Rack| match pods_by_rack.get(rack.name.as_str()) {
+        Some(_) if moved(context, rack).is_some_and(|finding| finding.severity == Severity::Error) => None,
         Some(started) => first_homeless(context, rack, started.iter().copied()),
         None => {
             let pods: Vec<_> =
@@ -86,6 +87,43 @@ pub fn unschedulable(context: &Context) -> Vec<Finding> {
         }
     };
     context.desired().racks().iter().filter_map(of_rack).collect()
+}
+
+/// A pod keeps its volume, which stays where it was made. This needs no Nodes at hand.
+pub fn moved_racks(context: &Context) -> Vec<Finding> {
+    context.desired().racks().iter().filter_map(|rack| moved(context, rack)).collect()
+}
+
+fn moved(context: &Context, rack: &Rack) -> Option<Finding> {
+    let former = hosts::required(context.before().cluster.rack(&rack.name)?);
+    let restarts = context.route.steps_of(StepKind::Restart).filter(|step| step.rack.as_ref() == Some(&rack.name));
+    let has_hosts = context.world.current.everywhere(Kind::Node).next().is_some();
+    let (pod, key, is_certain) = restarts.filter_map(|step| step.pod.as_ref()).find_map(|pod| {
+        let reach = context.volume_of(pod).map(|volume| &volume["spec"]["nodeAffinity"]["required"]);
+        match (reach, hosts::conflict(reach.unwrap_or(former), hosts::required(rack))) {
+            // The hosts at hand tell more.
+            (Some(reach), _) if has_hosts && hosts::is_local(reach) => None,
+            (_, Some(key)) => Some((pod, key, reach.is_some() || hosts::is_area(key) || key.ends_with("hostname"))),
+            (Some(reach), None) if hosts::is_local(reach) => {
+                Some((pod, hosts::conflict(former, hosts::required(rack))?, false))
+            }
+            _ => None,
+        }
+    })?;
+    let (severity, fate) = match is_certain {
+        true => (Severity::Error, "cannot follow"),
+        false => (Severity::Warning, "cannot follow if it is a local disk"),
+    };
+    let message = format!(
+        "Rack {} moves to hosts with another {key}. The volume of {pod} {fate}, and the new pod stays Pending.",
+        rack.name
+    );
+    let remedy = "Add a rack with the new placement, and then empty this one.";
+    Some(
+        Finding::new(FindingId::UnschedulablePod, message, remedy)
+            .with_severity(severity)
+            .at(Path::rack(&rack.name).key("placement")),
+    )
 }
 
 /// A rollout stops at the first such pod, so that is the one to report.

@@ -207,8 +207,14 @@ impl Review<'_> {
         let mut others = objects
             .all(Kind::Pod, &id.namespace)
             .filter(|pod| !is_a_node(pod) && pod.label(labels::JOB_TYPE).is_none());
+        let is_selected =
+            |pod: &serde_json::Value| selection.iter().any(|selector| selector.matches_by(|key| pod.label(key)));
+        let mut deployments = [objects, &self.context.world.input]
+            .into_iter()
+            .flat_map(|objects| objects.all(Kind::Deployment, &id.namespace));
         names_another_cluster()
-            || others.any(|pod| selection.iter().any(|selector| selector.matches_by(|key| pod.label(key))))
+            || others.any(is_selected)
+            || deployments.any(|deployment| is_selected(&deployment["spec"]["template"]))
     }
 }
 

@@ -42,9 +42,11 @@ fn a_folder_is_read_in_order_without_strays() {
         ("Chart.yaml", "apiVersion: v2"),
         ("patch.yaml", "- op: remove"),
         ("notes.txt", "["),
-        ("chart/templates/web.yaml", "name: {{ .Values.name }}"),
+        ("chart/templates/web.yaml", "# It tracks: upstream\nname: {{ .Values.name }}"),
         (".hidden/d.yaml", &object("d")),
         (".git/e.yaml", &object("e")),
+        ("copy/.git", "gitdir: ../.git/worktrees/copy"),
+        ("copy/a.yaml", &object("a")),
     ]);
     assert_eq!(names(&load(dir.path(), Depth::Shallow).unwrap()), ["a", "b"]);
     assert_eq!(names(&load(dir.path(), Depth::Recursive).unwrap()), ["d", "a", "b", "c"]);

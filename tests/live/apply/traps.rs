@@ -137,7 +137,7 @@ fn a_hand_edit_stays_until_the_operator_next_writes_the_stateful_set() {
 
     let grown = bench.with(|cluster| racks(cluster)[0]["members"] = 4.into());
     let foreseen = plan(&grown);
-    foreseen.finds("template-edited", "by hand: Resources");
+    foreseen.finds("template-edited", "by hand: resources");
     assert_eq!(foreseen.steps_of("direct", &["restart"]).len(), 4);
     bench.apply(&grown, "").exits(0);
     assert_eq!(bench.ns.history().steps(), foreseen.steps("safe"));

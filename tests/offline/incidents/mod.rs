@@ -5,12 +5,14 @@
 mod arguments;
 mod budgets;
 mod config;
+mod connections;
 mod placement;
 mod resources;
 mod rollouts;
 mod scaling;
 mod selectors;
 mod size;
+mod startup;
 mod upgrades;
 
 use crate::common::{Plan, items, text};

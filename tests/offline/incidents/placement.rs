@@ -56,3 +56,31 @@ fn an_autoscaler_may_yet_add_a_host_for_a_pod_that_is_tied_to_none() {
     untied.raises("", ["warning unschedulable-pod"]).finds("unschedulable-pod", "node affinity");
     untied.current("hostname: host-2", "hostname: host-2, pool: db").is_harmless("");
 }
+
+#[test]
+fn a_volume_does_not_follow_its_rack_elsewhere() {
+    let requiring = |key: &str| {
+        format!("{{nodeSelectorTerms: [{{matchExpressions: [{{key: {key}, operator: In, values: [old]}}]}}]}}")
+    };
+    let placed = |key: &str| {
+        let affinity =
+            format!("{{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {}}}}}", requiring(key));
+        super::healthy().both("        storage:", &format!("        placement: {affinity}\n        storage:"))
+    };
+    let zone = "topology.kubernetes.io/zone";
+    placed(zone).desired("[old]", "[new]").raises("", UNSCHEDULABLE).finds("unschedulable-pod", "Add a rack");
+    placed(zone).desired("[old]", "[old, new]").is_harmless("");
+
+    let other_pool = placed("pool").desired("[old]", "[new]");
+    other_pool.raises("", ["warning unschedulable-pod"]).finds("unschedulable-pod", "if it is a local disk");
+    let volume = format!(
+        "{{apiVersion: v1, kind: PersistentVolume, metadata: {{name: v}}, spec: {{nodeAffinity: {{required: {}}}}}}}",
+        requiring(zone)
+    );
+    let claim = |n| {
+        format!(
+            "{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: data-orders-eu-a-{n}}}, spec: {{volumeName: v}}}}"
+        )
+    };
+    (0..3).fold(other_pool.beside(&volume), |scenario, n| scenario.beside(&claim(n))).is_harmless("");
+}

@@ -63,7 +63,7 @@ fn the_webhook_refuses_more_storage_and_the_removal_of_a_rack_with_members() {
         "",
     );
     assert_eq!(without_rack.plan("").alarms(), ["error rejected"]);
-    assert_eq!(without_rack.plan("--route safe").alarms(), NO_ALARM);
+    assert_eq!(without_rack.plan("--route safe").alarms(), ["warning below-replication-factor"]);
 }
 
 #[test]

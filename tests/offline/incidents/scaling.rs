@@ -59,7 +59,9 @@ fn tablets_need_somewhere_to_go() {
             "      - {name: c, members: 2, storage: {capacity: 100Gi}, resources: {limits: {cpu: 2, memory: 8Gi}}}\n";
     }
     let emptied = three_racks.desired("members: 1", "members: 0");
-    emptied.is_harmless("").finds("below-replication-factor", "If any keyspace uses tablets");
+    emptied
+        .raises("", ["warning below-replication-factor"])
+        .finds("below-replication-factor", "If any keyspace uses tablets");
     emptied.with_schema(incident(13).schema.as_deref()).raises("", ["error rollout-stuck"]);
 }
 

@@ -84,7 +84,8 @@ fn a_narrowed_selector_is_a_warning() {
 
 #[test]
 fn a_service_is_left_empty_by_a_scale_down() {
-    let emptied = incident(15).unchanged().desired("members: 1", "members: 0");
+    let vnodes = "CREATE KEYSPACE k WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3};";
+    let emptied = incident(15).unchanged().desired("members: 1", "members: 0").with_schema(Some(vnodes));
     emptied.beside(&service("scylla/rack: b")).raises("", ["warning selector-mismatch"]);
     emptied.beside(&service("scylla/rack: a")).is_harmless("");
 }
@@ -94,7 +95,10 @@ fn policies_and_their_rules_select_too() {
     relabelled().beside(&policy("podSelector: {matchLabels: {role: old}}")).raises("", MISMATCH);
     let rule = |peers: &str| policy(&format!("podSelector: {{}}, ingress: [{{from: [{peers}]}}]"));
     let old = "{podSelector: {matchLabels: {role: old}}}";
-    relabelled().beside(&rule(old)).raises("", MISMATCH).finds("selector-mismatch", "A rule of NetworkPolicy db");
+    relabelled()
+        .beside(&rule(old))
+        .raises("", [MISMATCH[0], "warning connections-cut"])
+        .finds("selector-mismatch", "A rule of NetworkPolicy db");
     relabelled().beside(&rule(&format!("{old}, {}", old.replace("old", "new")))).is_harmless("");
     let ahead = relabelled().beside(&rule(old)).writing(&rule(&old.replace("old", "new")));
     ahead.plan("").finds("selector-mismatch", "from the write to the end of step 2");

@@ -27,7 +27,7 @@ fn supported_steps_raise_nothing() {
         ("2025.1.5", "2026.1.0"),
         ("2026.1.0", "2026.3.0"),
     ] {
-        upgrade(from, to).is_harmless("");
+        upgrade(from, to).having("repository: mirror.example.com/scylla").is_harmless("");
     }
 }
 
@@ -40,7 +40,10 @@ fn a_jump_is_given_its_steps() {
         ("6.1.0", "2024.2.0", "Stay on 6.1"),
         ("6.2.2", "6.1.0", "point of no return"),
     ] {
-        upgrade(from, to).raises("", ["error upgrade-path"]).finds("upgrade-path", path);
+        upgrade(from, to)
+            .having("repository: mirror.example.com/scylla")
+            .raises("", ["error upgrade-path"])
+            .finds("upgrade-path", path);
     }
     upgrade("6.2.2", "6.2.1").raises("", ["warning upgrade-path"]);
     upgrade("2026.1.0", "2027.1.0").raises("", ["warning upgrade-path"]);

@@ -1,0 +1,134 @@
+//! Changes that restart nothing, or restart well, and cut nodes off from one another or from their clients.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Context;
+use crate::availability::selector::Selector;
+use crate::finding::{Finding, FindingId, Severity};
+use crate::json::{Lenient, Strings};
+use crate::object::Cluster;
+use crate::object::path::Path;
+use crate::operator::template::Input;
+use crate::snapshot::inventory::{Inventory, Kind};
+use crate::words;
+
+pub fn local_traffic(context: &Context) -> Vec<Finding> {
+    let path = Path::of("spec.exposeOptions.nodeService.internalTrafficPolicy");
+    let is_local = |cluster: &Cluster| path.get(cluster.body()) == "Local";
+    let desired = context.desired();
+    let use_services = |who: &str| {
+        desired.spec.expose_options["broadcastOptions"][who]["type"]
+            .as_str()
+            .is_none_or(|kind| kind == "ServiceClusterIP")
+    };
+    let (severity, who) = match () {
+        () if !is_local(desired) => return Vec::new(),
+        () if use_services("nodes") && desired.size() > 1 => (Severity::Error, "nodes"),
+        () if use_services("clients") => (Severity::Warning, "clients"),
+        () => return Vec::new(),
+    };
+    let message = format!(
+        "The {who} reach each node through its Service, which with the policy Local drops all traffic from other hosts."
+    );
+    let finding =
+        Finding::new(FindingId::ConnectionsCut, message, "Remove internalTrafficPolicy.").with_severity(severity);
+    let was_so = context.before().exists && is_local(&context.before().cluster);
+    vec![finding.at(path.clone()).info_unless(!was_so)]
+}
+
+/// The deprecated `port` also turns authorization off.
+pub fn alternator_authorization(context: &Context) -> Vec<Finding> {
+    let sides = [context.before().required.first(), context.subject.coming.first()];
+    let enforced =
+        sides.map(|side| side.map(|side| side.get(Input::Alternator)["alternator_enforce_authorization"].text()));
+    let is_unsaid = |cluster: &Cluster| {
+        cluster.spec.alternator.as_ref().is_some_and(|own| own.insecure_disable_authorization.is_none())
+    };
+    let is_by_accident = enforced == [Some("false"), Some("true")]
+        && is_unsaid(&context.before().cluster)
+        && is_unsaid(context.desired());
+    let message = "Without spec.alternator.port, Alternator enforces authorization, and refuses clients that have no credentials.";
+    let remedy =
+        "Set spec.alternator.insecureDisableAuthorization: to true to keep it open, or to false if this is meant.";
+    Vec::from_iter(is_by_accident.then(|| {
+        Finding::new(FindingId::ConnectionsCut, message, remedy)
+            .with_severity(Severity::Warning)
+            .at(Path::of("spec.alternator"))
+    }))
+}
+
+pub fn network_policies(context: &Context) -> Vec<Finding> {
+    let (id, world) = (&context.desired().id, context.world);
+    let policies_in = |sources: &[&'_ Inventory]| {
+        let of = |objects: &Inventory| {
+            let names = [Some(id.name.as_str()), None]
+                .map(|cluster| objects.selecting(Kind::NetworkPolicy, &id.namespace, cluster));
+            let policy = |name: &str| {
+                Some((name.to_owned(), objects.get(Kind::NetworkPolicy, &id.namespace, name)?["spec"].clone()))
+            };
+            names.into_iter().flatten().filter_map(policy).collect::<Vec<_>>()
+        };
+        sources.iter().flat_map(|objects| of(objects)).collect::<BTreeMap<_, _>>()
+    };
+    let (Some(new), false) = (
+        context.subject.coming.first(),
+        context.desired().size() < 2 || context.desired().spec.network.host_networking,
+    ) else {
+        return Vec::new();
+    };
+    let (former, coming) = (policies_in(&[&world.current]), policies_in(&[&world.current, &world.input]));
+    let finding = |direction: &Direction| {
+        let was_cut = context
+            .before()
+            .required
+            .first()
+            .is_some_and(|old| !direction.cut_by(&former, &old.metadata.labels).is_empty());
+        let names =
+            Some(direction.cut_by(&coming, &new.metadata.labels)).filter(|names| !names.is_empty() && !was_cut)?;
+        let message = format!(
+            "NetworkPolicy {} limits the nodes' {}, and no policy at hand lets them reach one another on port 7000 or 7001.",
+            words::list(names),
+            direction.rules
+        );
+        let remedy = format!("Add an {} rule for the pods labelled scylla/cluster={}.", direction.rules, id.name);
+        Some(Finding::new(FindingId::ConnectionsCut, message, remedy).with_severity(Severity::Warning))
+    };
+    DIRECTIONS.iter().filter_map(finding).collect()
+}
+
+/// The words of a NetworkPolicy for one direction.
+struct Direction {
+    name: &'static str,
+    rules: &'static str,
+    peers: &'static str,
+}
+
+const DIRECTIONS: [Direction; 2] = [
+    Direction { name: "Ingress", rules: "ingress", peers: "from" },
+    Direction { name: "Egress", rules: "egress", peers: "to" },
+];
+
+impl Direction {
+    /// The policies that isolate pods with these labels, unless one lets such pods reach one another.
+    fn cut_by<'a>(&self, policies: &'a BTreeMap<String, Value>, labels: &Strings) -> Vec<&'a String> {
+        let selects = |selector: &Value| Selector::parse(selector).is_none_or(|selector| selector.matches(labels));
+        let isolates = |spec: &Value| match spec["policyTypes"].items() {
+            [] => self.name == "Ingress" || !spec[self.rules].items().is_empty(),
+            types => types.iter().any(|name| name == self.name),
+        };
+        // Address blocks, namespaces and named ports are taken to fit, so that they raise no false alarm.
+        let covers = |port: &Value| {
+            port["port"].as_u64().is_none_or(|first| first <= 7001 && port["endPort"].as_u64().unwrap_or(first) >= 7000)
+        };
+        let admits = |rule: &Value| {
+            let (peers, ports) = (rule[self.peers].items(), rule["ports"].items());
+            (peers.is_empty() || peers.iter().any(|peer| selects(&peer["podSelector"])))
+                && (ports.is_empty() || ports.iter().any(covers))
+        };
+        let isolating = || policies.iter().filter(|(_, spec)| selects(&spec["podSelector"]) && isolates(spec));
+        let is_admitted = isolating().flat_map(|(_, spec)| spec[self.rules].items()).any(admits);
+        isolating().map(|(name, _)| name).filter(|_| !is_admitted).collect()
+    }
+}

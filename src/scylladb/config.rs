@@ -1,0 +1,37 @@
+//! The files that nodes read from their rack's ConfigMap.
+
+use serde_json::Value;
+
+use crate::json::Lenient;
+use crate::manifest::{self, Cause};
+
+pub const SETTINGS: &str = "scylla.yaml";
+pub const SNITCH: &str = "cassandra-rackdc.properties";
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Settings {
+    /// A mapping, or null.
+    Read(Value),
+    /// The operator's sidecar cannot read it either, and starts no ScyllaDB.
+    Invalid { line: usize },
+    /// The sidecar takes it although we do not, as with a key that is given twice.
+    Unread,
+}
+
+pub fn settings(config_map: &Value) -> Settings {
+    match manifest::parse_value(config_map["data"][SETTINGS].text(), SETTINGS) {
+        Ok(document) if document.value.is_object() || document.value.is_null() => Settings::Read(document.value),
+        Ok(document) => Settings::Invalid { line: document.location().line },
+        Err(error) if matches!(error.cause, Cause::Yaml(_) | Cause::Json(_)) => {
+            Settings::Invalid { line: error.location.line }
+        }
+        Err(_) => Settings::Unread,
+    }
+}
+
+/// The one snitch property that the operator takes from the user.
+pub fn datacenter_suffix(config_map: &Value) -> Option<&str> {
+    let properties = config_map["data"][SNITCH].text().lines().filter_map(|line| line.split_once(['=', ':']));
+    let mut suffixes = properties.filter(|(key, _)| key.trim() == "dc_suffix").map(|(_, suffix)| suffix.trim());
+    suffixes.next_back().filter(|suffix| !suffix.is_empty())
+}
