@@ -56,7 +56,12 @@ fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
 
 impl Usage<'_> {
     fn invalid(&self) -> Option<Finding> {
-        let Settings::Invalid { line } = config::settings(self.written.or(self.existing)?) else { return None };
+        // The safe route does not write the input's ConfigMap, which may be the cure.
+        let in_use = [self.written.or(self.existing), self.existing.filter(|_| !self.context.is_direct())];
+        let line = in_use.into_iter().flatten().find_map(|map| match config::settings(map) {
+            Settings::Invalid { line } => Some(line),
+            _ => None,
+        })?;
         let message = format!(
             "The scylla.yaml of ConfigMap {} is no valid YAML mapping, at its line {line}. A node of rack {} that starts with it never comes up.",
             self.name,
@@ -66,7 +71,8 @@ impl Usage<'_> {
         let is_edited = self.written.is_some() && files(self.existing) != files(self.written);
         let strikes =
             is_edited || self.is_newly_named() || self.racks.iter().any(|rack| started.contains(rack.name.as_str()));
-        let finding = Finding::new(FindingId::ConfigNotApplied, message, "Correct it before any node starts.");
+        let finding =
+            Finding::new(FindingId::ConfigNotApplied, message, "Apply a corrected one before any node starts.");
         Some(finding.with_severity(Severity::Error).info_unless(strikes))
     }
 

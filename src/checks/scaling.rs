@@ -8,7 +8,7 @@ use crate::availability::database::{Database, Demand};
 use crate::availability::keyspace::{Distribution, Replication};
 use crate::availability::replicas::{Datacenter, RackCount};
 use crate::engine::route::StepKind;
-use crate::finding::{Finding, FindingId, Severity};
+use crate::finding::{Finding, FindingId};
 use crate::json::Lenient;
 use crate::object::path::Path;
 use crate::operator::labels;

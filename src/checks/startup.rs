@@ -150,8 +150,9 @@ pub fn missing_mounts(context: &Context) -> Vec<Finding> {
     let started = super::started_racks(&context.route.steps);
     let racks = context.desired().racks().iter().zip(&context.subject.coming);
     let finding = |(rack, template): (&Rack, &Arc<Template>)| {
-        let is_missing =
-            |name: &&str| context.written(Kind::ConfigMap, name).is_none() && context.lacks_config_map(name);
+        let is_missing = |name: &&str| {
+            context.lacks_config_map(name) && !(context.is_direct() && context.written(Kind::ConfigMap, name).is_some())
+        };
         let name = template.mounted_config_maps().find(is_missing)?;
         let message =
             format!("Rack {} mounts ConfigMap {name}, which does not exist, so a new pod never starts.", rack.name);

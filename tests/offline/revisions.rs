@@ -73,7 +73,10 @@ fn of_two_that_have_moved_the_one_with_the_like_path_counts() {
     project.manifests("k8s/prod/c.yaml", &fragile()).manifests("k8s/staging/c.yaml", &outage()).commit();
     project.git("mv k8s deploy");
     project.manifests("deploy/prod/c.yaml", &outage()).manifests("other/c.yaml", &outage());
-    project.run("plan -f deploy/prod --current-ref main").exits(3);
+    let index = || std::fs::read(project.path(".git/index")).unwrap();
+    let before = index();
+    project.manifests("deploy/staging/c.yaml", &outage()).run("plan -f deploy/prod --current-ref main").exits(3);
+    assert!(index() == before, "the index is not touched");
     project.run("plan -f deploy/staging --current-ref main").exits(0).says("NO CHANGES");
     project.run("plan -f other --current-ref main").exits(1).says("main:k8s/prod/c.yaml and main:k8s/staging/c.yaml");
 }

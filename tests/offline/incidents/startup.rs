@@ -18,6 +18,9 @@ fn settings_that_are_no_yaml_keep_a_node_down() {
         assert!(!plan.to_string().contains("hidden"));
     }
     assert_eq!(reconfigured("scylla.yaml", "a: 1", "a: 1\na: 2").restarting().plan("").alarms(), [""; 0]);
+    let cured = reconfigured("scylla.yaml", "a: [", "a: 1").restarting();
+    assert_eq!(cured.plan("").alarms(), [""; 0]);
+    assert_eq!(cured.plan("--route safe").alarms(), ["error config-not-applied"]);
     reconfigured("scylla.yaml", "a: 1\nb: 2", "# why\nb: 2\na: 1").is_harmless("");
 }
 
@@ -77,7 +80,9 @@ fn a_mounted_config_map_must_exist() {
     let all_listed = mounting.beside("{apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt}}");
     all_listed.raises("", ["error config-not-applied"]).finds("config-not-applied", "mounts ConfigMap extra");
     all_listed.desired("name: extra", "name: extra, optional: true").is_harmless("");
-    all_listed.writing("{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}").is_harmless("");
+    let together = all_listed.writing("{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}");
+    assert_eq!(together.plan("").alarms(), [""; 0]);
+    assert_eq!(together.plan("--route safe").alarms(), ["error config-not-applied"]);
 }
 
 #[test]
