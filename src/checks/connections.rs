@@ -8,8 +8,8 @@ use super::Context;
 use crate::availability::selector::Selector;
 use crate::finding::{Finding, FindingId, Severity};
 use crate::json::{Lenient, Strings};
-use crate::object::Cluster;
 use crate::object::path::Path;
+use crate::object::{Cluster, Id};
 use crate::operator::template::Input;
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::words;
@@ -60,25 +60,11 @@ pub fn alternator_authorization(context: &Context) -> Vec<Finding> {
 }
 
 pub fn network_policies(context: &Context) -> Vec<Finding> {
-    let (id, world) = (&context.desired().id, context.world);
-    let policies_in = |sources: &[&'_ Inventory]| {
-        let of = |objects: &Inventory| {
-            let names = [Some(id.name.as_str()), None]
-                .map(|cluster| objects.selecting(Kind::NetworkPolicy, &id.namespace, cluster));
-            let policy = |name: &str| {
-                Some((name.to_owned(), objects.get(Kind::NetworkPolicy, &id.namespace, name)?["spec"].clone()))
-            };
-            names.into_iter().flatten().filter_map(policy).collect::<Vec<_>>()
-        };
-        sources.iter().flat_map(|objects| of(objects)).collect::<BTreeMap<_, _>>()
-    };
-    let (Some(new), false) = (
-        context.subject.coming.first(),
-        context.desired().size() < 2 || context.desired().spec.network.host_networking,
-    ) else {
-        return Vec::new();
-    };
-    let (former, coming) = (policies_in(&[&world.current]), policies_in(&[&world.current, &world.input]));
+    let (desired, id) = (context.desired(), &context.desired().id);
+    let is_subject_to_them = desired.size() > 1 && !desired.spec.network.host_networking;
+    let Some(new) = context.subject.coming.first().filter(|_| is_subject_to_them) else { return Vec::new() };
+    let former = policies(&context.world.current, id);
+    let coming = former.clone().into_iter().chain(policies(&context.world.input, id)).collect();
     let finding = |direction: &Direction| {
         let was_cut = context
             .before()
@@ -98,6 +84,16 @@ pub fn network_policies(context: &Context) -> Vec<Finding> {
     DIRECTIONS.iter().filter_map(finding).collect()
 }
 
+/// Specs by name.
+type Policies<'a> = BTreeMap<&'a str, &'a Value>;
+
+fn policies<'a>(objects: &'a Inventory, id: &Id) -> Policies<'a> {
+    let names =
+        [Some(id.name.as_str()), None].map(|cluster| objects.selecting(Kind::NetworkPolicy, &id.namespace, cluster));
+    let policy = |name| Some((name, &objects.get(Kind::NetworkPolicy, &id.namespace, name)?["spec"]));
+    names.into_iter().flatten().filter_map(policy).collect()
+}
+
 /// The words of a NetworkPolicy for one direction.
 struct Direction {
     name: &'static str,
@@ -112,7 +108,7 @@ const DIRECTIONS: [Direction; 2] = [
 
 impl Direction {
     /// The policies that isolate pods with these labels, unless one lets such pods reach one another.
-    fn cut_by<'a>(&self, policies: &'a BTreeMap<String, Value>, labels: &Strings) -> Vec<&'a String> {
+    fn cut_by<'a>(&self, policies: &Policies<'a>, labels: &Strings) -> Vec<&'a str> {
         let selects = |selector: &Value| Selector::parse(selector).is_none_or(|selector| selector.matches(labels));
         let isolates = |spec: &Value| match spec["policyTypes"].items() {
             [] => self.name == "Ingress" || !spec[self.rules].items().is_empty(),
@@ -129,6 +125,6 @@ impl Direction {
         };
         let isolating = || policies.iter().filter(|(_, spec)| selects(&spec["podSelector"]) && isolates(spec));
         let is_admitted = isolating().flat_map(|(_, spec)| spec[self.rules].items()).any(admits);
-        isolating().map(|(name, _)| name).filter(|_| !is_admitted).collect()
+        isolating().map(|(name, _)| *name).filter(|_| !is_admitted).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::configuration::Configuration;
-use super::sources::Current;
+use super::current::{Current, Provenance};
 use super::{Error, complain, past};
 use crate::finding::FindingId;
 use crate::manifest::{self, Depth, Document, Source};
@@ -49,22 +49,23 @@ impl Desired {
         let remaining: Vec<_> = self.sources().filter(|source| !is_gone(source)).collect();
         // What is wrong with a pipe is that it has no past, whatever comes through it.
         remaining.iter().try_for_each(|source| source.require_a_past())?;
-        let (desired, mut past) = (load(remaining.iter().copied(), configuration)?, Current::default());
+        let (desired, mut past) = (load(remaining.iter().copied(), configuration)?, Vec::new());
         for source in self.sources() {
             match source.load_at(reference)? {
                 documents if documents.is_empty() && is_gone(&source) => drop(source.load()?),
-                documents => past.documents.extend(documents),
+                documents => past.extend(documents),
             }
         }
-        if let Some(&source) = remaining.first() {
-            past::trace_newcomers(&mut past, &desired.clusters, source, reference)?;
-        }
+        let untracked = match remaining.first() {
+            Some(&source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
+            None => Default::default(),
+        };
         let is_removed = |old: &&Document| !desired.unsupported.iter().any(|kept| kept.may_be(old));
-        for old in past.documents.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
+        for old in past.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
             refuse_unless_allowed(old, "was removed, and that cannot be planned", configuration)
                 .map_err(|error| Error::Usage(error.to_string()))?;
         }
-        Ok((desired, past))
+        Ok((desired, Current { documents: past, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } }))
     }
 
     pub fn lacks_clusters(&self) -> String {

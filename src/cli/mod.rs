@@ -3,6 +3,7 @@
 mod apply;
 mod completion;
 mod configuration;
+mod current;
 mod desired;
 mod explain;
 #[cfg(test)]

@@ -1,49 +1,56 @@
 //! The current side for `--current-ref`: what the desired manifests were at a git revision.
 
 use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::Error;
-use super::sources::Current;
 use crate::manifest::{self, Cause, Document, Source, Tracking};
 use crate::object::KIND;
 use crate::words;
 
 /// Completes the past of the clusters that the paths did not have then, which would otherwise pass as creations.
-pub fn trace_newcomers(past: &mut Current, desired: &[Document], source: Source, reference: &str) -> Result<(), Error> {
+///
+/// Returns the files of those that have none because git does not track them.
+pub fn trace_newcomers(
+    past: &mut Vec<Document>,
+    desired: &[Document],
+    source: Source,
+    reference: &str,
+) -> Result<BTreeSet<Arc<str>>, Error> {
     // Nearly all are found in the set, which keeps a large run from comparing each with each.
-    let former: BTreeSet<_> = past.documents.iter().map(|old| (old.kind(), old.namespace(), old.name())).collect();
+    let former: BTreeSet<_> = past.iter().map(|old| (old.kind(), old.namespace(), old.name())).collect();
     let is_new = |cluster: &&Document| {
-        !former.contains(&(KIND, cluster.namespace(), cluster.name()))
-            && !past.documents.iter().any(|old| old.may_be(cluster))
+        !former.contains(&(KIND, cluster.namespace(), cluster.name())) && !past.iter().any(|old| old.may_be(cluster))
     };
     let newcomers: Vec<_> = desired.iter().filter(is_new).collect();
     if newcomers.is_empty() {
-        return Ok(());
+        return Ok(BTreeSet::new());
     }
     let moves = source.moves_since(reference, &newcomers)?;
-    let mut origins = Vec::new();
+    let (mut origins, mut untracked) = (Vec::new(), BTreeSet::new());
     for cluster in newcomers {
         let file = cluster.location().file;
         match origin(cluster, &moves.departed)? {
             Some(old) => origins.push((old, former_place(old, cluster))),
-            None => match manifest::tracking(file.as_ref().as_ref()) {
+            None => match manifest::tracking(Path::new(&*file)) {
                 Tracking::Tracked => {}
-                Tracking::Untracked => drop(past.untracked.insert(file)),
+                Tracking::Untracked => drop(untracked.insert(file)),
                 Tracking::Ignored => return Err(manifest::Error::at(cluster.location(), IGNORED).into()),
             },
         }
     }
-    past.documents.extend(origins.iter().map(|&(old, _)| old.clone()));
+    past.extend(origins.iter().map(|&(old, _)| old.clone()));
     // What stood beside a cluster that has moved, and is nowhere now, was removed on the way.
     for old in &moves.departed {
         let file = old.location().file;
         let was_beside =
             origins.iter().any(|(origin, place)| file.starts_with(place) && is_built(old) == is_built(origin));
-        if was_beside && !moves.arrived.iter().chain(desired).chain(&past.documents).any(|other| other.may_be(old)) {
-            past.documents.push(old.clone());
+        if was_beside && !moves.arrived.iter().chain(desired).chain(past.iter()).any(|other| other.may_be(old)) {
+            past.push(old.clone());
         }
     }
-    Ok(())
+    Ok(untracked)
 }
 
 const IGNORED: &str =

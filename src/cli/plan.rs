@@ -4,10 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::configuration::Configuration;
+use super::current::Current;
 use super::desired::Desired;
 use super::options::{ChangeOptions, DatabaseOptions};
 use super::output::Output;
-use super::sources::{self, Absent, Current, Loaded};
+use super::sources::{self, Absent, Loaded};
 use super::{Error, Exit, past, stage_files};
 use crate::cluster::connection::Connection;
 use crate::cluster::extras;
@@ -140,7 +141,7 @@ impl Arguments {
     async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, Error> {
         if let Some(reference) = &self.current_ref {
             let (desired, past) = self.desired.load_with_past(reference, configuration)?;
-            return sources::offline(desired, past, Absent::Removed, connection, configuration);
+            return sources::offline(desired, past, Absent::Pruned, connection, configuration);
         }
         if [&self.desired.filename, &self.current].iter().all(|paths| paths.iter().any(|path| path == "-")) {
             return Err(Error::Usage("only one of -f and --current can be standard input".into()));

@@ -1,19 +1,17 @@
 //! Pairs the desired clusters with the current ones, from files or from the live cluster.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use futures::{StreamExt, stream};
 
 use super::Error;
 use super::configuration::{Configuration, Datacenters};
+use super::current::{Current, Provenance};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
 use crate::cluster::{extras, operator_config, probe, survey};
-use crate::finding::{Finding, FindingId};
 use crate::json::Lenient;
-use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
+use crate::manifest::Document;
 use crate::object::path::Path;
 use crate::object::{Id, write};
 use crate::plan::gathered;
@@ -38,41 +36,7 @@ pub struct Loaded {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absent {
     Kept,
-    /// Of clusters that are live or exported, only those in the input's namespaces are its business.
     Pruned,
-    /// The current side is the input's own past.
-    Removed,
-}
-
-/// The current side, from files.
-#[derive(Default)]
-pub struct Current {
-    pub documents: Vec<Document>,
-    pub nodetool: Vec<NodetoolLog>,
-    /// It says that there is nothing, as an empty List or /dev/null does. An empty file or folder may be a mishap.
-    pub is_plainly_empty: bool,
-    /// The desired files that have no past because git does not know them.
-    pub untracked: BTreeSet<Arc<str>>,
-}
-
-impl Current {
-    pub fn load(paths: &[PathBuf], depth: Depth) -> Result<Self, manifest::Error> {
-        let mut current = Self::default();
-        for path in paths {
-            if MustGather::detect(path) {
-                let gathered = MustGather::read(path)?;
-                current.documents.extend(gathered.documents);
-                current.nodetool.extend(gathered.nodetool);
-            } else {
-                current.documents.extend(manifest::load(path, depth)?);
-            }
-        }
-        let is_a_list =
-            |path: &PathBuf| path.is_file() && manifest::read_text(path).is_ok_and(|text| text.contains("items"));
-        current.is_plainly_empty =
-            current.documents.is_empty() && paths.iter().all(|path| path == "/dev/null" || is_a_list(path));
-        Ok(current)
-    }
 }
 
 fn namespace(connection: &Connection, default: &str) -> Namespace {
@@ -82,7 +46,7 @@ fn namespace(connection: &Connection, default: &str) -> Namespace {
 /// Nothing here touches a network.
 pub fn offline(
     desired: Sorted,
-    Current { documents, nodetool, is_plainly_empty, untracked }: Current,
+    Current { documents, nodetool, provenance }: Current,
     absent: Absent,
     connection: &Connection,
     configuration: &Configuration,
@@ -91,34 +55,19 @@ pub fn offline(
     let clusters = input::identify(desired.clusters, &current.clusters, &namespace)?;
     let stored = input::identify_current(current.clusters, &clusters, &namespace)?;
     let scope = input::namespaces(&clusters, &desired.others, &namespace);
-
+    let has_past = matches!(provenance, Provenance::Revision { .. });
+    // An export holds clusters that are none of this input's business. An old manifest does not, whatever it began as.
     let is_pruned = |id: &Id, document: &Document| {
-        let is_export = write::came_from_a_cluster(&document.value);
-        let is_in_scope = !is_export || scope.is_empty() || scope.contains(&id.namespace);
-        absent == Absent::Removed || (absent == Absent::Pruned && is_in_scope)
+        let is_export = !has_past && write::came_from_a_cluster(&document.value);
+        absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace))
     };
     let around = [current.others, current.operator_configs].concat();
-    let world = World {
-        has_past: absent == Absent::Removed,
-        ..world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration)
-    };
+    let world =
+        World { has_past, ..world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration) };
     let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
     loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
     for subject in &mut loaded.subjects {
-        let file = subject.manifest.location().file;
-        let lack = match stored.get(subject.id()).map(|old| old.location().file) {
-            Some(former) if absent == Absent::Removed && !former.ends_with(&format!(":{file}")) => {
-                subject.assumptions.push(format!("It is the cluster that was in {former}."));
-                continue;
-            }
-            None if untracked.contains(&file) => "git does not track this manifest",
-            None if stored.is_empty() && !is_plainly_empty && absent != Absent::Removed => {
-                "--current has no ScyllaCluster at all"
-            }
-            _ => continue,
-        };
-        let id = FindingId::NoCurrentCluster;
-        subject.notices.push(Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice()));
+        provenance.note(subject, &stored);
     }
     gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
     Ok(loaded)

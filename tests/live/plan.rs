@@ -87,3 +87,16 @@ fn a_key_left_on_the_datacenter_is_not_new_to_the_pods() {
     assert_eq!(plan(&ns.admin, &labelled("db"), "").steps("direct"), [""; 0]);
     assert_eq!(plan(&ns.admin, &labelled("web"), "").steps("direct"), ["restart c-dc-a-0"]);
 }
+
+#[test]
+fn a_config_map_that_a_new_volume_needs_is_looked_up() {
+    let (ns, cluster) = running(&[("a", 3)]);
+    let desired = edited(&cluster, |cluster| {
+        let rack = &mut cluster["spec"]["datacenter"]["racks"][0];
+        rack["volumes"] = json!([{"name": "extra", "configMap": {"name": "extra"}}]);
+        rack["volumeMounts"] = json!([{"name": "extra", "mountPath": "/extra"}]);
+    });
+    assert_eq!(plan(&ns.admin, &desired, "--no-probe").alarms(), ["error config-not-applied"]);
+    ns.create(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "extra"}}));
+    assert_eq!(plan(&ns.admin, &desired, "--no-probe").alarms(), [""; 0]);
+}

@@ -92,6 +92,11 @@ fn every_input_of_a_pod_is_delivered_as_predicted() {
     let is_real = bench.ns.release().is_real;
     let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "agent"}, "stringData": {"scylla-manager-agent.yaml": "{}"}});
     support::kubectl(&bench.ns.admin, "create", &secret);
+    support::kubectl(
+        &bench.ns.admin,
+        "create",
+        &json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "one"}}),
+    );
     let desired = bench.with(|cluster| {
         let spec = &mut cluster["spec"];
         (spec["version"], spec["agentVersion"], spec["forceRedeploymentReason"]) =

@@ -1,0 +1,72 @@
+//! The current side, from files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::finding::{Finding, FindingId};
+use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
+use crate::object::Id;
+use crate::plan::subject::Subject;
+
+pub struct Current {
+    pub documents: Vec<Document>,
+    pub nodetool: Vec<NodetoolLog>,
+    pub provenance: Provenance,
+}
+
+/// Where it came from, which tells how far to trust the absence of a cluster.
+pub enum Provenance {
+    /// If they have no cluster at all, that may be a mishap.
+    Files,
+    /// An empty List or /dev/null, which says that there is nothing.
+    PlainlyEmpty,
+    /// The input's own past, which lacks the desired files that git does not know.
+    Revision { untracked: BTreeSet<Arc<str>> },
+}
+
+impl Current {
+    pub fn load(paths: &[PathBuf], depth: Depth) -> Result<Self, manifest::Error> {
+        let (mut documents, mut nodetool) = (Vec::new(), Vec::new());
+        for path in paths {
+            if MustGather::detect(path) {
+                let gathered = MustGather::read(path)?;
+                documents.extend(gathered.documents);
+                nodetool.extend(gathered.nodetool);
+            } else {
+                documents.extend(manifest::load(path, depth)?);
+            }
+        }
+        let is_a_list =
+            |path: &PathBuf| path.is_file() && manifest::read_text(path).is_ok_and(|text| text.contains("items"));
+        let is_plainly_empty = documents.is_empty() && paths.iter().all(|path| path == "/dev/null" || is_a_list(path));
+        Ok(Self {
+            documents,
+            nodetool,
+            provenance: if is_plainly_empty { Provenance::PlainlyEmpty } else { Provenance::Files },
+        })
+    }
+}
+
+impl Provenance {
+    /// Says where a cluster has moved from, or why it may be no creation after all.
+    pub fn note(&self, subject: &mut Subject, stored: &BTreeMap<Id, Document>) {
+        let file = subject.manifest.location().file;
+        let doubt = |lack: &str| {
+            let id = FindingId::NoCurrentCluster;
+            Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice())
+        };
+        match (self, stored.get(subject.id()).map(|old| old.location().file)) {
+            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => {
+                subject.assumptions.push(format!("It is the cluster that was in {former}."))
+            }
+            (Self::Revision { untracked }, None) if untracked.contains(&file) => {
+                subject.notices.push(doubt("git does not track this manifest"))
+            }
+            (Self::Files, None) if stored.is_empty() => {
+                subject.notices.push(doubt("--current has no ScyllaCluster at all"))
+            }
+            _ => {}
+        }
+    }
+}
