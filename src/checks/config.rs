@@ -67,10 +67,8 @@ impl Usage<'_> {
             self.name,
             self.rack_names()
         );
-        let started = started_racks(&self.context.route.steps);
         let is_edited = self.written.is_some() && files(self.existing) != files(self.written);
-        let strikes =
-            is_edited || self.is_newly_named() || self.racks.iter().any(|rack| started.contains(rack.name.as_str()));
+        let strikes = is_edited || self.is_newly_named() || self.starts_a_node();
         let finding =
             Finding::new(FindingId::ConfigNotApplied, message, "Apply a corrected one before any node starts.");
         Some(finding.with_severity(Severity::Error).info_unless(strikes))
@@ -128,8 +126,7 @@ impl Usage<'_> {
             return None;
         }
         let (context, name) = (self.context, self.name);
-        let started = started_racks(&context.route.steps);
-        if !context.is_direct() && self.racks.iter().any(|rack| started.contains(rack.name.as_str())) {
+        if !context.is_direct() && self.starts_a_node() {
             let message = format!(
                 "The safe route writes only the ScyllaCluster, so nodes would start without the new contents of ConfigMap {name}."
             );
@@ -180,6 +177,11 @@ impl Usage<'_> {
             (0..staying).map(|ordinal| before.cluster.pod_name(&rack.name, ordinal))
         });
         pods.filter(|pod| !restarted.contains(pod)).collect()
+    }
+
+    fn starts_a_node(&self) -> bool {
+        let started = started_racks(&self.context.route.steps);
+        self.racks.iter().any(|rack| started.contains(rack.name.as_str()))
     }
 
     /// Whether no rack has named it so far, or one that stays turns to it.

@@ -73,7 +73,7 @@ pub fn bookkeeping(context: &Context) -> Vec<Finding> {
     let finding = causes.first().map(|first| {
         let what = match first.path == write::last_applied_path() {
             true if context.subject.recorder == Some(Recorder::ApiServer) => "Under the field manager `kubectl`, even a server-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
-true => "A client-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
+            true => "A client-side apply rewrites the last-applied annotation, which pods inherit".to_owned(),
             false => format!("Pods inherit {}, which changes with each release of a chart or app", first.path),
         };
         let remedy = if first.path.starts_with(&Path::of("metadata.labels")) { PIN_LABELS } else { PIN_ANNOTATIONS };

@@ -41,8 +41,7 @@ impl<'a> Startup<'a> {
     /// A rack as it has run so far, or for a new one the first.
     fn former(context: &'a Context, rack: &Rack) -> Option<Self> {
         let cluster = &context.before().cluster;
-        let running = || cluster.racks().iter().filter(|rack| rack.size() > 0);
-        let rack = running().find(|old| old.name == rack.name).or(running().next())?;
+        let rack = populated(cluster).find(|old| old.name == rack.name).or(populated(cluster).next())?;
         Some(Self::new(cluster, rack, context.former_release(), context.existing(Kind::ConfigMap, rack.config_map())))
     }
 

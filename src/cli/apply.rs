@@ -17,7 +17,6 @@ use crate::cluster::api::{Address, Api};
 use crate::cluster::connection::Connection;
 use crate::cluster::survey;
 use crate::engine::route::Outcome;
-
 use crate::manifest::{self, Document};
 use crate::object::path::Path;
 use crate::object::{Id, diff, write};
@@ -147,7 +146,6 @@ impl Invocation<'_> {
             (None, Some(name), false) => {
                 let mut loaded =
                     sources::live_as_they_are(&self.api, &self.api.namespace, Some(name), &self.configuration).await?;
-
                 loaded.subjects.iter_mut().for_each(|subject| subject.settings.open_ended = true);
                 loaded
             }

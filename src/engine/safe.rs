@@ -142,7 +142,6 @@ impl Turn<'_> {
         if settings == *state.cluster {
             return None;
         }
-
         let changes_pods = |(wanted, template): (&crate::object::spec::Rack, _)| {
             state.required_of(&wanted.name).is_some_and(|now| *now != template)
         };
@@ -375,7 +374,6 @@ impl Turn<'_> {
     fn is_pending(&self) -> bool {
         let is_unsettled =
             |rack: &Rack| rack.is_restrained() || rack.frontier() > 0 || self.state.awaits_template(rack);
-
         !self.upgrade_is_written()
             && self
                 .state

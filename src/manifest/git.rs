@@ -175,11 +175,6 @@ impl Checkout {
         let scratch = builder.prefix("kubectl-scylla-").tempdir().map_err(Cause::Io)?;
         Ok(Self { root: scratch.path().canonicalize().map_err(Cause::Io)?, _scratch: scratch })
     }
-
-    /// Whether a link leads from `path` to something of today.
-    pub fn is_left_by(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| !real.starts_with(&self.root))
-    }
 }
 
 /// An absolute path without `..`. It need not exist. Links inside a repository stay: they may have led elsewhere once.

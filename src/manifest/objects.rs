@@ -76,8 +76,7 @@ fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
         if kind == KIND
             && let Some(keys) = template_action(&node.value)
         {
-            let origin = keys.iter().rfold(&node.origin, |at, key| at.child(key).unwrap_or(at));
-            return Err(Cause::Template.on(origin.line));
+            return Err(Cause::Template.on(line_at(&node, keys.iter().rev().map(String::as_str))));
         }
         objects.push(node);
         return Ok(());
@@ -151,10 +150,13 @@ fn expect(node: &Node, path: &[&str], shape: Shape) -> Result<(), Fault> {
     if fits || value.is_null() {
         return Ok(());
     }
-    let origin = path.iter().fold(&node.origin, |at, key| at.child(key).unwrap_or(at));
     let cause =
         Cause::WrongType { field: path.join(".").escape_debug().to_string(), expected, found: type_name(value) };
-    Err(cause.on(origin.line))
+    Err(cause.on(line_at(node, path.iter().copied())))
+}
+
+fn line_at<'a>(node: &Node, keys: impl Iterator<Item = &'a str>) -> usize {
+    keys.fold(&node.origin, |at, key| at.child(key).unwrap_or(at)).line
 }
 
 fn type_name(value: &Value) -> &'static str {

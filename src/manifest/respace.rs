@@ -9,7 +9,7 @@ use super::limits::MAX_FILE_BYTES;
 
 const MAX_PADDING: usize = 256;
 
-/// The text with spaces added where the parser stopped, if that may help .
+/// The text with spaces added where the parser stopped, if that may help.
 pub(super) fn repair(text: &str, error: &ScanError) -> Option<String> {
     // The parser also counts a lone CR as a line, so its position would not be ours.
     if text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {

@@ -60,7 +60,9 @@ impl<'a> Source<'a> {
             |file: PathBuf| matches!(self, Self::Kustomization(_)) || kustomization::changes_a_cluster(&file);
         match () {
             () if !copy.exists() => Ok(Vec::new()),
-            () if files.iter().chain([&copy]).any(|path| checkout.is_left_by(path)) => Err(in_path(Cause::LinkLeaves)),
+            () if files.iter().chain([&copy]).any(|path| leads_out(path, &checkout.root)) => {
+                Err(in_path(Cause::LinkLeaves))
+            }
             () if kustomization::file_in(&copy).is_some_and(is_built) => kustomize::build(&copy, &shown_as),
             () => load_as(&copy, &shown_as, depth),
         }
@@ -88,11 +90,10 @@ impl<'a> Source<'a> {
     fn revision(self, reference: &str) -> Result<(Revision, PathBuf), Error> {
         let path = self.path();
         refuse_url(path)?;
-        let revision = Revision::around(path, reference);
-        let is_elsewhere = |root: &Path| path.canonicalize().is_ok_and(|real| !real.starts_with(root));
-        let revision =
-            revision.and_then(|found| if is_elsewhere(&found.0.root) { Err(Cause::LinkLeaves) } else { Ok(found) });
-        revision.map_err(|cause| cause.in_path(path))
+        match Revision::around(path, reference) {
+            Ok((revision, _)) if leads_out(path, &revision.root) => Err(Cause::LinkLeaves.in_path(path)),
+            found => found.map_err(|cause| cause.in_path(path)),
+        }
     }
 }
 
@@ -113,6 +114,10 @@ fn mentions(file: &Path, name: &str) -> bool {
         true => kustomization::clusters_of(file).iter().any(|(_, cluster)| cluster.name() == name),
         false => files::read_text(file).is_ok_and(|text| text.contains(KIND) && text.contains(name)),
     }
+}
+
+fn leads_out(path: &Path, root: &Path) -> bool {
+    path.canonicalize().is_ok_and(|real| !real.starts_with(root))
 }
 
 fn at(reference: &str, path: &Path) -> PathBuf {

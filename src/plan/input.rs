@@ -46,7 +46,6 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, Error> {
     let mut sorted = Sorted::default();
     for document in documents {
         let is_ours = document.api_version().split('/').next() == Some(GROUP);
-
         let refuse = |pointer, cause: String| Err(Error::at(document.locate(pointer), cause));
         match document.kind() {
             KIND if document.api_version() != API_VERSION => {

@@ -18,7 +18,6 @@ pub fn plan(subject: &Subject) -> Plan {
     let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
     let finding =
         Finding { location: subject.locate(None), ..Finding::new(FindingId::ClusterRemoved, message, remedy) };
-
     Plan {
         target: Target { kind: KIND, id: subject.id().clone() },
         operation: Operation::Delete,
