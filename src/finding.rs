@@ -139,6 +139,9 @@ registry! {
     NoCurrentCluster "no-current-cluster" Warning
         "`--current` has no ScyllaCluster at all, or git does not track the manifest. So it is planned as a creation, which is always safe."
         "Check the path, and pass -R if the manifests are in folders below it. To plan a creation, pass `--current /dev/null`, or add the file to git.";
+    OrphanedNodes "orphaned-nodes" Error
+        "Nodes have outlived their ScyllaCluster or their StatefulSet, and the manifest does not fit them. The operator takes them over, and then stops, decommissions or restarts them with no gate. It is a warning where the direct route only restarts them."
+        "Write the ScyllaCluster as its nodes run now, and make the change in a second apply.";
     SettingUnused "setting-unused" Warning
         "A datacenter, keyspace or cluster that the schema or the policy file names is not among those planned, so the plan rests on an assumption in its place."
         "Correct the name.";

@@ -62,7 +62,8 @@ impl View {
             return Err(Error::Forbidden { namespace: id.namespace.clone(), missing });
         }
         let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).cloned().unwrap_or_default();
-        let state = state_of(id, &objects, operator)?.unwrap_or_else(|| State::absent(desired, operator.clone()));
+        let state = state_of(id, &objects, operator)?
+            .unwrap_or_else(|| snapshot::before_creation(desired, &objects, operator.clone()));
         Ok(Self { peers: peers_of(peers, &objects, operator)?, objects, stored, state })
     }
 

@@ -55,7 +55,7 @@ pub async fn perform(api: &Api, view: &View, action: &Action, journal: &Journal,
 
 /// Holds each rack that is not held, and returns how many those were.
 pub async fn hold_all(api: &Api, view: &View, holder: &str) -> Result<usize, Error> {
-    let loose: Vec<_> = (0..view.state.racks.len()).filter(|&rack| !view.state.racks[rack].is_held()).collect();
+    let loose: Vec<_> = (0..view.state.racks.len()).filter(|&rack| view.state.racks[rack].is_loose()).collect();
     for &rack in &loose {
         hold(api, view.stateful_set(rack), holder).await?;
     }

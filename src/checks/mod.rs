@@ -9,6 +9,7 @@ mod launch;
 mod manifest;
 mod obstacles;
 mod operator_upgrade;
+mod orphans;
 mod placement;
 mod quorum;
 mod resources;
@@ -60,6 +61,8 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     manifest::without_effect,
     manifest::unknown_operator,
     settings::unused,
+    orphans::misfits,
+    orphans::old_data,
     obstacles::dead_end,
     obstacles::troubled_nodes,
     obstacles::decommission_marks,

@@ -31,7 +31,8 @@ pub fn dead_end(context: &Context) -> Vec<Finding> {
             "The operator would not take the safe route's next step.",
             "See `kubectl scylla status`, and let the cluster settle first.",
         ),
-        Some(Obstacle::Refusal(Refusal::StaleDecommissionLabel(_)) | Obstacle::Operator(_)) | None => {
+        Some(Obstacle::Refusal(Refusal::StaleDecommissionLabel(_) | Refusal::Orphans(_)) | Obstacle::Operator(_))
+        | None => {
             return Vec::new();
         }
         Some(Obstacle::Refusal(refusal)) => of_refusal(end, refusal),
@@ -42,6 +43,7 @@ pub fn dead_end(context: &Context) -> Vec<Finding> {
 pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     match refusal {
         Refusal::Gate(shut) => of_shut_gate(shut),
+        Refusal::Orphans(misfit) => super::orphans::of_misfit(misfit),
         Refusal::StaleDecommissionLabel(pod) => {
             let message = format!(
                 "The Service {pod} is labelled as decommissioned although its node should stay. A scale-down would skip the decommission and delete the node's volume."
@@ -108,7 +110,9 @@ fn of_shut_gate(shut: &Shut) -> Finding {
 /// Nodes that are down, in maintenance or being replaced.
 pub fn troubled_nodes(context: &Context) -> Vec<Finding> {
     let before = context.before();
-    let troubled: Vec<_> = before.nodes(|node| !node.is_up() && !node.is_departing()).collect();
+    // A creation starts the nodes that have no pod.
+    let troubled: Vec<_> =
+        before.nodes(|node| !node.is_up() && !node.is_departing() && (before.exists || node.has_pod())).collect();
     if troubled.is_empty() {
         return Vec::new();
     }
@@ -124,7 +128,12 @@ pub fn troubled_nodes(context: &Context) -> Vec<Finding> {
             .steps_of(StepKind::Restart)
             .any(|step| step.detail.is_some() && step.pod == Some(before.pod_name(seat)))
     };
+    let is_ownerless = troubled.iter().any(|(seat, _)| before.racks[seat.rack].lacks_stateful_set);
     let (severity, consequence) = match context.is_direct() {
+        true if is_ownerless && !context.changes.is_empty() => {
+            (Severity::Error, "With no StatefulSet, nothing restarts it until the operator makes a new one.")
+        }
+        false if is_ownerless => (Severity::Warning, "The safe route waits for its StatefulSet, and for it."),
         true if is_blocked => (
             Severity::Error,
             "The operator changes nothing until that ends, and then starts by itself, whenever that is.",
@@ -234,9 +243,11 @@ pub fn rollout_in_flight(context: &Context) -> Vec<Finding> {
         !rack.is_restrained()
             && (rack.frontier() > 0 || (before.awaits_template(rack) && context.subject.leaving.is_none()))
     });
+    let lacking = words::list(before.racks.iter().filter(|rack| rack.lacks_stateful_set).map(|rack| &rack.name));
     let racks = words::list(unfinished.map(|rack| &rack.name));
     let message = match () {
         () if before.report.upgrading => "A ScyllaDB upgrade is running; follow status.upgrade.".to_owned(),
+        () if before.exists && !lacking.is_empty() => format!("Rack {lacking} has no StatefulSet."),
         () if !racks.is_empty() => format!("An earlier change has yet to reach every pod of rack {racks}."),
         () if before.exists && before.awaits_scaling() => "An earlier change of members is not finished.".to_owned(),
         () => return Vec::new(),

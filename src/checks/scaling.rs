@@ -119,7 +119,7 @@ fn reclaim_policy<'a>(context: &'a Context, pod: &str) -> Option<&'a str> {
 /// A new node that takes the name of one whose scale-down has not quite ended.
 pub fn reused_seats(context: &Context) -> Vec<Finding> {
     let before = context.before();
-    // A cluster that is created over its old claims is being brought back on purpose.
+    // A creation over old claims has a check of its own.
     if !before.exists {
         return Vec::new();
     }

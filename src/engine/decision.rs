@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::gate::Shut;
+use super::orphans::Misfit;
 use super::safe::Cures;
 use super::state::{Seat, State};
 use crate::finding::FindingId;
@@ -84,6 +85,8 @@ pub enum Waiting {
     /// The operator has yet to see our write.
     Operator,
     Templates(Vec<String>),
+    /// The operator has yet to create the StatefulSet of these racks anew.
+    StatefulSets(Vec<String>),
     Restart(String),
     Scaling,
     Upgrade,
@@ -95,6 +98,7 @@ pub enum Refusal {
     Gate(Shut),
     StaleDecommissionLabel(String),
     DecommissionInFlight(String),
+    Orphans(Misfit),
     /// With no differences, the templates differ in something that is no known input.
     UnexpectedTemplate {
         rack: usize,
@@ -130,7 +134,9 @@ impl Memory {
 
     /// Records an action that was decided on `state` and has succeeded.
     pub fn note(&mut self, state: &State, action: &Action) {
-        self.settings_written |= !matches!(action, Action::Hold(_));
+        // Orphaned nodes are first taken over as they run, so their settings are still to be written.
+        let takes_over = state.racks.iter().any(|rack| !state.exists || rack.lacks_stateful_set);
+        self.settings_written |= !matches!(action, Action::Hold(_)) && !takes_over;
         self.must_settle |= !matches!(action, Action::Write(Stage::Settings, _));
         match action {
             Action::Nudge(rack) => *self.nudges.entry(state.racks[*rack].name.clone()).or_default() += 1,
@@ -177,6 +183,9 @@ impl fmt::Display for Waiting {
             Self::Operator => f.write_str("the operator has yet to see the last write"),
             Self::Templates(racks) => {
                 write!(f, "the operator has yet to deliver the pod template of rack {}", words::list(racks))
+            }
+            Self::StatefulSets(racks) => {
+                write!(f, "the operator has yet to create the StatefulSet of rack {}", words::list(racks))
             }
             Self::Restart(pod) => write!(f, "{pod} is restarting"),
             Self::Scaling => f.write_str("the operator is scaling"),

@@ -6,6 +6,7 @@ pub mod adoption;
 pub mod decision;
 pub mod gate;
 pub mod nodes;
+pub mod orphans;
 pub mod route;
 pub mod safe;
 pub mod simulation;

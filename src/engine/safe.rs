@@ -16,8 +16,8 @@ use super::adoption::{self, Verdict};
 use super::decision::{Action, Decision, Goal, Memory, Refusal, Stage, Waiting};
 use super::gate::{Gate, Shut};
 use super::nodes::{Health, Mark, Node};
-use super::stages;
 use super::state::{Outage, Rack, Seat, State};
+use super::{orphans, stages};
 use crate::availability::database::Database;
 use crate::finding::FindingId;
 use crate::operator::observed::CURES;
@@ -30,6 +30,7 @@ pub fn next(state: &State, goal: &Goal, database: &Database, memory: &Memory) ->
     let turn = Turn { state, goal, memory, gate: Gate { state, database, allowed: &goal.allowed } };
     let phases = [
         Turn::create,
+        Turn::await_stateful_sets,
         Turn::let_motion_end,
         Turn::refuse_decommission_marks,
         Turn::write_settings,
@@ -89,8 +90,38 @@ struct Turn<'a> {
 }
 
 impl Turn<'_> {
+    /// StatefulSets that have outlived their ScyllaCluster are held first, in case we mispredict their template.
     fn create(&self) -> Option<Decision> {
-        (!self.state.exists).then(|| Action::Write(Stage::Create, stages::creation(&self.goal.cluster)).into())
+        let (state, desired) = (self.state, &self.goal.cluster);
+        if state.exists {
+            return None;
+        }
+        if let Some(misfit) = orphans::against_creating(state, desired).into_iter().next() {
+            return Some(Decision::Refuse(Refusal::Orphans(misfit)));
+        }
+        let create = || Action::Write(Stage::Create, Arc::new(orphans::as_they_run(state, desired))).into();
+        Some(self.hold_all().unwrap_or_else(create))
+    }
+
+    /// Nothing is written while a rack has nodes and no StatefulSet: the new one would take it to them with no gate.
+    fn await_stateful_sets(&self) -> Option<Decision> {
+        let state = self.state;
+        let lacking = state.racks.iter().filter(|rack| rack.lacks_stateful_set);
+        let lacking: Vec<_> = lacking.map(|rack| rack.name.clone()).collect();
+        if lacking.is_empty() {
+            return None;
+        }
+        if let Some(misfit) = orphans::misfits(state, &state.cluster).into_iter().next() {
+            return Some(Decision::Refuse(Refusal::Orphans(misfit)));
+        }
+        // The operator creates nothing while another rack is held. Letting it through must not deliver a template.
+        let others = || self.racks().filter(|(_, rack)| !rack.lacks_stateful_set);
+        let pin = others().find(|(_, rack)| rack.partition != rack.frontier() && !rack.nudged);
+        let Some((index, rack)) = pin else { return Some(Waiting::StatefulSets(lacking).into()) };
+        match others().find(|(_, rack)| state.awaits_template(rack) && !rack.nudged) {
+            Some((pending, _)) => Some(self.nudge(pending)),
+            None => Some(Action::Pin { rack: index, partition: rack.frontier() }.into()),
+        }
     }
 
     /// Moving a partition under a pod that is being replaced would bring it back on the wrong template.
@@ -367,7 +398,7 @@ impl Turn<'_> {
     }
 
     fn hold_all(&self) -> Option<Decision> {
-        self.racks().find(|(_, rack)| !rack.is_held()).map(|(index, _)| Action::Hold(index).into())
+        self.racks().find(|(_, rack)| rack.is_loose()).map(|(index, _)| Action::Hold(index).into())
     }
 
     /// Whether a template may be on its way to pods, or held back from them.

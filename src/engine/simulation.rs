@@ -20,6 +20,8 @@ pub enum Move {
     Decommission(Seat),
     /// A node that is marked as decommissioned loses its pod and volume at once.
     Discard(Seat),
+    /// A StatefulSet has a pod too many, or is deleted. The node is neither decommissioned nor loses its volume.
+    Stop(Seat),
     Create(usize),
     Prune(usize),
     Grow(usize),
@@ -55,7 +57,9 @@ pub fn next(state: &State) -> Result<Move, Rest> {
         return Ok(pod_move);
     }
     if let Some(index) = state.racks.iter().position(|rack| state.cluster.rack(&rack.name).is_none()) {
-        return Ok(Move::Prune(index));
+        let rack = &state.racks[index];
+        let top = rack.nodes.count().checked_sub(1).filter(|_| !rack.lacks_stateful_set);
+        return Ok(top.map_or(Move::Prune(index), |ordinal| Move::Stop(Seat { rack: index, ordinal })));
     }
     let phases = [create_racks, scale, await_all, update];
     phases.iter().find_map(|phase| phase(state)).unwrap_or(Err(Rest::Finished))
@@ -65,8 +69,11 @@ type Phase = Option<Result<Move, Rest>>;
 
 /// Pods start in order and are replaced from the top, each only while all others are Ready.
 fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
-    if !rack.all_ready() {
+    if !rack.all_ready() || rack.lacks_stateful_set {
         return None;
+    }
+    if rack.nodes.count() > rack.replicas {
+        return Some(Move::Stop(Seat { rack: index, ordinal: rack.nodes.count() - 1 }));
     }
     if rack.nodes.count() < rack.replicas {
         return Some(Move::Add(Seat { rack: index, ordinal: rack.nodes.count() }));
@@ -84,7 +91,7 @@ fn waiting_on(index: usize, rack: &Rack) -> Option<Rest> {
 fn create_racks(state: &State) -> Phase {
     let mut missing = None;
     for (position, wanted) in state.cluster.racks().iter().enumerate() {
-        match state.racks.iter().enumerate().find(|(_, rack)| rack.name == wanted.name) {
+        match state.racks.iter().enumerate().find(|(_, rack)| rack.name == wanted.name && !rack.lacks_stateful_set) {
             None if state.operator.release.does(Behaviour::CreatesRacksEagerly) => {
                 return Some(create(state, position));
             }
@@ -200,10 +207,19 @@ impl State {
                     rack.nodes.pop();
                 }
             }
+            Move::Stop(seat) => {
+                let rack = &mut self.racks[seat.rack];
+                rack.nodes.pop();
+                rack.replicas = rack.replicas.min(seat.ordinal);
+            }
             Move::Create(position) => {
-                let wanted = &self.cluster.racks()[position];
-                self.racks
-                    .push(Rack { replicas: wanted.size(), ..Rack::settled(&wanted.name, 0, &self.required[position]) });
+                let (wanted, template) = (&self.cluster.racks()[position], &self.required[position]);
+                match self.racks.iter_mut().find(|rack| rack.name == wanted.name) {
+                    Some(orphaned) => orphaned.take_over(wanted.size(), template),
+                    None => {
+                        self.racks.push(Rack { replicas: wanted.size(), ..Rack::settled(&wanted.name, 0, template) })
+                    }
+                }
                 self.sort_racks();
             }
             Move::Prune(rack) => drop(self.racks.remove(rack)),
@@ -314,6 +330,18 @@ impl State {
 }
 
 impl Rack {
+    /// A new StatefulSet takes over the pods that are there, and starts those that are not.
+    fn take_over(&mut self, replicas: u32, template: &Arc<Template>) {
+        (self.lacks_stateful_set, self.replicas) = (false, replicas);
+        self.receive(template.clone());
+        let fresh = Node::fresh(&self.revision);
+        self.nodes.update_all(|node| {
+            if !node.has_pod() {
+                *node = Node { mark: node.mark, ..fresh.clone() };
+            }
+        });
+    }
+
     /// Takes a new template. As in Kubernetes, one that some pod still has is that pod's revision again.
     fn receive(&mut self, template: Arc<Template>) {
         let known = std::iter::once(&self.revision).chain(self.nodes.runs().map(|(_, node)| &node.revision));

@@ -1,7 +1,5 @@
 //! The objects that the safe route writes on its way from the current ScyllaCluster to the desired one.
 
-use std::sync::Arc;
-
 use serde_json::{Value, json};
 
 use super::state::State;
@@ -11,11 +9,6 @@ use crate::object::path::Path;
 
 /// These move as one, since the arguments that work depend on the image.
 pub const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.scyllaArgs"];
-
-/// The desired cluster with no members yet.
-pub fn creation(desired: &Cluster) -> Arc<Cluster> {
-    Arc::new(desired.with(desired.racks().iter().map(|rack| (Path::rack(&rack.name).key("members"), json!(0)))))
-}
 
 /// Everything that is desired, except an upgrade and any change in the number of nodes.
 ///

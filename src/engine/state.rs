@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::nodes::{Evidence, Mark, Node, Nodes, Revision};
+use super::orphans::Misfit;
 use crate::availability::budget::{Allowance, Amount, Budget, Limit, Selected};
 use crate::availability::replicas::{Datacenter, RackCount};
 use crate::availability::selector::Selector;
@@ -28,7 +29,7 @@ pub struct State {
     pub inheritable: Metadata,
     /// The template that the spec asks of each of its racks.
     pub required: Vec<Arc<Template>>,
-    /// The StatefulSets, in the order of the spec.
+    /// The StatefulSets, and the racks that have lost theirs, in the order of the spec.
     pub racks: Vec<Rack>,
     /// Every PodDisruptionBudget that selects a node.
     pub budgets: Vec<Budget>,
@@ -36,6 +37,8 @@ pub struct State {
     pub report: Report,
     /// What only ScyllaDB can tell; empty unless it was asked.
     pub unrest: Vec<Unrest>,
+    /// Where orphaned objects contradict the spec in what no pod template shows.
+    pub misfits: Vec<Misfit>,
 }
 
 /// What the operator says of its own work.
@@ -53,6 +56,8 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct Rack {
     pub name: String,
+    /// Only its pods, Services or claims are there. `replicas` then counts those.
+    pub lacks_stateful_set: bool,
     pub replicas: u32,
     /// Only pods from this ordinal up are replaced.
     pub partition: u32,
@@ -104,6 +109,7 @@ impl Rack {
         nodes.push(Node::fresh(&revision), replicas);
         Self {
             name: name.to_owned(),
+            lacks_stateful_set: false,
             replicas,
             partition: 0,
             holder: None,
@@ -120,6 +126,11 @@ impl Rack {
 
     pub fn is_held(&self) -> bool {
         self.holder.is_some() && self.partition == self.replicas
+    }
+
+    /// Whether it can be held, and is not.
+    pub fn is_loose(&self) -> bool {
+        !self.lacks_stateful_set && !self.is_held()
     }
 
     /// Whether anything of a hold is on it.
@@ -206,6 +217,7 @@ impl State {
             cleanup_jobs: Vec::new(),
             report: Report::default(),
             unrest: Vec::new(),
+            misfits: Vec::new(),
         };
         state.write(state.cluster.clone());
         let racks = state.cluster.racks().iter().zip(&state.required);

@@ -67,6 +67,12 @@ pub fn operator_image(raw: &Value) -> Option<&str> {
     raw["spec"]["initContainers"].named("sidecar-injection")["image"].as_str()
 }
 
+/// The kind of address that a pod's node gives to `nodes` or to `clients`.
+pub fn broadcast_type<'a>(pod: &'a Value, audience: &str) -> Option<&'a str> {
+    let flag = format!("--{audience}-broadcast-address-type=");
+    words(&pod["spec"]["containers"].named(SCYLLA)["command"]).find_map(|word| word.strip_prefix(&flag))
+}
+
 /// Reads `raw`, taking from `predicted` only what a template does not show. None if the operator did not write it.
 pub fn read(
     raw: &Value,

@@ -91,7 +91,7 @@ impl Subject {
                 }
                 snapshot::build(&stored, cluster, objects, operator, Gaps::Assume)
             }
-            None => State::absent(&desired, operator),
+            None => snapshot::before_creation(&desired, objects, operator),
         };
         let is_its_own_export = write::came_from_a_cluster(&manifest.value) && desired == *before.cluster;
         let pods_inherit = release.does(Behaviour::InheritsMetadata)
@@ -256,7 +256,8 @@ impl Subject {
                 .assumptions
                 .push(format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id));
         }
-        if objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_none() {
+        let has_pods = objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_some();
+        if !has_pods && !objects.is_complete(Kind::Pod) {
             let source = if self.stored["status"]["racks"].is_object() {
                 "as the status counts them"
             } else {

@@ -66,6 +66,7 @@ pub fn effect(route: &Route) -> String {
         (StepKind::Restart, "restarts", "pod"),
         (StepKind::Decommission, "decommissions", "node"),
         (StepKind::Delete, "deletes the data of", "node"),
+        (StepKind::Stop, "stops", "node"),
         (StepKind::Replace, "replaces the pods of", "workload"),
     ];
     let mut parts: Vec<_> = kinds

@@ -2,6 +2,7 @@
 
 pub mod budgets;
 pub mod inventory;
+mod orphans;
 mod racks;
 
 use serde_json::Value;
@@ -36,14 +37,15 @@ pub fn journal_name(id: &Id) -> String {
     format!("{}-kubectl-scylla", id.name)
 }
 
-/// `stored` is the ScyllaCluster with its status, and `cluster` the same with its defaults.
+/// `stored` is the ScyllaCluster with its status, or null, and `cluster` the same with its defaults.
 pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Operator, gaps: Gaps) -> State {
     let id = cluster.id.clone();
     // A cluster at rest shows what the operator really puts in pods, whatever its Deployment says.
     let contradicts = |(_, set): (_, &Value)| {
         racks::is_at_rest(set) && observed::operator_image(&set["spec"]["template"]) != operator.image.as_deref()
     };
-    let is_contradicted = gaps == Gaps::Assume && stateful_sets(&cluster, objects).all(contradicts);
+    let has_sets = stateful_sets(&cluster, objects).next().is_some();
+    let is_contradicted = gaps == Gaps::Assume && has_sets && stateful_sets(&cluster, objects).all(contradicts);
     let operator = Operator { image: operator.image.filter(|_| !is_contradicted), ..operator };
     let datacenter = objects
         .get(Kind::ScyllaDBDatacenter, &id.namespace, &id.name)
@@ -57,6 +59,8 @@ pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Op
     state.report.upgrading |= objects.get(Kind::ConfigMap, &id.namespace, &upgrade_context_name(&id)).is_some();
     state.racks = racks::Reader { state: &state, stored, objects, config: config.as_ref(), gaps }.racks();
     state.sort_racks();
+    let orphaned = state.racks.iter().filter(|rack| stored.is_null() || rack.lacks_stateful_set);
+    state.misfits = orphaned.filter_map(|rack| orphans::changed_broadcast(&state.cluster, rack, objects)).collect();
     let is_running_cleanup = |job: &&Value| {
         job.label(labels::CLUSTER) == Some(&id.name)
             && job.label(labels::JOB_TYPE) == Some("Cleanup")
@@ -74,6 +78,19 @@ pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Op
     if state.report.upgrading {
         state.racks.iter_mut().for_each(Rack::follow_upgrade);
     }
+    state
+}
+
+/// The moment before `desired` is created, with whatever nodes of an earlier cluster of its name are still there.
+pub fn before_creation(desired: &Cluster, objects: &Inventory, operator: Operator) -> State {
+    let found = build(&Value::Null, desired.clone(), objects, operator.clone(), Gaps::Believe);
+    let mut state = State::absent(desired, operator);
+    state.misfits = [found.misfits, orphans::misfits_of_a_creation(desired, objects)].concat();
+    state.report.upgrading = found.report.upgrading && !found.racks.is_empty();
+    state.racks = found.racks;
+    // A ScyllaDBDatacenter that is still there keeps the keys that it has.
+    let datacenter = objects.get(Kind::ScyllaDBDatacenter, &desired.id.namespace, &desired.id.name);
+    state.inheritable = datacenter.map(Metadata::of).unwrap_or_default();
     state
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::inventory::{Inventory, Kind};
-use super::{Gaps, stateful_sets};
+use super::{Gaps, orphans, stateful_sets};
 use crate::engine::nodes::{Evidence, Health, Mark, Node, Nodes, Revision};
 use crate::engine::state::{Leftover, POD_INDEX, POD_NAME, Rack, Report, State};
 use crate::json::Lenient;
@@ -27,12 +27,55 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn racks(&self) -> Vec<Rack> {
         let sets: Vec<_> = stateful_sets(&self.state.cluster, self.objects).collect();
-        if sets.is_empty() && self.gaps == Gaps::Assume {
+        let sets_are_in_view = self.gaps == Gaps::Believe || self.objects.is_complete(Kind::StatefulSet);
+        if sets.is_empty() && !sets_are_in_view {
             return self.state.racks.iter().map(|rack| self.without_stateful_set(rack.clone())).collect();
         }
         // An operator that has nothing left to do has written the templates that the spec asks for.
-        let is_at_rest = self.state.report == Report::default() && sets.iter().all(|(_, set)| is_at_rest(set));
-        sets.into_iter().map(|(name, set)| self.rack(name, set, is_at_rest)).collect()
+        let is_at_rest = !self.stored.is_null()
+            && self.state.report == Report::default()
+            && sets.iter().all(|(_, set)| is_at_rest(set));
+        let mut racks: Vec<_> = sets.into_iter().map(|(name, set)| self.rack(name, set, is_at_rest)).collect();
+        let names = match self.stored {
+            Value::Null => orphans::rack_names(&self.state.cluster, self.objects),
+            _ => self.state.cluster.racks().iter().map(|rack| rack.name.clone()).collect(),
+        };
+        for name in names {
+            if racks.iter().all(|rack| rack.name != name) {
+                racks.extend(self.orphaned_rack(&name));
+            }
+        }
+        racks
+    }
+
+    /// A rack that has no StatefulSet, if anything of its nodes is there.
+    fn orphaned_rack(&self, name: &str) -> Option<Rack> {
+        let required = self.state.required_of(name).cloned().unwrap_or_default();
+        let mut rack = Rack { lacks_stateful_set: true, ..Rack::settled(name, 0, &required) };
+        let pods: BTreeMap<_, _> = self.pods(&rack).collect();
+        let members = self
+            .by_ordinal(Kind::Service, "", &rack)
+            .filter(|(_, service)| service.annotation(labels::HOST_ID).is_some() && mark(service) != Some(Mark::Left));
+        // Beyond the members of a cluster that exists, a claim is a leftover and no node.
+        let claims = self.by_ordinal(Kind::PersistentVolumeClaim, "data-", &rack).filter(|(ordinal, claim)| {
+            claim["metadata"]["deletionTimestamp"].is_null()
+                && (self.stored.is_null() || *ordinal < self.state.cluster.members_of(name))
+        });
+        let top = members.chain(claims).map(|(ordinal, _)| ordinal).chain(pods.keys().copied()).max()?;
+        rack.replicas = top.saturating_add(1).min(MOST_MEMBERS);
+
+        let newest = pods.values().next_back();
+        let revision = newest.and_then(|pod| pod.label(labels::REVISION));
+        if let Some(pod) = newest {
+            rack.revision = self.older_revision(revision.unwrap_or_default(), &rack);
+            rack.version = pod.label(labels::VERSION).unwrap_or(&rack.version).to_owned();
+        }
+        rack.nodes = self.nodes_from_pods(&rack, revision);
+        // Each claim holds a node, with or without a pod.
+        let missing = Node { health: Health::Missing, ..Node::fresh(&rack.revision) };
+        rack.nodes.push(missing, rack.replicas - rack.nodes.count());
+        self.add_marks(&mut rack);
+        Some(rack)
     }
 
     fn without_stateful_set(&self, mut rack: Rack) -> Rack {

@@ -14,6 +14,7 @@ mod limits;
 mod live_state;
 mod observed;
 mod operator_config;
+mod orphans;
 mod policy;
 mod project;
 mod quorum;

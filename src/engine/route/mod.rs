@@ -76,6 +76,8 @@ pub enum StepKind {
     Adopt,
     /// A pod and its volume are deleted with no decommission.
     Delete,
+    /// A pod is deleted for good with no decommission. Its volume stays.
+    Stop,
     Hold,
     Write,
     Deliver,
@@ -114,6 +116,7 @@ impl Obstacle {
                 format!("{pod} is wrongly labelled as decommissioned.")
             }
             Self::Refusal(Refusal::Gate(shut)) => format!("With every node up, {shut}."),
+            Self::Refusal(Refusal::Orphans(_)) => "The orphaned nodes cannot be taken over as they are.".into(),
             Self::Operator(Rest::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
         })
     }
@@ -122,7 +125,7 @@ impl Obstacle {
 impl StepKind {
     /// Whether the step starts or stops a node.
     pub fn moves_a_node(self) -> bool {
-        matches!(self, Self::Add | Self::Restart | Self::Decommission | Self::Delete)
+        matches!(self, Self::Add | Self::Restart | Self::Decommission | Self::Delete | Self::Stop)
     }
 }
 
@@ -182,6 +185,9 @@ pub fn step_of(action: &Action) -> Option<(StepKind, Option<Seat>)> {
 /// What an action is for, where its name does not say.
 pub fn describe(state: &State, action: &Action) -> Option<String> {
     Some(match action {
+        Action::Write(Stage::Create, cluster) if cluster.size() > 0 => {
+            format!("the cluster, with the {} that it has already", words::count(cluster.size() as usize, "node"))
+        }
         Action::Write(Stage::Create, _) => "the cluster, with no members".into(),
         Action::Write(Stage::Settings, _) => "all but the member counts".into(),
         Action::Write(Stage::Finish, cluster) => {

@@ -138,6 +138,7 @@ impl<'a> Run<'a> {
             self.standstill.clone().map_or_else(|| simulation::next(&self.state), Err).map_err(Obstacle::Operator)?;
         match played {
             Move::Restart(seat) => drop(self.record(StepKind::Restart, Some(seat), Some(Outage::Restart))),
+            Move::Stop(seat) => drop(self.record(StepKind::Stop, Some(seat), Some(Outage::Decommission))),
             Move::Discard(seat) => drop(self.record(StepKind::Delete, Some(seat), Some(Outage::Decommission))),
             Move::Decommission(seat) => {
                 if let Some(demand) =

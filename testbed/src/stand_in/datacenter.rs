@@ -99,7 +99,10 @@ impl Datacenter<'_> {
 
     pub fn owned(&self, kind: &str) -> Vec<Arc<Value>> {
         let mut objects = self.mirror.list(kind, self.namespace());
-        objects.retain(|object| object.owner()["uid"] == self.uid() && !object.is_terminating());
+        // As in the operator, an orphan with the cluster's label is taken over.
+        let is_orphan =
+            |object: &Value| object.owner().is_null() && object.label(crate::names::CLUSTER) == Some(self.name());
+        objects.retain(|object| (object.owner()["uid"] == self.uid() || is_orphan(object)) && !object.is_terminating());
         objects
     }
 

@@ -42,7 +42,7 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
 
     let written = match mirror.get(&kind, namespace, object.name()) {
         None => mirror.api.create(namespace, &object)?,
-        Some(live) if live.owner()["uid"] != owner.uid() => {
+        Some(live) if !live.owner().is_null() && live.owner()["uid"] != owner.uid() => {
             return Err(invalid(format!("{kind} {} has another owner", live.name())));
         }
         Some(live) if live.annotation(MANAGED_HASH) == Some(&hash) => {

@@ -5,6 +5,7 @@ mod control;
 mod crashes;
 mod faults;
 mod fleet;
+mod orphans;
 mod routes;
 mod traps;
 mod writes;
