@@ -33,7 +33,8 @@ impl Namespace {
 
     pub(crate) fn create_in(plane: Arc<ControlPlane>) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(1);
-        let name = format!("test-{}", NEXT.fetch_add(1, Ordering::Relaxed));
+        // All of one length, so that text which has a name wraps the same way in every run.
+        let name = format!("test-{:04}", NEXT.fetch_add(1, Ordering::Relaxed));
         plane.api().create("", &json!({"kind": "Namespace", "metadata": {"name": name}})).unwrap();
         let relay = Relay::to(plane.servers.port);
         let everything = json!({"kind": "ClusterRole", "rules": [

@@ -20,6 +20,7 @@ mod project;
 mod quorum;
 mod revisions;
 mod shell;
+mod snapshots;
 mod sources;
 mod stages;
 mod support;

@@ -7,6 +7,7 @@ mod faults;
 mod fleet;
 mod orphans;
 mod routes;
+mod snapshots;
 mod traps;
 mod writes;
 
