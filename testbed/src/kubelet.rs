@@ -37,15 +37,18 @@ struct Run {
 
 struct State {
     start_delay: Duration,
+    stop_delay: Duration,
+    hold_stops: bool,
     hold_jobs: bool,
     binds_pods: bool,
     rules: Vec<Rule>,
     runs_by_uid: HashMap<String, Run>,
+    stopping_since_by_uid: HashMap<String, Instant>,
 }
 
 /// The kubelet of one namespace. By default pods turn Ready after 50 ms, and Job pods succeed.
 ///
-/// A deleted pod goes at once unless it has a finalizer.
+/// A deleted pod goes at once unless it has a finalizer, or stops are delayed or held.
 pub struct Kubelet {
     namespace: String,
     mirror: Arc<Mirror>,
@@ -56,6 +59,18 @@ pub struct Kubelet {
 impl Kubelet {
     pub fn set_start_delay(&self, delay: Duration) {
         self.change(|state| state.start_delay = delay);
+    }
+
+    /// A deleted pod of a StatefulSet stays Terminating for this long.
+    pub fn set_stop_delay(&self, delay: Duration) {
+        self.bind_pods();
+        self.change(|state| state.stop_delay = delay);
+    }
+
+    /// While held, a deleted pod of a StatefulSet stays Terminating.
+    pub fn hold_stops(&self, hold: bool) {
+        self.bind_pods();
+        self.change(|state| state.hold_stops = hold);
     }
 
     /// Pods of this name that start from now on never turn Ready.
@@ -93,9 +108,15 @@ impl Kubelet {
         self.change(|state| state.hold_jobs = hold);
     }
 
-    /// Puts StatefulSets' pods on the Node that has the namespace's name, which a port-forward needs.
-    pub(crate) fn bind_pods(&self) {
+    /// Puts StatefulSets' pods on the Node that has the namespace's name, now and from now on.
+    ///
+    /// Only a bound pod can be port-forwarded to, stops gracefully, and protects its claim.
+    pub fn bind_pods(&self) {
         self.change(|state| state.binds_pods = true);
+        let is_placed = |pod: &Value| pod["spec"]["nodeName"].is_string() || pod.owner()["kind"] != "StatefulSet";
+        wait_until("the pods to be bound", || {
+            self.mirror.api.list("Pod", &self.namespace).unwrap()["items"].items().iter().all(is_placed)
+        });
     }
 
     fn set_failure(&self, name: &str, failure: Option<Failure>) {
@@ -120,10 +141,13 @@ impl Kubelet {
             queue: shared.1.clone(),
             state: Mutex::new(State {
                 start_delay: Duration::from_millis(50),
+                stop_delay: Duration::ZERO,
+                hold_stops: false,
                 hold_jobs: false,
                 binds_pods: false,
                 rules: Vec::new(),
                 runs_by_uid: HashMap::new(),
+                stopping_since_by_uid: HashMap::new(),
             }),
         });
         let all = kubelets.clone();
@@ -138,8 +162,7 @@ impl Kubelet {
         let (path, is_bound) = (api::path("Pod", &self.namespace, pod.name()), pod["spec"]["nodeName"].is_string());
         // The API server leaves a bound pod to its kubelet.
         if is_bound && pod["metadata"]["deletionGracePeriodSeconds"].int() > 0 {
-            let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": pod.uid()}});
-            return self.mirror.api.request("DELETE", &path, Some(&options)).map(drop);
+            return self.stop(pod, &path);
         }
         if pod.is_terminating() || pod["status"]["phase"] == "Succeeded" {
             return Ok(());
@@ -165,6 +188,21 @@ impl Kubelet {
             run.reported = Some(run.failure);
         }
         Ok(())
+    }
+
+    fn stop(&self, pod: &Value, path: &str) -> Result<()> {
+        let mut state = self.state.lock().unwrap();
+        let since = *state.stopping_since_by_uid.entry(pod.uid().into()).or_insert_with(Instant::now);
+        if state.hold_stops {
+            return Ok(());
+        }
+        let wait = state.stop_delay.saturating_sub(since.elapsed());
+        if !wait.is_zero() {
+            self.queue.add(&self.namespace, wait);
+            return Ok(());
+        }
+        let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": pod.uid()}});
+        self.mirror.api.request("DELETE", path, Some(&options)).map(drop)
     }
 
     /// Dated back by the StatefulSet's minReadySeconds, so that no test has to sit through them.

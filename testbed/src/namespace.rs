@@ -62,8 +62,6 @@ impl Namespace {
         let start = || Scylla::start(&self.name, &self.plane.mirror, self.plane.servers.folder());
         let scylla = self.scylla.get_or_init(start).clone();
         self.kubelet.bind_pods();
-        let is_placed = |pod: &Value| pod["spec"]["nodeName"].is_string() || pod.owner()["kind"] != "StatefulSet";
-        wait_until("the pods to be bound", || self.list("Pod").iter().all(is_placed));
         scylla
     }
 
@@ -124,6 +122,14 @@ impl Namespace {
     #[track_caller]
     pub fn delete(&self, kind: &str, name: &str) {
         self.plane.api().delete(kind, &self.name, name).unwrap();
+    }
+
+    /// Deletes the claim of a running pod. It stays Terminating until the pod goes, and the next
+    /// pod of that name gets a new one.
+    #[track_caller]
+    pub fn delete_claim_of(&self, pod: &str) {
+        self.kubelet.bind_pods();
+        self.delete("PersistentVolumeClaim", &format!("data-{pod}"));
     }
 
     /// Evicts a pod as a drain would. A PodDisruptionBudget refuses with code 429.

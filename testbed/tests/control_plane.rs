@@ -1,6 +1,7 @@
 //! Users, faults, and the watcher.
 
 use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use serde_json::json;
 use testbed::{ControlPlane, Failure, Namespace, What, cluster, wait_until};
@@ -88,4 +89,41 @@ fn the_watcher_goes_on_when_its_own_watch_expires() {
     ns.delete("Pod", "c-dc-a-0");
     wait_until("the new pod", || !ns.history().pods(What::Ready).is_empty());
     assert_eq!(ns.history().steps(), ["restart c-dc-a-0"]);
+}
+
+#[test]
+fn a_pod_is_recreated_only_while_the_controllers_run() {
+    let ns = ControlPlane::dedicated().namespace();
+    ns.roll_out(&cluster(&[("a", 1)]));
+    ns.plane.stop_controllers();
+    ns.delete("Pod", "c-dc-a-0");
+    std::thread::sleep(Duration::from_millis(500));
+    assert_eq!(ns.history().lines(), ["stop c-dc-a-0"]);
+
+    ns.plane.start_controllers();
+    wait_until("the new pod", || !ns.history().pods(What::Ready).is_empty());
+}
+
+#[test]
+fn a_pod_stops_slowly_and_keeps_its_deleted_claim_until_then() {
+    let ns = Namespace::shared();
+    ns.roll_out(&cluster(&[("a", 1)]));
+    let claim = || ns.get("PersistentVolumeClaim", "data-c-dc-a-0")["metadata"].clone();
+    let old_claim = claim();
+    ns.delete_claim_of("c-dc-a-0");
+    ns.kubelet.hold_stops(true);
+    ns.delete("Pod", "c-dc-a-0");
+    std::thread::sleep(Duration::from_millis(500));
+    assert!(ns.get("Pod", "c-dc-a-0")["metadata"]["deletionTimestamp"].is_string());
+    assert!(claim()["deletionTimestamp"].is_string());
+
+    ns.kubelet.hold_stops(false);
+    wait_until("the new pod", || ns.history().pods(What::Ready).len() == 1);
+    assert_ne!(claim()["uid"], old_claim["uid"]);
+
+    ns.kubelet.set_stop_delay(Duration::from_secs(1));
+    let deleted_at = Instant::now();
+    ns.delete("Pod", "c-dc-a-0");
+    wait_until("the next pod", || ns.history().pods(What::Start).len() == 2);
+    assert!(deleted_at.elapsed() >= Duration::from_secs(1));
 }

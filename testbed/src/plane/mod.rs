@@ -86,6 +86,17 @@ impl ControlPlane {
         self.start_api_server();
     }
 
+    /// Kills kube-controller-manager: no StatefulSet, budget or Job is looked after.
+    pub fn stop_controllers(&self) {
+        self.assert_dedicated();
+        self.servers.stop_controllers();
+    }
+
+    /// Starts kube-controller-manager, which takes a moment to get to work.
+    pub fn start_controllers(&self) {
+        self.servers.start_controllers();
+    }
+
     /// Stops the operator's controllers. Admission goes on, as the webhook is a program of its own.
     pub fn stop_operator(&self) {
         self.assert_dedicated();

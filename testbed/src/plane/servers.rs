@@ -35,8 +35,9 @@ pub struct Servers {
     pub port: u16,
     etcd_port: u16,
     api_program: Program,
+    controller_program: Program,
     // Dropped in this order.
-    _controllers: Process,
+    controllers: Mutex<Option<Process>>,
     api_server: Mutex<Option<Process>>,
     _etcd: Process,
     scratch: Scratch,
@@ -69,8 +70,10 @@ impl Servers {
 
         // The garbage collector looks for new kinds only every 30 s, so they go in first.
         crate::operator::install_crds(&api);
+        let controller_program = program("kube-controller-manager", controller_args());
         Self {
-            _controllers: program("kube-controller-manager", controller_args()).start(),
+            controllers: Mutex::new(Some(controller_program.start())),
+            controller_program,
             api,
             port,
             etcd_port,
@@ -92,6 +95,14 @@ impl Servers {
     pub fn start_api_server(&self) {
         let mut running = self.api_server.lock().unwrap();
         wait_ready(&self.api, running.get_or_insert_with(|| self.api_program.start()));
+    }
+
+    pub fn stop_controllers(&self) {
+        self.controllers.lock().unwrap().take();
+    }
+
+    pub fn start_controllers(&self) {
+        self.controllers.lock().unwrap().get_or_insert_with(|| self.controller_program.start());
     }
 
     /// Makes etcd forget its history, so that no watch can be resumed from before now.
