@@ -124,6 +124,9 @@ registry! {
     DatabaseUnsettled "database-unsettled" Warning
         "ScyllaDB shows what no pod does: its nodes disagree on the schema, one is joining or leaving, or one is down that is in another datacenter or has no pod. The operator takes no notice, and `apply --safe` waits. It is an error when the change adds or decommissions a node while one is down, which ScyllaDB refuses."
         "Let it settle; `nodetool status` and `nodetool describecluster` show it. Bring back a node that is down, or remove it with `nodetool removenode` if it is gone for good.";
+    EvidenceMissing "evidence-missing" Warning
+        "Something that could change the verdict was asked for and could not be read: Kubernetes objects, or ScyllaDB's answers. The plan takes it to show nothing amiss. `apply --safe` asks again, and stops no node until it has it."
+        "Grant the permission or mend what the message names, and plan again. `--allow evidence-missing` goes on without it.";
     RolloutInFlight "rollout-in-flight" Warning
         "An earlier change has not reached every pod yet. Its remaining steps are part of this plan."
         "Let it finish first, or take it over with `apply --safe`.";

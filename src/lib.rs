@@ -1,6 +1,7 @@
 //! The implementation of the `kubectl scylla` plugin. The command line is its interface; this library exposes only [`run`].
 
 mod apply;
+mod assumption;
 mod availability;
 mod checks;
 mod cli;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::apply::journal::{Direction, Journal};
+use crate::assumption::Assumption;
 use crate::availability::budget::Allowance;
 use crate::availability::database::{Availability, Database};
 use crate::engine::gate::{Gate, Shut};
@@ -28,7 +29,7 @@ pub struct Status {
     pub pdb: Vec<Allowance>,
     pub held: bool,
     pub apply: Option<UnfinishedApply>,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Assumption>,
 }
 
 #[derive(Debug, Serialize)]
@@ -78,7 +79,7 @@ impl Status {
         objects: &Inventory,
         database: &Database,
         apply: Option<(&Journal, Option<String>)>,
-        assumptions: Vec<String>,
+        assumptions: Vec<Assumption>,
     ) -> Self {
         let gate = Gate { state, database, allowed: &BTreeSet::new() };
         let racks: Vec<_> =

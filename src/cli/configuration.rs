@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::Error;
 use super::options::{ChangeOptions, DatabaseOptions};
+use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::keyspace::{Keyspace, Replication};
 use crate::finding::FindingId;
 use crate::object::Id;
@@ -105,7 +106,10 @@ impl Configuration {
     /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
     pub fn noted_in(&self, mut subject: Subject, at_hand: &Datacenters) -> Subject {
         if let Some(file) = self.policy_file.as_ref().filter(|_| !self.remembered.contains_key(subject.id())) {
-            subject.assumptions.push(format!("Settings are from {}, where no flag overrides them.", file.display()));
+            subject.assumptions.push(Assumption::new(
+                AssumptionId::PolicyFile,
+                format!("Settings are from {}, where no flag overrides them.", file.display()),
+            ));
             policy::misses::note(&self.policy, &mut subject, at_hand);
         }
         subject

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::assumption::{Assumption, AssumptionId};
 use crate::finding::{Finding, FindingId};
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::Id;
@@ -57,9 +58,9 @@ impl Provenance {
             Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice())
         };
         match (self, stored.get(subject.id()).map(|old| old.location().file)) {
-            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => {
-                subject.assumptions.push(format!("It is the cluster that was in {former}."))
-            }
+            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => subject
+                .assumptions
+                .push(Assumption::new(AssumptionId::MovedManifest, format!("It is the cluster that was in {former}."))),
             (Self::Revision { untracked }, None) if untracked.contains(&file) => {
                 subject.notices.push(doubt("git does not track this manifest"))
             }

@@ -7,6 +7,7 @@ use futures::{StreamExt, stream};
 use super::Error;
 use super::configuration::{Configuration, Datacenters};
 use super::current::{Current, Provenance};
+use crate::assumption::{Assumption, AssumptionId};
 use crate::cluster::api::Api;
 use crate::cluster::connection::Connection;
 use crate::cluster::{extras, operator_config, probe, survey};
@@ -14,10 +15,10 @@ use crate::json::Lenient;
 use crate::manifest::Document;
 use crate::object::path::Path;
 use crate::object::{Id, write};
+use crate::plan::answers;
 use crate::plan::gathered;
 use crate::plan::input::{self, Namespace, Sorted, World};
 use crate::plan::operator_config::ConfigSubject;
-use crate::plan::sighting;
 use crate::plan::subject::Subject;
 use crate::snapshot;
 use crate::snapshot::inventory::Kind;
@@ -156,7 +157,7 @@ async fn with_scylladbs_word(mut loaded: Loaded, api: &Api, configuration: &Conf
     if configuration.probes() {
         probe::survey_all(api, &mut loaded.subjects, &mut loaded.world).await;
     } else {
-        loaded.subjects.iter_mut().for_each(|subject| sighting::go_without(subject, &"--no-probe"));
+        loaded.subjects.iter_mut().for_each(|subject| answers::go_without(subject, &"--no-probe"));
     }
     loaded
 }
@@ -268,7 +269,10 @@ fn noting_release(mut subject: Subject, world: &World) -> Subject {
         && let Some(Ok(seen)) = snapshot::detect_release(subject.id(), &world.current)
         && seen.minor_name() != told.minor_name()
     {
-        subject.assumptions.push(format!("Operator {told}, as set, although the objects show {seen}."));
+        subject.assumptions.push(Assumption::new(
+            AssumptionId::OperatorVersionAsSet,
+            format!("Operator {told}, as set, although the objects show {seen}."),
+        ));
     }
     subject
 }

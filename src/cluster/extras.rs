@@ -7,6 +7,7 @@ use futures::{StreamExt, stream};
 use super::Error;
 use super::api::{Address, Api};
 use super::survey::CONCURRENCY;
+use crate::assumption::{Assumption, AssumptionId};
 use crate::checks::CLUSTER_DEFINITION;
 use crate::json::Lenient;
 use crate::plan::input::World;
@@ -14,7 +15,7 @@ use crate::plan::subject::Subject;
 use crate::snapshot::inventory::Kind;
 
 /// Something to read, and what a plan takes for granted if it may not be read.
-type Want = (Address, Option<String>);
+type Want = (Address, Option<Assumption>);
 
 /// Adds to `world` what the subjects' checks can use and it does not have yet.
 pub async fn survey(api: &Api, subjects: &mut [Subject], world: &mut World) -> Result<(), Error> {
@@ -91,7 +92,10 @@ fn wants(subject: &Subject, world: &World) -> Vec<Want> {
         ),
     ];
     let lists = lists.into_iter().filter(|(matters, ..)| *matters).map(|(_, address, taken)| {
-        let assumption = format!("Not allowed to read {}: {taken}.", address.kind.plural());
+        let assumption = Assumption::new(
+            AssumptionId::ObjectsNotRead,
+            format!("Not allowed to read {}: {taken}.", address.kind.plural()),
+        );
         (address, Some(assumption))
     });
     lists.chain(config_maps(subject, world)).collect()
@@ -106,8 +110,12 @@ fn config_maps(subject: &Subject, world: &World) -> Vec<Want> {
         let is_named = subject.desired.racks().iter().any(|rack| rack.scylla_config == *name);
         let matters =
             (is_named && !former.contains(name)) || world.input.get(Kind::ConfigMap, namespace, name).is_some();
-        let assumption =
-            matters.then(|| format!("Not allowed to read ConfigMap {name}: it is there, and as it should be."));
+        let assumption = matters.then(|| {
+            Assumption::new(
+                AssumptionId::ObjectsNotRead,
+                format!("Not allowed to read ConfigMap {name}: it is there, and as it should be."),
+            )
+        });
         (Address::one(Kind::ConfigMap, namespace, name), assumption)
     };
     let mounted = subject.coming.iter().flat_map(|template| template.mounted_config_maps());

@@ -14,6 +14,7 @@ use super::tunnel::Tunnel;
 use crate::availability::database::Weight;
 use crate::availability::keyspace::Distribution;
 use crate::engine::state::State;
+use crate::plan::answers;
 use crate::plan::databases::Peer;
 use crate::plan::input::World;
 use crate::plan::sighting::{self, Sighting, Survey};
@@ -72,7 +73,7 @@ pub async fn survey_all(api: &Api, subjects: &mut [Subject], world: &mut World) 
     for (subject, survey) in surveys.buffer_unordered(CLUSTERS_AT_ONCE).collect::<Vec<_>>().await {
         match survey {
             Ok(survey) => survey.fold_into(subject, world),
-            Err(error) => sighting::go_without(subject, &error),
+            Err(error) => answers::go_without(subject, &error),
         }
     }
 }

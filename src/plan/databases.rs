@@ -6,6 +6,7 @@ use super::input::World;
 use super::reading;
 use super::settings::ReplicationFactor;
 use super::subject::Subject;
+use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::database::{Database, EVERY_KEYSPACE, Weight};
 use crate::availability::keyspace::{Keyspace, Replication};
 use crate::availability::replicas::Datacenter;
@@ -135,7 +136,7 @@ fn named_datacenters(subject: &Subject) -> BTreeSet<&str> {
     named.flatten().collect()
 }
 
-pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>) -> Database {
+pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<Assumption>) -> Database {
     let (settings, local) = (&subject.settings, subject.before.census(None));
     let build = |keyspaces: &[Keyspace]| {
         Database::new(
@@ -157,23 +158,29 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<String>
         database = build(&[given, &[assumed]].concat());
     }
     if !peers.is_empty() {
-        assumptions.push(format!(
-            "One database with datacenter {}.",
-            words::list(peers.iter().map(|peer| &peer.datacenter.name))
+        assumptions.push(Assumption::new(
+            AssumptionId::OneDatabase,
+            format!("One database with datacenter {}.", words::list(peers.iter().map(|peer| &peer.datacenter.name))),
         ));
     }
     let unseen = words::list(database.unseen(&local).into_keys());
     if !unseen.is_empty() {
-        assumptions.push(format!("Datacenter {unseen} was not seen: all replicas there are up."));
+        assumptions.push(Assumption::new(
+            AssumptionId::DatacenterNotSeen,
+            format!("Datacenter {unseen} was not seen: all replicas there are up."),
+        ));
     }
     database
 }
 
 /// The factor of every keyspace that we know nothing of, and the assumption that says so and why.
-pub fn assume_factor(subject: &Subject, why: &str) -> (Keyspace, String) {
+pub fn assume_factor(subject: &Subject, why: &str) -> (Keyspace, Assumption) {
     let factor = subject.before.cluster.size().max(subject.desired.size()).clamp(1, 3);
     let why = if why.is_empty() && factor < 3 { ", the number of nodes" } else { why };
-    let assumption = format!("Replication factor {factor}{why} (set it with --rf or --schema).");
+    let assumption = Assumption::new(
+        AssumptionId::ReplicationFactor,
+        format!("Replication factor {factor}{why} (set it with --rf or --schema)."),
+    );
     (ReplicationFactor(Replication::EveryDatacenter(factor)).into(), assumption)
 }
 

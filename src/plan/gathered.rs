@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::input::World;
 use super::subject::Subject;
+use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::replicas::Datacenter;
 use crate::engine::nodes::Health;
 use crate::engine::state::{Seat, State};
@@ -49,9 +50,10 @@ fn ring(subject: &mut Subject, objects: &Inventory, logs: &[NodetoolLog]) -> Vec
     }
     if !unread.is_empty() {
         let pods = words::list(unread);
-        subject
-            .assumptions
-            .push(format!("The nodetool status of {pods} cannot be read; it is taken to show nothing amiss."));
+        subject.assumptions.push(Assumption::new(
+            AssumptionId::NodetoolNotRead,
+            format!("The nodetool status of {pods} cannot be read; it is taken to show nothing amiss."),
+        ));
     }
     // A joining node holds no replicas yet.
     nodes.into_values().filter(|node| node.state != nodetool::State::Joining).collect()
@@ -71,7 +73,10 @@ fn mark_down(subject: &mut Subject, objects: &Inventory, nodes: &[NodeStatus]) {
         let up = state.nodes(|node| node.is_up()).map(|(seat, _)| seat);
         let Some(seat) = up.min_by_key(|seat| state.racks[seat.rack].name != node.rack) else { continue };
         let (address, pod) = (&node.address, state.pod_name(seat));
-        subject.assumptions.push(format!("Node {address} is down and matches no pod; it is counted as {pod}."));
+        subject.assumptions.push(Assumption::new(
+            AssumptionId::NodeWithoutPod,
+            format!("Node {address} is down and matches no pod; it is counted as {pod}."),
+        ));
         mark(&mut subject.before, seat);
     }
 }

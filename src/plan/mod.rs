@@ -1,5 +1,6 @@
 //! From two sets of objects to plans. Nothing here does I/O.
 
+pub mod answers;
 pub mod changes;
 pub mod databases;
 pub mod gathered;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::assumption::Assumption;
 use crate::availability::database::{Database, Demand};
 use crate::checks;
 use crate::engine::decision::Goal;
@@ -56,7 +58,7 @@ pub struct Plan {
     pub direct: Route,
     pub safe: Route,
     pub findings: Vec<Finding>,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Assumption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     /// Where the manifest came from, even if that has no lines.

@@ -7,6 +7,7 @@ use super::reading;
 use super::settings::Settings;
 use super::subject::{self, DryRun};
 use super::{Operation, Plan, Side, Target};
+use crate::assumption::{Assumption, AssumptionId};
 use crate::engine::route::{Outcome, Route, Step, StepKind};
 use crate::engine::state::State;
 use crate::finding::{Finding, FindingId, Severity};
@@ -34,7 +35,7 @@ pub struct ConfigSubject {
     via: Via,
     settings: Settings,
     rejections: Vec<Rejection>,
-    assumptions: Vec<String>,
+    assumptions: Vec<Assumption>,
 }
 
 /// What the operator has made of a ScyllaOperatorConfig.
@@ -110,7 +111,9 @@ impl ConfigSubject {
                 self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
-            DryRun::NotTried(why) => self.assumptions.push(format!("No server-side dry run ({why}).")),
+            DryRun::NotTried(why) => self
+                .assumptions
+                .push(Assumption::new(AssumptionId::NoDryRun, format!("No server-side dry run ({why})."))),
         }
     }
 
@@ -127,7 +130,10 @@ impl ConfigSubject {
 
         let mut assumptions = self.assumptions.clone();
         if self.stored["status"].is_null() && !changes.is_empty() {
-            assumptions.push("No status was seen: a new value differs from the operator's default.".into());
+            assumptions.push(Assumption::new(
+                AssumptionId::NoStatus,
+                "No status was seen: a new value differs from the operator's default.",
+            ));
         }
         let route = self.route(&changes);
         Plan {

@@ -2,6 +2,7 @@
 
 use super::subject::Subject;
 use super::{Operation, Plan, Side, Target};
+use crate::assumption::{Assumption, AssumptionId};
 use crate::engine::route::{Outcome, Route};
 use crate::finding::{Finding, FindingId};
 use crate::object::KIND;
@@ -34,7 +35,10 @@ pub fn plan(subject: &Subject) -> Plan {
             ..Route::barred(Outcome::Refused, before)
         },
         findings: vec![finding],
-        assumptions: vec!["Whatever writes the input also deletes what it no longer holds.".into()],
+        assumptions: vec![Assumption::new(
+            AssumptionId::Prune,
+            "Whatever writes the input also deletes what it no longer holds.",
+        )],
         location: subject.locate(None),
         source: subject.manifest.location(),
         staging: None,

@@ -1,16 +1,11 @@
 //! What ScyllaDB's own answers add to a plan: nodes that only look up, other datacenters, and keyspaces.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
 use std::net::IpAddr;
 
 use serde_json::Value;
 
-use super::input::World;
-use super::subject::Subject;
-use super::{databases, gathered};
-use crate::availability::database::Weight;
-use crate::availability::keyspace::{Distribution, Keyspace, Replication};
+use super::gathered;
 use crate::availability::replicas::Datacenter;
 use crate::engine::state::{Seat, State};
 use crate::json::Lenient;
@@ -18,7 +13,6 @@ use crate::operator::labels;
 use crate::scylladb::gossip::{Place, Unrest, View};
 use crate::scylladb::ring::Keyspaces;
 use crate::snapshot::inventory::{Inventory, Kind};
-use crate::words;
 
 /// Up to `most` running pods to ask, from as many racks as possible. `restarted` is asked only if it is alone.
 pub fn witnesses(state: &State, objects: &Inventory, restarted: Option<&str>, most: usize) -> Vec<String> {
@@ -161,57 +155,6 @@ pub struct Survey {
     pub places: BTreeMap<IpAddr, Place>,
     /// None if the user gave the replication.
     pub keyspaces: Option<Keyspaces>,
-}
-
-impl Survey {
-    /// Afterwards [`databases::Directory`] has the other datacenters among the subject's peers.
-    pub fn fold_into(self, subject: &mut Subject, world: &mut World) {
-        subject.was_probed = true;
-        let remote = self.sighting.fold_into(&mut subject.before, &self.places);
-        if !remote.is_empty() {
-            world.witnessed.insert(subject.id().clone(), remote);
-        }
-        if let Some(keyspaces) = self.keyspaces {
-            adopt_keyspaces(subject, keyspaces);
-        }
-    }
-}
-
-fn adopt_keyspaces(subject: &mut Subject, Keyspaces { mut read, gaps }: Keyspaces) {
-    let local = subject.before.census(None);
-    let replicas = |keyspace: &Keyspace| keyspace.replication.factor_in(&local.name).replicas();
-    // Tablets are never made with more replicas than nodes. Rounding a vnode count up would promise what may not be there.
-    let is_lower_bound = |keyspace: &&Keyspace| {
-        keyspace.distribution == Distribution::Vnodes
-            && matches!(keyspace.replication, Replication::PerDatacenter(_))
-            && replicas(keyspace) == local.nodes()
-    };
-    let bounded = words::list(read.iter().filter(is_lower_bound).map(|keyspace| &keyspace.name));
-    if !bounded.is_empty() {
-        let nodes = local.nodes();
-        subject.assumptions.push(format!(
-            "Replication factor {nodes} for {bounded}. Every node holds a replica, so that is only a lower bound; a higher factor needs more nodes for quorum (--schema tells)."
-        ));
-    }
-    let has_data_here = read.iter().any(|keyspace| !Weight::is_auth(&keyspace.name) && replicas(keyspace) > 0);
-    let why = match gaps.first() {
-        Some(gap) => Some(format!(" for the keyspaces that could not be read: {gap}")),
-        None => (!has_data_here).then(|| format!(", since the nodes show no user's data in datacenter {}", local.name)),
-    };
-    if let Some((assumed, assumption)) = why.map(|why| databases::assume_factor(subject, &why)) {
-        read.push(assumed);
-        subject.assumptions.push(assumption);
-    }
-    subject.settings.keyspaces = Some(read.into());
-}
-
-/// Says that a plan rests on Kubernetes' word alone.
-pub fn go_without(subject: &mut Subject, why: &dyn Display) {
-    if subject.before.census(None).nodes() > 0 {
-        subject
-            .assumptions
-            .push(format!("ScyllaDB was not asked ({why}): a Ready pod is taken to be a node that is up."));
-    }
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::reading::{self, require_whole, stray_keys};
 use super::settings::Settings;
+use crate::assumption::{Assumption, AssumptionId};
 use crate::engine::decision::{Goal, Restoration};
 use crate::engine::nodes::Health;
 use crate::engine::state::State;
@@ -45,7 +46,7 @@ pub struct Subject {
     pub rejections: Vec<Rejection>,
     /// Fields that the cluster serves and we have no rule for.
     pub unruled: Vec<Issue>,
-    pub assumptions: Vec<String>,
+    pub assumptions: Vec<Assumption>,
     /// What was found while it was being read.
     pub notices: Vec<Finding>,
     /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
@@ -99,7 +100,7 @@ impl Subject {
         match recorder {
             // All of the file is recorded, even the `status: {}` that a generator left in it.
             Some(recorder) if !is_its_own_export => desired = desired.recording(&manifest.value, recorder),
-            Some(_) if pods_inherit => assumptions.push("The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.".into()),
+            Some(_) if pods_inherit => assumptions.push(Assumption::new(AssumptionId::UnchangedExport, "The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.")),
             _ => {}
         }
 
@@ -152,7 +153,7 @@ impl Subject {
         before: State,
         via: Via,
         settings: Settings,
-        assumptions: Vec<String>,
+        assumptions: Vec<Assumption>,
     ) -> Self {
         Self {
             settings,
@@ -210,8 +211,9 @@ impl Subject {
                 self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
-            DryRun::NotTried(why) => self.assumptions.push(format!(
-                "No server-side dry run ({why}), so only the operator's own admission rules were checked."
+            DryRun::NotTried(why) => self.assumptions.push(Assumption::new(
+                AssumptionId::NoDryRun,
+                format!("No server-side dry run ({why}), so only the operator's own admission rules were checked."),
             )),
         }
     }
@@ -249,12 +251,16 @@ impl Subject {
         let Id { namespace, name } = &cluster.id;
         if !objects.denied.is_empty() {
             let kinds = objects.denied.iter().map(|kind| kind.plural()).collect::<Vec<_>>().join(", ");
-            self.assumptions.push(format!("Not allowed to read {kinds}; nothing there is taken to be amiss."));
+            self.assumptions.push(Assumption::new(
+                AssumptionId::ObjectsNotRead,
+                format!("Not allowed to read {kinds}; nothing there is taken to be amiss."),
+            ));
         }
         if !self.before.exists {
-            return self
-                .assumptions
-                .push(format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id));
+            return self.assumptions.push(Assumption::new(
+                AssumptionId::Creation,
+                format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id),
+            ));
         }
         let has_pods = objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_some();
         if !has_pods && !objects.is_complete(Kind::Pod) {
@@ -263,7 +269,8 @@ impl Subject {
             } else {
                 "up and on the current spec"
             };
-            self.assumptions.push(format!("No pods were seen: nodes are {source}."));
+            self.assumptions
+                .push(Assumption::new(AssumptionId::NoPods, format!("No pods were seen: nodes are {source}.")));
         }
         if !write::ownership_is_known(&self.stored) && release.does(Behaviour::InheritsMetadata) {
             let wanted = crate::object::Metadata::of(&self.manifest.value);
@@ -272,18 +279,23 @@ impl Subject {
                 labels.chain(cluster.metadata.annotations.keys().filter(|key| !wanted.annotations.contains_key(*key))),
             );
             if !kept.is_empty() {
-                self.assumptions.push(format!("The manifest lacks {kept}, which another manager is taken to have set and which stays (--show-managed-fields would tell)."));
+                self.assumptions.push(Assumption::new(AssumptionId::ForeignMetadata, format!("The manifest lacks {kept}, which another manager is taken to have set and which stays (--show-managed-fields would tell).")));
             }
         }
         let is_unmanaged = |(_, set): (_, &Value)| set["metadata"]["managedFields"].is_null();
         if self.desired != *cluster && snapshot::stateful_sets(cluster, objects).any(is_unmanaged) {
-            self.assumptions
-                .push("Nobody has added to a StatefulSet's pod by hand (--show-managed-fields would tell).".into());
+            self.assumptions.push(Assumption::new(
+                AssumptionId::NoHandEdits,
+                "Nobody has added to a StatefulSet's pod by hand (--show-managed-fields would tell).",
+            ));
         }
         let lacks_datacenter =
             release.does(Behaviour::UsesDatacenter) && objects.get(Kind::ScyllaDBDatacenter, namespace, name).is_none();
         if lacks_datacenter && write::came_from_a_cluster(&self.stored) {
-            self.assumptions.push("No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.".into());
+            self.assumptions.push(Assumption::new(
+                AssumptionId::NoDatacenter,
+                "No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.",
+            ));
         }
     }
 }
@@ -297,37 +309,49 @@ pub fn operator(
     id: &Id,
     objects: &Inventory,
     settings: &Settings,
-    assumptions: &mut Vec<String>,
+    assumptions: &mut Vec<Assumption>,
 ) -> Result<Operator, String> {
     let release = match settings.operator_version.map(Ok).or_else(|| snapshot::detect_release(id, objects)) {
         Some(release) => release.map_err(|error| error.to_string())?,
         None => {
-            assumptions
-                .push(format!("Operator {}, the newest known (set it with --operator-version).", NEWEST.minor_name()));
+            assumptions.push(Assumption::new(
+                AssumptionId::OperatorVersion,
+                format!("Operator {}, the newest known (set it with --operator-version).", NEWEST.minor_name()),
+            ));
             NEWEST
         }
     };
     Ok(Operator { release, image: snapshot::sidecar_image(objects) })
 }
 
-fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut Vec<String>) -> Via {
+fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut Vec<Assumption>) -> Via {
     let (via, note) = match (settings.via, Via::read_off(stored)) {
         (Some(Via::ServerSide), Some(Via::ClientSide)) if write::server_side_manager(stored).is_none() => (
             Via::ServerSide,
-            "The field manager is `kubectl`: only under that name does a server-side apply rewrite the last-applied annotation.",
+            Assumption::new(
+                AssumptionId::FieldManager,
+                "The field manager is `kubectl`: only under that name does a server-side apply rewrite the last-applied annotation.",
+            ),
         ),
         (Some(via), _) | (None, Some(via @ (Via::ClientSide | Via::Helm))) => return via,
         (None, Some(Via::ServerSide)) if stored.annotation(LAST_APPLIED).is_some() => return Via::ServerSide,
         (None, Some(Via::ServerSide)) => (
             Via::ServerSide,
-            "Written server-side, since the object has no last-applied annotation (set it with --via).",
+            Assumption::new(
+                AssumptionId::WriteMethod,
+                "Written server-side, since the object has no last-applied annotation (set it with --via).",
+            ),
         ),
-        (None, None) => {
-            (Via::ClientSide, "Written client-side, as kubectl and Argo CD do by default (set it with --via).")
-        }
+        (None, None) => (
+            Via::ClientSide,
+            Assumption::new(
+                AssumptionId::WriteMethod,
+                "Written client-side, as kubectl and Argo CD do by default (set it with --via).",
+            ),
+        ),
     };
     if release.does(Behaviour::InheritsMetadata) || settings.via.is_none() {
-        assumptions.push(note.into());
+        assumptions.push(note);
     }
     via
 }

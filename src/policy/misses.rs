@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Pattern, Policy};
+use crate::assumption::{Assumption, AssumptionId};
 use crate::finding::{Finding, FindingId};
 use crate::object::Id;
 use crate::plan::subject::Subject;
@@ -13,9 +14,10 @@ pub fn note(policy: &Policy, subject: &mut Subject, at_hand: &BTreeMap<Id, Strin
     let members = policy.databases.iter().filter(|(_, database)| Some(*database) == own).map(|(member, _)| member);
     let unseen: Vec<_> = members.filter(|member| !at_hand.contains_key(member)).collect();
     if !unseen.is_empty() {
-        subject
-            .assumptions
-            .push(format!("{}, of the same database, was not seen: no node is down there.", words::list(&unseen)));
+        subject.assumptions.push(Assumption::new(
+            AssumptionId::PeerNotSeen,
+            format!("{}, of the same database, was not seen: no node is down there.", words::list(&unseen)),
+        ));
     }
     let changes = subject.desired != subject.before.cluster;
     let findings =

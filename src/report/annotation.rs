@@ -55,7 +55,8 @@ fn of_finding<'a>(plan: &'a Plan, finding: &'a Finding) -> Annotation<'a> {
 fn of_verdict(plan: &Plan) -> Annotation<'_> {
     let (severity, gate) = if plan.passes { (Severity::Info, "") } else { (Severity::Error, " The gate refuses it.") };
     let (label, sentences) = (verdict::label(plan).0, verdict::sentences(plan).join(" "));
-    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target.id, plan.assumptions.join(" "));
+    let assumed: Vec<_> = plan.assumptions.iter().map(ToString::to_string).collect();
+    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target.id, assumed.join(" "));
     let message = words::inert(message.trim_end_matches(" Assumed: "));
     Annotation { cluster: &plan.target.id, finding: None, severity, message, location: &plan.source }
 }

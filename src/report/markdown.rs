@@ -118,8 +118,8 @@ fn route(plan: &Plan, route: &Route) -> String {
     format!("{steps}\n\n{ending}").trim().to_owned()
 }
 
-fn bullets(sentences: &[String]) -> String {
-    sentences.iter().map(|sentence| format!("- {}", prose(sentence))).collect::<Vec<_>>().join("\n")
+fn bullets(sentences: &[impl ToString]) -> String {
+    sentences.iter().map(|sentence| format!("- {}", prose(&sentence.to_string()))).collect::<Vec<_>>().join("\n")
 }
 
 /// Nothing, if there are no rows.

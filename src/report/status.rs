@@ -56,7 +56,7 @@ fn lines(status: &Status) -> Vec<String> {
         ("Drain:    ", Some(possibility(status, |rack| &rack.drain_blocked_by))),
         ("Operator: ", activity),
     ];
-    let assumed = status.assumptions.iter().map(|assumption| ("Assumed:  ", Some(assumption.clone())));
+    let assumed = status.assumptions.iter().map(|assumption| ("Assumed:  ", Some(assumption.to_string())));
     for (label, fact) in facts.into_iter().chain(assumed) {
         lines
             .extend(fact.iter().flat_map(|fact| text::wrap(fact, &format!("  {label}"), &" ".repeat(label.len() + 2))));

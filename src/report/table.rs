@@ -65,8 +65,8 @@ fn sections(plan: &Plan, detail: Detail) -> Vec<Vec<String>> {
     ]
 }
 
-fn bullets(sentences: &[String]) -> Vec<String> {
-    sentences.iter().flat_map(|sentence| text::wrap(sentence, "  - ", "    ")).collect()
+fn bullets(sentences: &[impl ToString]) -> Vec<String> {
+    sentences.iter().flat_map(|sentence| text::wrap(&sentence.to_string(), "  - ", "    ")).collect()
 }
 
 fn section(title: &str, lines: Vec<String>) -> Vec<String> {
