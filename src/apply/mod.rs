@@ -4,6 +4,7 @@ pub mod back_out;
 pub mod console;
 mod diagnosis;
 pub mod driver;
+mod hand_back;
 pub mod job;
 pub mod journal;
 pub mod lock;

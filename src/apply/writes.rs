@@ -7,14 +7,13 @@ use serde_json::{Value, json};
 use super::journal::Journal;
 use super::view::View;
 use crate::cluster::api::{Address, Api};
-use crate::cluster::{Error, survey};
+use crate::cluster::{Error, patch};
 use crate::engine::decision::Action;
 use crate::engine::safe::Cures;
 use crate::engine::state::Seat;
-use crate::json::{Lenient, Strings};
+use crate::json::Lenient;
 use crate::object::path::Path;
-use crate::object::write::{self, MANAGER};
-use crate::object::{API_VERSION, Cluster, Id, Metadata, diff};
+use crate::object::{Cluster, Metadata, diff};
 use crate::operator::{labels, observed};
 use crate::snapshot::inventory::Kind;
 
@@ -89,11 +88,11 @@ fn address_of(object: &Value) -> Result<Address, Error> {
 }
 
 async fn patch(api: &Api, object: &Value, change: Value) -> Result<Value, Error> {
-    api.merge(address_of(object)?, &survey::on_this_version(object, change)).await
+    api.merge(address_of(object)?, &patch::on_this_version(object, change)).await
 }
 
 async fn write_cluster(api: &Api, view: &View, cluster: &Cluster) -> Result<(), Error> {
-    survey::write(api, &view.stored, cluster, Address::all(Kind::ScyllaCluster, &cluster.id.namespace)).await.map(drop)
+    patch::write(api, &view.stored, cluster, Address::all(Kind::ScyllaCluster, &cluster.id.namespace)).await.map(drop)
 }
 
 /// Gives the pod the metadata that it would have if it had been made from the new template.
@@ -126,36 +125,11 @@ async fn repair(api: &Api, view: &View, seat: Seat, cures: Cures, journal: &Jour
         }
         if status["currentRevision"] != status["updateRevision"] {
             let change = json!({"status": {"currentRevision": status["updateRevision"]}});
-            api.merge(address.clone().status(), &survey::on_this_version(&set, change)).await?;
+            api.merge(address.clone().status(), &patch::on_this_version(&set, change)).await?;
         } else if status["currentReplicas"] == status["updatedReplicas"] {
             // The controller has counted the pods anew, so it knows of the new current revision.
             return api.delete(Kind::Pod, view.pod(seat)).await;
         }
     }
     Err(Error::TimedOut { doing: format!("give {address} its cure"), after: MOMENT * 50 })
-}
-
-/// Our patches took fields from whoever applies the object server-side, and their next change would conflict with us.
-pub async fn hand_back(api: &Api, id: &Id, stored: &Value, manifest: &Value) -> Result<(), Error> {
-    let is_ours = |entry: &&Value| entry["manager"] == MANAGER;
-    let Some(manager) = write::server_side_manager(stored) else { return Ok(()) };
-    if !stored["metadata"]["managedFields"].items().iter().any(|entry| is_ours(&entry)) {
-        return Ok(());
-    }
-    let Metadata { labels, annotations } = Metadata::of(manifest);
-    let annotations: Strings = annotations.into_iter().filter(|(key, _)| key != write::LAST_APPLIED).collect();
-    let metadata =
-        json!({"name": id.name, "uid": stored["metadata"]["uid"], "labels": labels, "annotations": annotations});
-    let object =
-        json!({"apiVersion": API_VERSION, "kind": stored["kind"], "metadata": metadata, "spec": manifest["spec"]});
-
-    // It must be the ownership alone that changes: anything else could restart pods, and nothing is held any more.
-    let rehearsed = api.apply_as(manager, address_of(stored)?.with("dryRun", "All"), &object).await?;
-    if write::user_part(&rehearsed) != write::user_part(stored) {
-        return Ok(());
-    }
-    let applied = api.apply_as(manager, address_of(stored)?, &object).await?;
-    let others: Vec<_> = applied["metadata"]["managedFields"].items().iter().filter(|entry| !is_ours(entry)).collect();
-    let disown = json!({"op": "replace", "path": "/metadata/managedFields", "value": others});
-    api.patch(address_of(stored)?, survey::while_unedited(&applied, [disown])).await.map(drop)
 }

@@ -5,6 +5,7 @@ mod client;
 pub mod connection;
 pub mod extras;
 pub mod operator_config;
+pub mod patch;
 pub mod probe;
 pub mod survey;
 mod tunnel;

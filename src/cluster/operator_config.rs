@@ -27,7 +27,7 @@ pub async fn write(api: &Api, subject: &ConfigSubject, address: Address) -> Resu
         return api.create(address, &object).await;
     }
     let patch = diff::merge_patch(&write::user_part(stored), &write::user_part(&object));
-    api.merge(address.named(&subject.id().name), &survey::on_this_version(stored, patch)).await
+    api.merge(address.named(&subject.id().name), &super::patch::on_this_version(stored, patch)).await
 }
 
 pub async fn dry_run(api: &Api, subject: &ConfigSubject) -> DryRun {

@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::Error;
 use super::api::{Address, Api};
-use crate::json::Lenient;
-use crate::object::path::Path;
-use crate::object::{Cluster, Id, diff};
+use super::{Error, patch};
+use crate::object::Id;
 use crate::operator::labels;
 use crate::plan::subject::{DryRun, Subject};
 use crate::snapshot;
@@ -95,48 +93,10 @@ pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, Error> {
     Ok(api.read(&Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
 }
 
-/// Makes `stored`, or nothing, into `cluster`. An object that was edited since is never written over.
-pub async fn write(api: &Api, stored: &Value, cluster: &Cluster, address: Address) -> Result<Value, Error> {
-    if stored.is_null() {
-        return api.create(address, &cluster.manifest()).await;
-    }
-    let mut operations = vec![json!({"op": "add", "path": "/spec", "value": cluster.body()["spec"]})];
-    for map in ["labels", "annotations"].map(|key| Path::of("metadata").key(key)) {
-        let (old, new) = (map.get(stored), map.get(cluster.body()));
-        let edits = if old.is_null() { vec![(map.clone(), new.clone())] } else { changed_keys(&map, old, new) };
-        operations.extend(edits.into_iter().map(|(path, value)| match value {
-            Value::Null => json!({"op": "remove", "path": path.pointer(stored)}),
-            value => json!({"op": "add", "path": path.pointer(stored), "value": value}),
-        }));
-    }
-    api.patch(address.named(stored.name()), while_unedited(stored, operations)).await
-}
-
-/// Key by key, so that what another manager has just added stays.
-fn changed_keys(map: &Path, old: &Value, new: &Value) -> Vec<(Path, Value)> {
-    let changes = diff::merge_patch(old, new);
-    changes.as_object().into_iter().flatten().map(|(key, value)| (map.clone().key(key), value.clone())).collect()
-}
-
-/// A JSON patch that fails if the object was replaced, or its spec edited, since it was read. A resource version will not
-/// do for a ScyllaCluster: while a rack is held, the operator may rewrite the status faster than a write can get through.
-pub fn while_unedited(object: &Value, operations: impl IntoIterator<Item = Value>) -> Value {
-    let test = |key: &str| json!({"op": "test", "path": format!("/metadata/{key}"), "value": object["metadata"][key]});
-    ["uid", "generation"].map(test).into_iter().chain(operations).collect()
-}
-
-/// Makes a patch fail if the object has been changed or replaced since it was read.
-pub fn on_this_version(object: &Value, mut patch: Value) -> Value {
-    for precondition in [Path::of("metadata.uid"), Path::of("metadata.resourceVersion")] {
-        precondition.set(&mut patch, precondition.get(object).clone());
-    }
-    patch
-}
-
 /// Asks the API server and its webhooks about the direct write, without making it.
 pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
     let address = Address::all(Kind::ScyllaCluster, &subject.id().namespace).with("dryRun", "All");
-    verdict(write(api, &subject.stored, &subject.desired, address).await)
+    verdict(patch::write(api, &subject.stored, &subject.desired, address).await)
 }
 
 pub fn verdict(dry_run: Result<Value, Error>) -> DryRun {

@@ -15,7 +15,7 @@ use super::lock::Lock;
 use super::pace::{Controls, Pace};
 use super::view::View;
 use super::witness::Witness;
-use super::{Error, back_out, writes};
+use super::{Error, back_out, hand_back};
 use crate::availability::database::Database;
 use crate::cluster::api::Api;
 use crate::cluster::watch::{Changes, Stale};
@@ -194,7 +194,7 @@ impl Driver<'_> {
         match decision {
             Decision::Done => {
                 if let Some(manifest) = &self.job.journal.manifest {
-                    writes::hand_back(self.api, &self.id, &view.stored, manifest).await?;
+                    hand_back::hand_back(self.api, &self.id, &view.stored, manifest).await?;
                 }
                 Ok(Some(Stop::Done))
             }

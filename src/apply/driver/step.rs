@@ -11,7 +11,7 @@ use crate::apply::view::View;
 use crate::apply::{Error, writes};
 use crate::cluster::api::Address;
 use crate::cluster::watch::Changes;
-use crate::cluster::{self, survey};
+use crate::cluster::{self, patch};
 use crate::engine::decision::{Action, Stage};
 use crate::engine::route::{self, StepKind};
 use crate::engine::state::{Outage, Seat};
@@ -90,7 +90,7 @@ impl Driver<'_> {
         if let Action::Write(_, cluster) | Action::Upgrade(cluster) = action {
             // The API server may add defaults that we do not know, so it is asked what the write will come to.
             let address = Address::all(Kind::ScyllaCluster, &self.id.namespace).with("dryRun", "All");
-            let result = survey::write(self.api, &view.stored, cluster, address)
+            let result = patch::write(self.api, &view.stored, cluster, address)
                 .await
                 .map_err(|error| retry_if_removal(error, action))?;
             self.job.journal.expected.truncate(1);
