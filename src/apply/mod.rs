@@ -12,6 +12,7 @@ pub mod operator_config;
 pub mod pace;
 pub mod permissions;
 pub mod prompt;
+mod settling;
 pub mod view;
 mod witness;
 pub mod writes;

@@ -1,72 +1,191 @@
 //! A Ready pod is not yet a node that its peers see as up, so they are asked before each gated step.
+//!
+//! A step goes without their word only with `--no-probe`, where port-forward has never been permitted, with
+//! `--allow evidence-missing`, or while no node runs on any host. Any other failure shuts the gate until they answer.
 
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::job::{Job, Origin};
+use super::settling::Settling;
 use super::view::{self, View};
 use crate::availability::database::Database;
 use crate::cluster::api::Api;
 use crate::cluster::probe::{self, Probe};
 use crate::engine::decision::{Action, Decision, Refusal, Waiting};
 use crate::engine::route::{self, StepKind};
+use crate::engine::state::State;
+use crate::finding::FindingId;
 use crate::plan::databases::Peer;
+use crate::plan::sighting::{Replies, Sighting};
+
+/// If ScyllaDB takes longer to answer, Kubernetes is read again before anything is written.
+const PROMPT: Duration = Duration::from_secs(2);
+/// How long an answer is kept for that.
+const KEPT: Duration = Duration::from_secs(15);
+
+pub enum Ruling {
+    Decided(Decision),
+    /// Decide again at once, on a full reading of Kubernetes.
+    LookAgain,
+    /// The gate is shut, for this reason.
+    EvidenceMissing(String),
+}
 
 pub struct Witness<'a> {
-    /// None if ScyllaDB did not answer for the plan, which then said so.
+    /// None with `--no-probe`.
     probe: Option<Probe<'a>>,
+    may_go_without: bool,
+    /// A denial is then no Role without port-forward, but a failure like any other.
+    has_answered: bool,
+    /// By this run, or perhaps by the one that it resumes.
+    has_moved_a_node: bool,
     /// The other datacenters, as they were last told of.
     peers: Vec<Peer>,
     /// The last answer kept the gate shut, so only a new one can open it.
     in_doubt: bool,
+    settling: Settling,
+    kept_replies: Option<Kept<Result<Replies, probe::Error>>>,
     /// It cannot vouch for itself.
     pub last_started: Option<String>,
 }
 
-impl<'a> Witness<'a> {
-    pub fn new(api: &'a Api, was_probed: bool, database: &Database) -> Self {
-        let peers = database.peers.iter().filter(|_| was_probed).map(|datacenter| Peer {
-            id: None,
-            datacenter: datacenter.clone(),
-            rolls: false,
-        });
-        Self { probe: was_probed.then(|| Probe::new(api)), peers: peers.collect(), in_doubt: false, last_started: None }
+/// An answer for the next turn, which is good only if that comes soon and is about the same decision.
+struct Kept<T> {
+    answer: T,
+    decision: Decision,
+    since: Instant,
+}
+
+impl<T> Kept<T> {
+    fn new(answer: T, decision: &Decision) -> Self {
+        Self { answer, decision: decision.clone(), since: Instant::now() }
     }
 
-    /// Runs `decide` on Kubernetes' word, and again on ScyllaDB's if the decision depends on who is up.
-    ///
-    /// A step that needs an answer and gets none is not taken.
+    fn is_good_for(&self, decision: &Decision) -> bool {
+        self.decision == *decision && self.since.elapsed() < KEPT
+    }
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(api: &'a Api, job: &Job) -> Self {
+        let (subject, has_answered) = (&job.subject, job.subject.was_probed);
+        let peers = job.database.peers.iter().filter(|_| has_answered).cloned();
+        Self {
+            probe: subject.was_probed.then(|| Probe::new(api, &subject.id().namespace)),
+            may_go_without: subject.settings.allowed.contains(&FindingId::EvidenceMissing),
+            has_answered,
+            has_moved_a_node: job.origin == Origin::Journal,
+            peers: peers.map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect(),
+            in_doubt: false,
+            settling: Settling::new(job),
+            kept_replies: None,
+            last_started: None,
+        }
+    }
+
+    /// Runs `decide` on Kubernetes' word, and again on ScyllaDB's if the decision depends on it.
     pub async fn decide(
         &mut self,
         view: &mut View,
         database: &mut Database,
         decide: impl Fn(&View, &Database) -> Decision,
-    ) -> Result<Decision, probe::Error> {
-        let mut with_peers = |view: &View, peers: &[Peer]| {
-            database.peers = view::merge(view.peers.clone(), peers).into_iter().map(|peer| peer.datacenter).collect();
-            decide(view, database)
+    ) -> Ruling {
+        self.set_peers(view, database);
+        let unasked = decide(view, database);
+        let kept = self.kept_replies.take().filter(|kept| kept.is_good_for(&unasked));
+        let Some(probe) = self.probe.as_ref().filter(|_| self.has_cause_to_ask(&view.state, &unasked)) else {
+            return self.rule(unasked);
         };
-        let unasked = with_peers(view, &self.peers);
-        let is_stale = self.in_doubt || self.peers.iter().any(|peer| peer.datacenter.down() > 0);
-        let Some(probe) = self.probe.as_mut().filter(|_| is_stale || needs_an_answer(&unasked)) else {
-            return Ok(unasked);
+        let (began, was_kept) = (Instant::now(), kept.is_some());
+        let replies = match kept {
+            Some(kept) => kept.answer,
+            None => probe.before_a_step(&view.state, &view.objects, self.last_started.as_deref()).await,
         };
-        match probe.glance(&mut view.state, &view.objects, self.last_started.as_deref()).await {
-            Ok(peers) => self.peers = peers,
+        let is_late = began.elapsed() > PROMPT;
 
-            Err(error) if needs_an_answer(&unasked) => return Err(error),
-            Err(_) => return Ok(unasked),
+        let gaps = match &replies {
+            Ok(replies) => self.take_in(replies, view, database).await,
+            Err(probe::Error::NotPermitted | probe::Error::NoHost) if !self.has_answered => return self.rule(unasked),
+            Err(error) => vec![error.to_string()],
+        };
+        let decision = decide(view, database);
+        if let Some(gap) = gaps.first().filter(|_| self.needs_an_answer(&decision) && !self.may_go_without) {
+            return evidence_missing("which nodes are up", gap);
         }
-        let decision = with_peers(view, &self.peers);
+        // Kubernetes was read before the answers came, and only in part if all that was in sight was a wait.
+        let is_a_write = matches!(decision, Decision::Do(_) | Decision::Done);
+        if is_a_write && !was_kept && (is_late || matches!(unasked, Decision::Wait(_))) {
+            self.kept_replies = Some(Kept::new(replies, &unasked));
+            return Ruling::LookAgain;
+        }
         self.in_doubt = decision != unasked || (self.in_doubt && matches!(decision, Decision::Wait(Waiting::Gate(_))));
-        Ok(decision)
+        self.rule(decision)
+    }
+
+    fn has_cause_to_ask(&self, state: &State, unasked: &Decision) -> bool {
+        // The first node of a cluster joins with nobody to ask.
+        if state.census(None).nodes() == 0 {
+            return false;
+        }
+        let is_stale = self.in_doubt || self.peers.iter().any(|peer| peer.datacenter.down() > 0);
+        is_stale || is_gated(unasked) || *unasked == Decision::Done
+    }
+
+    /// A run is done when the last node that it moved is seen as up. One that moved none has nothing to wait for.
+    fn needs_an_answer(&self, decision: &Decision) -> bool {
+        is_gated(decision) || (*decision == Decision::Done && self.has_moved_a_node)
+    }
+
+    /// Marks in `view` and `database` what the nodes say, and returns what they left open.
+    async fn take_in(&mut self, replies: &Replies, view: &mut View, database: &mut Database) -> Vec<String> {
+        self.has_answered = true;
+        let Some(sighting) = Sighting::new(&view.state, &view.objects, replies) else {
+            return vec![probe::Error::NoMatch.to_string()];
+        };
+        let mut gaps = sighting.gaps.clone();
+        let datacenters = sighting.fold_into(&mut view.state);
+        let peers: Vec<_> =
+            datacenters.into_iter().map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect();
+        // A node that was down is not taken to be back on the strength of half an answer, unless the user says so.
+        let is_whole = gaps.is_empty() || self.may_go_without;
+        self.peers = if is_whole { peers } else { view::merge(peers, &self.peers) };
+        self.set_peers(view, database);
+        if let Some(probe) = self.probe.as_ref().filter(|_| self.settling.is_due(&view.state)) {
+            let moves = probe.tablet_moves(replies).await;
+            gaps.extend(moves.as_ref().err().map(|error| format!("no node told whether tablets are moving: {error}")));
+            let unrest = self.settling.note(&view.state, database, moves);
+            view.state.unrest.extend(unrest);
+        }
+        gaps
+    }
+
+    fn set_peers(&self, view: &View, database: &mut Database) {
+        let peers = view::merge(view.peers.clone(), &self.peers);
+        database.peers = peers.into_iter().map(|peer| peer.datacenter).collect();
+    }
+
+    fn rule(&mut self, decision: Decision) -> Ruling {
+        self.has_moved_a_node |= matches!(&decision, Decision::Do(action) if moves_a_node(action));
+        Ruling::Decided(decision)
     }
 }
 
-fn needs_an_answer(decision: &Decision) -> bool {
+fn is_gated(decision: &Decision) -> bool {
     match decision {
         // The pod is down already, and may be the only one there is to ask.
         Decision::Do(Action::Repair(..)) => false,
-        Decision::Do(action) => {
-            route::step_of(action).is_some_and(|(kind, _)| kind.moves_a_node() || kind == StepKind::Upgrade)
-        }
-        Decision::Done | Decision::Refuse(Refusal::Gate(_)) => true,
-        Decision::Wait(_) | Decision::Refuse(_) => false,
+        Decision::Do(action) => moves_a_node(action),
+        Decision::Refuse(Refusal::Gate(_)) => true,
+        Decision::Done | Decision::Wait(_) | Decision::Refuse(_) => false,
     }
+}
+
+fn moves_a_node(action: &Action) -> bool {
+    route::step_of(action).is_some_and(|(kind, _)| kind.moves_a_node() || kind == StepKind::Upgrade)
+}
+
+fn evidence_missing(what: &str, why: &str) -> Ruling {
+    Ruling::EvidenceMissing(format!("ScyllaDB has yet to say {what}: {why} (--allow evidence-missing goes on without)"))
 }

@@ -7,6 +7,7 @@ pub mod extras;
 pub mod operator_config;
 pub mod patch;
 pub mod probe;
+mod replication;
 pub mod survey;
 mod tunnel;
 pub mod watch;

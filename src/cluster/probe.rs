@@ -1,65 +1,58 @@
-//! Asks ScyllaDB's nodes who is up and how data is replicated. [`sighting`] says what the answers mean.
+//! Asks ScyllaDB's nodes who is up and what they are doing. [`sighting`] says what the answers mean.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 use std::time::Duration;
 
 use futures::future::join_all;
 use futures::{StreamExt, stream};
-use serde_json::Value;
 
 use super::api::Api;
-use super::tunnel::Tunnel;
-use crate::availability::database::Weight;
-use crate::availability::keyspace::Distribution;
+use super::replication::{self, KnownRings};
+use super::tunnel::{Tunnel, get_from_any, within};
 use crate::engine::state::State;
 use crate::plan::answers;
-use crate::plan::databases::Peer;
 use crate::plan::input::World;
-use crate::plan::sighting::{self, Sighting, Survey};
+use crate::plan::sighting::{self, Replies, Sighting, Survey};
 use crate::plan::subject::Subject;
-use crate::scylladb::gossip::{Pair, Place, View};
-use crate::scylladb::ring::{self, Keyspaces, Range};
+use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::gossip::{EndpointState, Pair, Place, View};
+use crate::scylladb::ownership::Unreadable;
+use crate::scylladb::rest::Request;
+use crate::scylladb::ring::Keyspaces;
+use crate::scylladb::tasks::Task;
 use crate::snapshot::inventory::Inventory;
 
 /// How many nodes are asked for a plan, and before a step.
 const SURVEY_WITNESSES: usize = 3;
-const GLANCE_WITNESSES: usize = 12;
-/// For the nodes' views, which are asked for together.
-const VIEW_TIME: Duration = Duration::from_secs(4);
-/// For the keyspaces, and again for the datacenters of other nodes.
-const DETAIL_TIME: Duration = Duration::from_secs(15);
+const STEP_WITNESSES: usize = 12;
+/// For the nodes' views, which are asked for together, and for each further request.
+const REPLY_TIME: Duration = Duration::from_secs(4);
 const CLUSTERS_AT_ONCE: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     #[error("port-forward is not permitted")]
     NotPermitted,
-    /// There is nothing to ask, or what answers is of no use to us.
+    #[error("no pod is Ready")]
+    NoReadyPod,
+    /// No kubelet has made these pods Ready, so they are a simulation, and no ScyllaDB runs in them.
+    #[error("no pod is known to run on a Kubernetes node")]
+    NoHost,
+    #[error("the nodes' addresses match no pod or Service")]
+    NoMatch,
+    /// The node has no such path, keyspace or task module.
     #[error("{0}")]
-    Absent(String),
-    /// No answer this time.
+    NotServed(String),
+    #[error(transparent)]
+    Shares(#[from] Unreadable),
     #[error("{0}")]
-    Silent(String),
-}
-
-impl Error {
-    /// Whether asking again may help.
-    pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Silent(_))
-    }
+    Failed(String),
 }
 
 impl From<super::Error> for Error {
     fn from(error: super::Error) -> Self {
-        match error.code() {
-            Some(403) => Self::NotPermitted,
-            // The pod has just been deleted, or the credentials are due for renewal.
-            Some(401 | 404) => Self::Silent(error.to_string()),
-            _ if error.is_passing() => Self::Silent(error.to_string()),
-            _ => Self::Absent(error.to_string()),
-        }
+        if error.code() == Some(403) { Self::NotPermitted } else { Self::Failed(error.to_string()) }
     }
 }
 
@@ -67,7 +60,7 @@ impl From<super::Error> for Error {
 pub async fn survey_all(api: &Api, subjects: &mut [Subject], world: &mut World) {
     let running = subjects.iter_mut().filter(|subject| subject.before.census(None).nodes() > 0);
     let surveys = stream::iter(running).map(async |subject| {
-        let survey = Probe::new(api).survey(subject, &world.current).await;
+        let survey = Probe::new(api, &subject.id().namespace).survey(&subject.before, &world.current).await;
         (subject, survey)
     });
     for (subject, survey) in surveys.buffer_unordered(CLUSTERS_AT_ONCE).collect::<Vec<_>>().await {
@@ -78,168 +71,153 @@ pub async fn survey_all(api: &Api, subjects: &mut [Subject], world: &mut World) 
     }
 }
 
-/// Asks about one cluster. Keep it between calls: it remembers where the other datacenters' nodes are.
+/// Asks about one cluster. Keep it between calls, so that no token ring is fetched twice.
 pub struct Probe<'a> {
     api: &'a Api,
-    places: BTreeMap<IpAddr, Place>,
+    namespace: String,
+    rings: KnownRings,
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(api: &'a Api) -> Self {
-        Self { api, places: BTreeMap::new() }
+    pub fn new(api: &'a Api, namespace: &str) -> Self {
+        Self { api, namespace: namespace.to_owned(), rings: KnownRings::new() }
     }
 
-    /// Topology and, unless the user gave them, keyspaces. See [`Survey::fold_into`].
-    pub async fn survey(&mut self, subject: &Subject, objects: &Inventory) -> Result<Survey, Error> {
-        let state = &subject.before;
-        let witnesses = sighting::witnesses(state, objects, None, SURVEY_WITNESSES);
-        let (sighting, mut tunnel) = self.sight(state, objects, &witnesses, 1).await?;
-        let keyspaces = match subject.settings.keyspaces {
-            Some(_) => None,
-            None => Some(self.keyspaces(&state.cluster.id.namespace, &tunnel.pod).await),
-        };
-        self.locate(&sighting, &mut tunnel).await?;
-        Ok(Survey { sighting, places: self.places.clone(), keyspaces })
+    /// All that a plan asks.
+    pub async fn survey(&mut self, state: &State, objects: &Inventory) -> Result<Survey, Error> {
+        let replies = self.ask(state, &sighting::witnesses(state, objects, None, SURVEY_WITNESSES)).await?;
+        let sighting = Sighting::new(state, objects, &replies).ok_or(Error::NoMatch)?;
+        let keyspaces = self.keyspaces(&replies, &sighting.names).await;
+        Ok(Survey { sighting, keyspaces })
     }
 
-    /// Marks in `state` what nodes other than the pod `restarted` see as down or unsettled, and returns the other
-    /// datacenters. After an error, `state` is as it was.
-    pub async fn glance(
-        &mut self,
-        state: &mut State,
-        objects: &Inventory,
-        restarted: Option<&str>,
-    ) -> Result<Vec<Peer>, Error> {
-        let witnesses = sighting::witnesses(state, objects, restarted, GLANCE_WITNESSES);
-        // Any one of them may be the node that has just restarted, and cannot vouch for itself.
-        let least = if restarted.is_some() { 1 } else { 2 };
-        let (sighting, mut tunnel) = self.sight(state, objects, &witnesses, least).await?;
-        self.locate(&sighting, &mut tunnel).await?;
-        let datacenters = sighting.fold_into(state, &self.places);
-        Ok(datacenters.into_iter().map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect())
-    }
-
-    /// What the witnesses see, if `least` of them or all answer, and an open connection to one.
-    async fn sight(
+    /// What nodes other than the pod `restarted` say now.
+    pub async fn before_a_step(
         &self,
         state: &State,
         objects: &Inventory,
-        witnesses: &[String],
-        least: usize,
-    ) -> Result<(Sighting, Tunnel), Error> {
+        restarted: Option<&str>,
+    ) -> Result<Replies, Error> {
+        self.ask(state, &sighting::witnesses(state, objects, restarted, STEP_WITNESSES)).await
+    }
+
+    /// Asks the nodes that gave `replies`.
+    pub async fn keyspaces(&mut self, replies: &Replies, names: &DatacenterNames) -> Keyspaces {
+        let pods = replies.views.iter().map(|(pod, _)| pod.as_str()).collect();
+        let (namespace, places) = (&self.namespace, &replies.places);
+        let reader = replication::Reader { api: self.api, namespace, pods, places, rings: &mut self.rings };
+        let mut keyspaces = reader.read().await;
+        keyspaces.read.iter_mut().for_each(|keyspace| *keyspace = names.translate_keyspace(keyspace));
+        keyspaces
+    }
+
+    /// How many tablets are on the move, by the nodes that gave `replies`. None if the release does not tell.
+    pub async fn tablet_moves(&self, replies: &Replies) -> Result<Option<usize>, Error> {
+        let mut tunnels: Vec<_> = replies.views.iter().map(|(pod, _)| self.tunnel(pod)).collect();
+        let tasks = unfinished_tasks(&mut tunnels, Request::TabletOperations).await?;
+        Ok(tasks.map(|tasks| tasks.iter().filter(|task| task.moves_a_tablet()).count()))
+    }
+
+    /// An error if none of the `witnesses` answers. Whatever else fails is a gap in the replies.
+    async fn ask(&self, state: &State, witnesses: &[String]) -> Result<Replies, Error> {
+        if witnesses.is_empty() && state.nodes(|node| node.is_ready() && !node.is_departing()).next().is_some() {
+            return Err(Error::NoHost);
+        }
         let ask = async |pod: &String| {
-            let asking = async {
-                let mut tunnel = Tunnel::open(self.api, &state.cluster.id.namespace, pod).await?;
-                Ok(((pod.clone(), view(&mut tunnel).await?), tunnel))
-            };
-            within(VIEW_TIME, pod, asking).await
+            let mut tunnel = self.tunnel(pod);
+            (within(REPLY_TIME, pod, view(&mut tunnel)).await, tunnel)
         };
-        let (mut views, mut tunnels, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-        for answer in join_all(witnesses.iter().map(ask)).await {
-            match answer {
-                Ok((view, tunnel)) => {
-                    views.push(view);
+        let (mut replies, mut tunnels, mut errors) = (Replies::default(), Vec::new(), Vec::new());
+        for (view, tunnel) in join_all(witnesses.iter().map(ask)).await {
+            match view {
+                Ok(view) => {
+                    replies.views.push((tunnel.pod.clone(), view));
                     tunnels.push(tunnel);
                 }
-                Err(error) => errors.push(error),
-            }
-        }
-        let Some(tunnel) = tunnels.into_iter().next().filter(|_| views.len() >= least || errors.is_empty()) else {
-            let error = errors.into_iter().min_by_key(|error| !error.is_passing());
-            return Err(error.unwrap_or_else(|| match state.nodes(|node| node.is_ready()).next() {
-                Some(_) => Error::Absent("no pod is known to run on a Kubernetes node".into()),
-                None => Error::Silent("no pod is Ready".into()),
-            }));
-        };
-        let sighting = Sighting::new(state, objects, &views);
-        Ok((sighting.ok_or(Error::Absent("the nodes' addresses match no pod or Service".into()))?, tunnel))
-    }
-
-    /// Finds the datacenter and rack of the nodes that are no pods of this cluster, where no ring has told them.
-    async fn locate(&mut self, sighting: &Sighting, tunnel: &mut Tunnel) -> Result<(), Error> {
-        let asking = async {
-            for address in sighting.strangers() {
-                if let Entry::Vacant(place) = self.places.entry(address) {
-                    let host = escape(&address.to_string());
-                    let datacenter = tunnel.get(&format!("/snitch/datacenter?host={host}")).await?;
-                    let rack = tunnel.get(&format!("/snitch/rack?host={host}")).await?;
-                    place.insert(Place { datacenter, rack });
+                Err(error) => {
+                    // It may be the very node that sees another as down, or be frozen itself.
+                    replies.gaps.push(format!("{} gave no view of the others: {error}", tunnel.pod));
+                    errors.push(error);
                 }
             }
-            Ok(())
-        };
-        within(DETAIL_TIME, "the snitch", asking).await
+        }
+        if tunnels.is_empty() {
+            // A denial is the cause only if it is the cause of all.
+            return Err(errors
+                .into_iter()
+                .min_by_key(|error| *error == Error::NotPermitted)
+                .unwrap_or(Error::NoReadyPod));
+        }
+        replies.all_answered = errors.is_empty();
+        add_details(&mut replies, &mut tunnels).await;
+        Ok(replies)
     }
 
-    /// As many keyspaces as can be read in time.
-    async fn keyspaces(&mut self, namespace: &str, pod: &str) -> Keyspaces {
-        let mut found = Keyspaces::default();
-        let reading = async {
-            // A request that is given up takes its connection with it, so these have their own.
-            let mut tunnel = Tunnel::open(self.api, namespace, pod).await?;
-            self.read_keyspaces(&mut tunnel, &mut found).await
-        };
-        if let Err(error) = within(DETAIL_TIME, "the token ring", reading).await {
-            found.gaps.push(error.to_string());
-        }
-        found
-    }
-
-    async fn read_keyspaces(&mut self, tunnel: &mut Tunnel, found: &mut Keyspaces) -> Result<(), Error> {
-        const LIST: &str = "/storage_service/keyspaces?type=non_local_strategy";
-        let names: BTreeSet<String> = tunnel.get(LIST).await?;
-        // A release without tablets ignores the filter, and so lists every keyspace.
-        let with_vnodes: BTreeSet<String> = tunnel.get(&format!("{LIST}&replication=vnodes")).await?;
-        let tables: Vec<String> = if names == with_vnodes { vec![] } else { tunnel.get("/column_family/name").await? };
-        for name in &names {
-            if Weight::of(name) == Weight::Internal || (Weight::is_auth(name) && !logins_read_it(tunnel).await) {
-                continue;
-            }
-            let table = tables.iter().find_map(|table| table.strip_prefix(name)?.strip_prefix(':'));
-            let (distribution, query) = match table {
-                _ if with_vnodes.contains(name) => (Distribution::Vnodes, String::new()),
-                Some(table) => (Distribution::Tablets, format!("?table={}", escape(table))),
-                // With no table there are no tablets, and no data to lose.
-                None => continue,
-            };
-            match tunnel.get::<Vec<Range>>(&format!("/storage_service/describe_ring/{}{query}", escape(name))).await {
-                Ok(ranges) => {
-                    self.places.extend(ring::places(&ranges));
-                    found.add(name, distribution, &ranges);
-                }
-                Err(error) => found.gaps.push(error.to_string()),
-            }
-        }
-        Ok(())
+    fn tunnel(&self, pod: &str) -> Tunnel<'_> {
+        Tunnel::new(self.api, &self.namespace, pod)
     }
 }
 
-async fn view(tunnel: &mut Tunnel) -> Result<View, Error> {
-    let ring: Vec<Pair<IpAddr, String>> = tunnel.get("/storage_service/host_id").await?;
+async fn view(tunnel: &mut Tunnel<'_>) -> Result<View, Error> {
+    let ring: Vec<Pair<IpAddr, String>> = tunnel.get(Request::HostIds).await?;
     Ok(View {
         host_ids: ring.into_iter().map(|pair| (pair.key, pair.value)).collect(),
-        live: tunnel.get("/gossiper/endpoint/live/").await?,
-        down: tunnel.get("/gossiper/endpoint/down/").await?,
-        joining: tunnel.get("/storage_service/nodes/joining").await?,
-        leaving: tunnel.get("/storage_service/nodes/leaving").await?,
-        schemas: tunnel.get("/storage_proxy/schema_versions").await?,
+        live: tunnel.get(Request::LiveNodes).await?,
+        down: tunnel.get(Request::DownNodes).await?,
+        joining: tunnel.get(Request::JoiningNodes).await?,
+        leaving: tunnel.get(Request::LeavingNodes).await?,
     })
 }
 
-/// `system_auth` lingers with one replica where logins are off or have moved to Raft. In doubt, it is in use.
-async fn logins_read_it(tunnel: &mut Tunnel) -> bool {
-    let mut says = async |path, word| {
-        tunnel.get::<Value>(path).await.is_ok_and(|reply| reply.as_str().is_some_and(|text| text.ends_with(word)))
-    };
-    let is_open = says("/v2/config/authenticator", "AllowAllAuthenticator").await;
-    !is_open && !says("/storage_service/raft_topology/upgrade", "done").await
+/// What one node can tell of all: their schema versions and places, and the operations that are running.
+async fn add_details(replies: &mut Replies, tunnels: &mut [Tunnel<'_>]) {
+    let members: BTreeSet<_> = replies.views.iter().flat_map(|(_, view)| view.host_ids.keys().copied()).collect();
+    match endpoint_states(tunnels, &members).await {
+        Ok(states) => {
+            let alive = states.iter().filter(|state| state.is_alive);
+            replies.schema_versions = alive.filter_map(EndpointState::schema_version).collect::<BTreeSet<_>>().len();
+            replies.places = states.iter().filter_map(|state| Some((state.address, state.place()?))).collect();
+        }
+        Err(error) => replies.gaps.push(format!("no node told the schema versions: {error}")),
+    }
+    if let Err(error) =
+        within(REPLY_TIME * 2, "the snitch", ask_the_snitch(tunnels, &members, &mut replies.places)).await
+    {
+        replies.gaps.push(format!("no node told each node's datacenter: {error}"));
+    }
+    match unfinished_tasks(tunnels, Request::NodeOperations).await {
+        Ok(tasks) => replies.operations = tasks.unwrap_or_default(),
+        Err(error) => replies.gaps.push(format!("no node told which operations are running: {error}")),
+    }
 }
 
-async fn within<T>(time: Duration, who: &str, asking: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
-    let late = |_| Error::Silent(format!("no answer from {who} in {}", humantime::format_duration(time)));
-    tokio::time::timeout(time, asking).await.map_err(late)?
+async fn endpoint_states(tunnels: &mut [Tunnel<'_>], members: &BTreeSet<IpAddr>) -> Result<Vec<EndpointState>, Error> {
+    let mut states: Vec<EndpointState> = get_from_any(tunnels, Request::EndpointStates, REPLY_TIME).await?;
+    // Gossip also remembers nodes that have left.
+    states.retain(|state| members.contains(&state.address));
+    if states.is_empty() { Err(Error::Failed("gossip lists no member".into())) } else { Ok(states) }
 }
 
-fn escape(text: &str) -> String {
-    form_urlencoded::byte_serialize(text.as_bytes()).collect()
+/// Finds the datacenter and rack of the members that gossip has not placed.
+async fn ask_the_snitch(
+    tunnels: &mut [Tunnel<'_>],
+    members: &BTreeSet<IpAddr>,
+    places: &mut BTreeMap<IpAddr, Place>,
+) -> Result<(), Error> {
+    let unplaced: Vec<_> = members.iter().copied().filter(|address| !places.contains_key(address)).collect();
+    for address in unplaced {
+        let datacenter = get_from_any(tunnels, Request::DatacenterOf(address), REPLY_TIME).await?;
+        let rack = get_from_any(tunnels, Request::RackOf(address), REPLY_TIME).await?;
+        places.insert(address, Place { datacenter, rack });
+    }
+    Ok(())
+}
+
+/// None if the release has no such module, or no task manager. There is then nothing more to be learned.
+async fn unfinished_tasks(tunnels: &mut [Tunnel<'_>], module: Request<'_>) -> Result<Option<Vec<Task>>, Error> {
+    match get_from_any::<Vec<Task>>(tunnels, module, REPLY_TIME).await {
+        Ok(tasks) => Ok(Some(tasks.into_iter().filter(|task| !task.has_ended()).collect())),
+        Err(Error::NotServed(_)) => Ok(None),
+        Err(error) => Err(error),
+    }
 }

@@ -16,12 +16,20 @@ impl Survey {
     /// Afterwards [`databases::Directory`] has the other datacenters among the subject's peers.
     pub fn fold_into(self, subject: &mut Subject, world: &mut World) {
         subject.was_probed = true;
-        let remote = self.sighting.fold_into(&mut subject.before, &self.places);
+        let names = self.sighting.names.clone();
+        if let Some(gap) = self.sighting.gaps.first() {
+            let message = format!("ScyllaDB answered only in part ({gap}): nothing else is taken to be amiss.");
+            subject.assumptions.push(Assumption::new(AssumptionId::NotProbed, message));
+        }
+        let remote = self.sighting.fold_into(&mut subject.before);
         if !remote.is_empty() {
             world.witnessed.insert(subject.id().clone(), remote);
         }
-        if let Some(keyspaces) = self.keyspaces {
-            adopt_keyspaces(subject, keyspaces);
+        match &subject.settings.keyspaces {
+            Some(given) => {
+                subject.settings.keyspaces = Some(given.iter().map(|given| names.translate_keyspace(given)).collect())
+            }
+            None => adopt_keyspaces(subject, self.keyspaces),
         }
     }
 }

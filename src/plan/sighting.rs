@@ -10,9 +10,12 @@ use crate::availability::replicas::Datacenter;
 use crate::engine::state::{Seat, State};
 use crate::json::Lenient;
 use crate::operator::labels;
+use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::{Place, Unrest, View};
 use crate::scylladb::ring::Keyspaces;
+use crate::scylladb::tasks::Task;
 use crate::snapshot::inventory::{Inventory, Kind};
+use crate::words;
 
 /// Up to `most` running pods to ask, from as many racks as possible. `restarted` is asked only if it is alone.
 pub fn witnesses(state: &State, objects: &Inventory, restarted: Option<&str>, most: usize) -> Vec<String> {
@@ -24,6 +27,29 @@ pub fn witnesses(state: &State, objects: &Inventory, restarted: Option<&str>, mo
     let pods = seats.into_iter().map(|seat| state.pod_name(seat)).filter(is_scheduled);
     let (itself, others): (Vec<_>, Vec<_>) = pods.partition(|pod| Some(pod.as_str()) == restarted);
     if others.is_empty() { itself } else { others.into_iter().take(most).collect() }
+}
+
+/// What the nodes said, before it is matched with any pod.
+#[derive(Clone, Debug, Default)]
+pub struct Replies {
+    /// By the pod that gave them.
+    pub views: Vec<(String, View)>,
+    /// Every pod that was asked gave a view.
+    pub all_answered: bool,
+    pub places: BTreeMap<IpAddr, Place>,
+    /// How many the nodes that are up have between them.
+    pub schema_versions: usize,
+    /// The node operations that have not ended.
+    pub operations: Vec<Task>,
+    /// What was asked and not answered, and why.
+    pub gaps: Vec<String>,
+}
+
+impl Replies {
+    fn address_of(&self, host_id: &str) -> Option<IpAddr> {
+        let mut members = self.views.iter().flat_map(|(_, view)| &view.host_ids);
+        members.find(|(_, id)| *id == host_id).map(|(address, _)| *address)
+    }
 }
 
 /// A node of the cluster, and what ScyllaDB may know it by.
@@ -78,11 +104,17 @@ pub struct Sighting {
     /// The members that are no pods of this cluster, and whether each is up.
     strangers: BTreeMap<IpAddr, bool>,
     unrest: BTreeSet<Unrest>,
+    places: BTreeMap<IpAddr, Place>,
+    /// A schema that the user gives has ScyllaDB's names too, and needs translating with these.
+    pub names: DatacenterNames,
+    /// What could not be learned. With any, things may be worse than they look.
+    pub gaps: Vec<String>,
 }
 
 impl Sighting {
-    /// `views` are by the pod that gave them. None if we cannot tell which node is which pod.
-    pub fn new(state: &State, objects: &Inventory, views: &[(String, View)]) -> Option<Self> {
+    /// None if we cannot tell which node is which pod.
+    pub fn new(state: &State, objects: &Inventory, replies: &Replies) -> Option<Self> {
+        let views = &replies.views;
         let members: Vec<_> = state.nodes(|_| true).map(|(seat, _)| Member::new(state, objects, seat)).collect();
         let witness = |pod: &str| members.iter().find(|member| member.pod == pod);
         let knows_itself = |(pod, view): &(String, View)| {
@@ -98,15 +130,19 @@ impl Sighting {
             others.len() > 1 && witness(pod).is_some_and(|member| others.iter().all(|view| !member.is_up_in(view)))
         };
         let mut credible: Vec<_> = views.iter().filter(|(pod, _)| !is_cut_off(pod)).collect();
-        if credible.len() < 2 {
+        // A witness that is silent might have vouched for it.
+        if credible.len() < 2 || !replies.all_answered {
             credible = views.iter().collect();
         }
-        let mut sighting = Self::default();
+        let mut sighting = Self { places: replies.places.clone(), gaps: replies.gaps.clone(), ..Self::default() };
         for (pod, view) in credible {
             let unseen = members.iter().filter(|member| member.pod != *pod && !member.is_up_in(view));
             sighting.unseen.extend(unseen.map(|member| member.seat));
             sighting.add_rest(state, &members, view);
         }
+        sighting.unrest.extend(Some(replies.schema_versions).filter(|&count| count > 1).map(Unrest::SchemaVersions));
+        sighting.add_operations(state, &members, replies);
+        sighting.name_datacenters(state, objects, &members, replies);
         Some(sighting)
     }
 
@@ -125,21 +161,59 @@ impl Sighting {
         };
         self.unrest.extend(view.joining.iter().filter_map(name).map(Unrest::Joining));
         self.unrest.extend(view.leaving.iter().filter_map(name).map(Unrest::Leaving));
-        self.unrest.extend(Some(view.schema_versions()).filter(|&count| count > 1).map(Unrest::SchemaVersions));
     }
 
-    /// The nodes whose places [`Self::fold_into`] needs.
-    pub fn strangers(&self) -> impl Iterator<Item = IpAddr> {
-        self.strangers.keys().copied()
+    fn add_operations(&mut self, state: &State, members: &[Member], replies: &Replies) {
+        for task in &replies.operations {
+            let member = members.iter().find(|member| member.host_id == Some(&task.host_id));
+            let node = match member {
+                Some(member) if state.node(member.seat).is_some_and(|node| node.trouble().is_some()) => continue,
+                Some(member) => Some(member.pod.clone()),
+                None => replies.address_of(&task.host_id).map(|address| address.to_string()),
+            };
+            let is_told = |node: &String| {
+                [Unrest::Joining, Unrest::Leaving].iter().any(|unrest| self.unrest.contains(&unrest(node.clone())))
+            };
+            if !node.as_ref().is_some_and(is_told) {
+                let kind = if task.kind.is_empty() { "topology" } else { &task.kind };
+                self.unrest.insert(Unrest::Operation { kind: kind.to_owned(), node });
+            }
+        }
+    }
+
+    /// A datacenter is known by its nodes, whatever ScyllaDB calls it.
+    fn name_datacenters(&mut self, state: &State, objects: &Inventory, members: &[Member], replies: &Replies) {
+        let datacenter_at = |address: IpAddr| Some(replies.places.get(&address)?.datacenter.as_str());
+        // By host ID if there is one, since a pod's address may have been another node's.
+        let datacenter_of = |member: &Member| match member.host_id.and_then(|id| replies.address_of(id)) {
+            Some(address) => datacenter_at(address),
+            None => member.addresses.iter().copied().find_map(datacenter_at),
+        };
+        let own: BTreeSet<_> = members.iter().filter_map(datacenter_of).collect();
+        if own.len() > 1 {
+            self.gaps.push(format!("ScyllaDB has this cluster's nodes in several datacenters: {}", words::list(&own)));
+        }
+        let Some(own) = own.first() else { return };
+        let all: BTreeSet<_> = replies.places.values().map(|place| place.datacenter.as_str()).collect();
+        let mut peers = BTreeMap::new();
+        if all.len() > 1 {
+            let both_names = |service| {
+                let address = replies.address_of(Lenient::annotation(service, labels::HOST_ID)?)?;
+                Some((datacenter_at(address)?, Lenient::label(service, labels::DATACENTER)?))
+            };
+            peers.extend(objects.everywhere(Kind::Service).filter_map(both_names));
+        }
+        self.names = DatacenterNames::new((own, &state.cluster.spec.datacenter.name), &peers, &Vec::from_iter(all));
     }
 
     /// Marks what is amiss in `state`, and returns the other datacenters.
-    pub fn fold_into(self, state: &mut State, places: &BTreeMap<IpAddr, Place>) -> Vec<Datacenter> {
+    pub fn fold_into(self, state: &mut State) -> Vec<Datacenter> {
         self.unseen.into_iter().for_each(|seat| gathered::mark(state, seat));
         let (mut unrest, mut remote) = (self.unrest, Vec::new());
         for (address, is_up) in self.strangers {
-            match places.get(&address).filter(|place| place.datacenter != state.cluster.spec.datacenter.name) {
-                Some(place) => remote.push((place.datacenter.as_str(), place.rack.as_str(), is_up)),
+            let place = self.places.get(&address).map(|place| (self.names.translate(&place.datacenter), &place.rack));
+            match place.filter(|(datacenter, _)| *datacenter != state.cluster.spec.datacenter.name) {
+                Some((datacenter, rack)) => remote.push((datacenter, rack.as_str(), is_up)),
                 None => unrest.extend((!is_up).then_some(Unrest::Stray(address))),
             }
         }
@@ -152,9 +226,7 @@ impl Sighting {
 #[derive(Clone, Debug)]
 pub struct Survey {
     pub sighting: Sighting,
-    pub places: BTreeMap<IpAddr, Place>,
-    /// None if the user gave the replication.
-    pub keyspaces: Option<Keyspaces>,
+    pub keyspaces: Keyspaces,
 }
 
 #[cfg(test)]

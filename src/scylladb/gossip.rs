@@ -13,7 +13,7 @@ pub struct Pair<K, V> {
     pub value: V,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub datacenter: String,
     pub rack: String,
@@ -28,20 +28,49 @@ pub struct View {
     pub down: BTreeSet<IpAddr>,
     pub joining: BTreeSet<IpAddr>,
     pub leaving: BTreeSet<IpAddr>,
-    pub schemas: Vec<Pair<String, Vec<IpAddr>>>,
 }
-
-/// Stands for a schema version, with the nodes that did not tell theirs.
-const UNREACHABLE: &str = "UNREACHABLE";
 
 impl View {
     pub fn sees_up(&self, address: &IpAddr) -> bool {
-        let is_unreachable = self.schemas.iter().any(|pair| pair.key == UNREACHABLE && pair.value.contains(address));
-        self.live.contains(address) && !self.down.contains(address) && !is_unreachable
+        self.live.contains(address) && !self.down.contains(address)
+    }
+}
+
+/// What gossip holds on one node, which may have left since.
+#[derive(Clone, Debug, Deserialize)]
+pub struct EndpointState {
+    #[serde(rename = "addrs")]
+    pub address: IpAddr,
+    pub is_alive: bool,
+    /// The API leaves an empty list out.
+    #[serde(default, rename = "application_state")]
+    values: Vec<ApplicationState>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct ApplicationState {
+    #[serde(rename = "application_state")]
+    key: u32,
+    value: String,
+}
+
+/// Keys of ScyllaDB's `gms::application_state`.
+const SCHEMA: u32 = 2;
+const DATACENTER: u32 = 3;
+const RACK: u32 = 4;
+
+impl EndpointState {
+    pub fn schema_version(&self) -> Option<&str> {
+        self.value(SCHEMA)
     }
 
-    pub fn schema_versions(&self) -> usize {
-        self.schemas.iter().filter(|pair| pair.key != UNREACHABLE).count()
+    /// Old releases have none for a node that has been down since before they started.
+    pub fn place(&self) -> Option<Place> {
+        Some(Place { datacenter: self.value(DATACENTER)?.to_owned(), rack: self.value(RACK)?.to_owned() })
+    }
+
+    fn value(&self, key: u32) -> Option<&str> {
+        self.values.iter().find(|state| state.key == key).map(|state| state.value.as_str())
     }
 }
 
@@ -52,7 +81,14 @@ pub enum Unrest {
     Stray(IpAddr),
     Joining(String),
     Leaving(String),
+    /// A task of the task manager, such as a replace, a rebuild, or a decommission that is still draining tablets.
+    Operation {
+        kind: String,
+        node: Option<String>,
+    },
     SchemaVersions(usize),
+    /// So many tablets are on the move after a node was added. With none, it is too early to tell that no more follow.
+    TabletsSettling(usize),
 }
 
 impl fmt::Display for Unrest {
@@ -61,6 +97,10 @@ impl fmt::Display for Unrest {
             Self::Stray(address) => write!(f, "node {address} of this datacenter is down and matches no pod"),
             Self::Joining(node) => write!(f, "node {node} is joining"),
             Self::Leaving(node) => write!(f, "node {node} is leaving"),
+            Self::Operation { kind, node: Some(node) } => write!(f, "a {kind} operation is running on node {node}"),
+            Self::Operation { kind, node: None } => write!(f, "a {kind} operation is running"),
+            Self::TabletsSettling(0) => f.write_str("tablets have yet to settle after the add"),
+            Self::TabletsSettling(count) => write!(f, "tablets have yet to settle after the add ({count} on the move)"),
             Self::SchemaVersions(count) => write!(f, "the nodes are on {count} different schema versions"),
         }
     }

@@ -3,10 +3,14 @@
 pub mod args;
 pub mod config;
 pub mod cql;
+pub mod datacenters;
 pub mod flags;
 pub mod gossip;
 pub mod memory;
 pub mod nodetool;
+pub mod ownership;
+pub mod rest;
 pub mod ring;
+pub mod tasks;
 pub mod upgrade;
 pub mod version;

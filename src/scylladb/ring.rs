@@ -1,12 +1,10 @@
-//! A keyspace's replication, worked out from its token ring, since no endpoint tells it.
+//! A keyspace's replication, worked out from its token ring where [`super::ownership`] leaves it open.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::net::IpAddr;
 
 use serde::Deserialize;
 
-use super::gossip::Place;
-use crate::availability::keyspace::{Distribution, Factor, Keyspace, Replication};
+use crate::availability::keyspace::{Factor, Keyspace, Replication};
 
 /// One item of `describe_ring`.
 #[derive(Clone, Debug, Deserialize)]
@@ -18,31 +16,17 @@ pub struct Range {
 
 #[derive(Clone, Debug, Deserialize)]
 struct Replica {
-    host: IpAddr,
     datacenter: String,
     rack: String,
 }
 
+/// The keyspaces that the nodes told of.
 #[derive(Clone, Debug, Default)]
 pub struct Keyspaces {
+    /// Their datacenters go by the names in the specs.
     pub read: Vec<Keyspace>,
-    /// Why there may be others.
+    /// Why there are, or may be, others.
     pub gaps: Vec<String>,
-}
-
-impl Keyspaces {
-    pub fn add(&mut self, name: &str, distribution: Distribution, ranges: &[Range]) {
-        match replication(ranges) {
-            Some(replication) => self.read.push(Keyspace { name: name.to_owned(), replication, distribution }),
-            None => self.gaps.push(format!("the ring of {name} shows no replicas")),
-        }
-    }
-}
-
-pub fn places(ranges: &[Range]) -> BTreeMap<IpAddr, Place> {
-    let replicas: BTreeMap<_, _> = replicas(ranges).map(|replica| (replica.host, replica)).collect();
-    let place = |replica: &Replica| Place { datacenter: replica.datacenter.clone(), rack: replica.rack.clone() };
-    replicas.into_iter().map(|(host, replica)| (host, place(replica))).collect()
 }
 
 fn replicas(ranges: &[Range]) -> impl Iterator<Item = &Replica> {
@@ -50,7 +34,7 @@ fn replicas(ranges: &[Range]) -> impl Iterator<Item = &Replica> {
 }
 
 /// NetworkTopologyStrategy if every range is placed as that would; otherwise SimpleStrategy, which promises less.
-fn replication(ranges: &[Range]) -> Option<Replication> {
+pub fn replication(ranges: &[Range]) -> Option<Replication> {
     let mut racks = BTreeMap::<&str, BTreeSet<&str>>::new();
     for replica in replicas(ranges) {
         racks.entry(&replica.datacenter).or_default().insert(&replica.rack);
@@ -82,7 +66,7 @@ mod tests {
     fn inferred(ranges: &[&str]) -> Option<Replication> {
         let replica = |place: &str| {
             let (datacenter, rack) = place.split_once('/').unwrap();
-            Replica { host: [127, 0, 0, 1].into(), datacenter: datacenter.into(), rack: rack.into() }
+            Replica { datacenter: datacenter.into(), rack: rack.into() }
         };
         let range = |range: &&str| Range { replicas: range.split_whitespace().map(replica).collect() };
         replication(&ranges.iter().map(range).collect::<Vec<_>>())

@@ -153,7 +153,7 @@ fn other_datacenters_count_with_their_nodes_that_are_down() {
     }
     let healthy = bed.restart("--consistency quorum");
     assert!(healthy.alarms().is_empty() && healthy.assumes("One database with datacenter far"));
-    assert!(!bed.scylla.requests().iter().any(|request| request.contains("snitch")), "the ring has told their places");
+    assert!(!bed.scylla.requests().iter().any(|request| request.contains("snitch")), "gossip has told their places");
 
     bed.scylla.hide("far-1");
     assert_eq!(bed.restart("").alarms(), [""; 0]);
@@ -212,7 +212,7 @@ fn requests_do_not_grow_with_pods() {
         bed.restart("");
         (bed.ns.admin.requests().len(), bed.scylla.requests().len())
     };
-    assert_eq!(requests(&[("a", 3)]), requests(&[("a", 4), ("b", 3)]));
+    assert_eq!(requests(&[("a", 3)]), requests(&[("a", 3), ("b", 2), ("c", 2)]));
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn what_could_be_read_is_used_and_the_rest_is_assumed() {
     let bed = Bed::new(&[("a", 3)]);
     bed.scylla.set_keyspace("tight", Keyspace::Vnodes(&[("dc", 2)]));
     bed.scylla.fail("c-dc-a-0 ", Fault::Refuse);
-    bed.scylla.fail("describe_ring/shop", Fault::Status(500));
+    bed.scylla.fail("ownership/shop", Fault::Status(500));
     let plan = bed.restart("");
     plan.finds("quorum-loss", "tight");
     assert!(plan.assumes("Replication factor 3 for the keyspaces that could not be read"), "{:#}", plan["assumptions"]);
@@ -255,4 +255,112 @@ fn the_operator_rolls_on_while_restarted_nodes_are_not_yet_seen() {
 
     bed.scylla.hide_new_pods();
     assert!(!bed.restart("")["findings"].to_string().contains("quorum-loss"));
+}
+
+fn asked(scylla: &Scylla, path: &str) -> usize {
+    scylla.requests().iter().filter(|request| request.contains(path)).count()
+}
+
+#[test]
+fn a_frozen_peer_does_not_hide_what_the_others_see() {
+    let bed = Bed::new(&[("a", 1), ("b", 1), ("c", 1)]);
+    // This calls every peer, and so waits for the frozen one.
+    bed.scylla.fail("schema_versions", Fault::Slow(Duration::from_secs(60)));
+    bed.scylla.hide("c-dc-c-0");
+    bed.restart("").finds("unready-pod", "c-dc-c-0 is not seen as up");
+}
+
+#[test]
+fn the_last_of_200_slow_keyspaces_counts_and_alike_keyspaces_share_one_ring() {
+    let bed = Bed::new(&[("a", 2), ("b", 2)]);
+    for index in 0..198 {
+        bed.scylla.set_keyspace(&format!("tenant_{index}"), Keyspace::Vnodes(&[("dc", 3)]));
+    }
+    bed.scylla.set_keyspace("zebra", Keyspace::Tablets(&[("dc", 2)]));
+    for path in ["ownership/", "describe_ring/"] {
+        bed.scylla.fail(path, Fault::Slow(Duration::from_millis(80)));
+    }
+    let plan = bed.restart("");
+    plan.finds("quorum-loss", "LOCAL_QUORUM on zebra has 1 live replica");
+    assert!(!plan.assumes("Replication factor"), "{:#}", plan["assumptions"]);
+    assert_eq!([asked(&bed.scylla, "ownership/"), asked(&bed.scylla, "describe_ring/")], [200, 1]);
+}
+
+#[test]
+fn a_ring_that_cannot_be_read_leaves_the_factor_with_the_worse_strategy() {
+    let bed = Bed::new(&[("a", 2), ("b", 2)]);
+    assert_eq!(bed.restart("")["replication"][0]["replication"], json!({"perDatacenter": {"dc": 3}}));
+    bed.scylla.fail("describe_ring", Fault::Status(500));
+    assert_eq!(bed.restart("")["replication"][0]["replication"], json!({"simple": 3}));
+}
+
+#[test]
+fn a_datacenter_is_matched_whatever_scylladb_calls_it() {
+    let bed = Bed::new(&[("a", 3)]);
+    bed.scylla.set_datacenter_suffix("_east");
+    bed.scylla.set_keyspace("shop", Keyspace::Vnodes(&[("dc_east", 2)]));
+    let schema = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'dc_east': 2};";
+    std::fs::write(bed.ns.admin.write_file("schema.cql", &Value::Null), schema).unwrap();
+    for flags in ["", "--schema schema.cql"] {
+        let plan = bed.restart(flags);
+        plan.finds("quorum-loss", "LOCAL_QUORUM on shop has 1 live replica and needs 2");
+        assert!(!plan.assumes("dc_east") && !plan.assumes("Replication factor"), "{:#}", plan["assumptions"]);
+    }
+
+    let address = bed.scylla.add_node("never-removed", "dc_east", "a");
+    bed.scylla.hide("never-removed");
+    bed.restart("").finds("database-unsettled", &format!("node {address} of this datacenter is down"));
+}
+
+#[test]
+fn a_peer_that_scylladb_has_another_name_for_counts_once() {
+    let bed = Bed::new(&[("a", 3)]);
+    bed.ns.roll_out(&edited(&testbed::cluster(&[("a", 1)]), |cluster| {
+        cluster["metadata"]["name"] = "d".into();
+        cluster["spec"]["datacenter"]["name"] = "far".into();
+    }));
+    bed.scylla.set_datacenter_suffix("_1");
+    bed.scylla.set_keyspace("shop", Keyspace::Vnodes(&[("dc_1", 3), ("far_1", 1)]));
+    let plan = bed.restart("--multi-dc");
+    assert!(plan.assumes("One database with datacenter far."), "{:#}", plan["assumptions"]);
+    assert_eq!(plan["replication"][0]["replication"], json!({"perDatacenter": {"dc": 3, "far": 1}}));
+}
+
+#[test]
+fn operations_that_only_the_task_manager_shows_are_waited_for() {
+    let bed = Bed::new(&[("a", 3)]);
+    for (kind, state, node, told) in [
+        ("rebuild", "running", "c-dc-a-1", "a rebuild operation is running on node c-dc-a-1"),
+        ("decommission", "running", "c-dc-a-2", "a decommission operation is running on node c-dc-a-2"),
+        ("replace", "running", "", "a replace operation is running"),
+        ("", "created", "", "a topology operation is running"),
+    ] {
+        bed.scylla.heal();
+        bed.scylla.add_task("node_ops", kind, state, node);
+        let plan = bed.restart("");
+        plan.finds("database-unsettled", told);
+        assert!(plan["safe"]["steps"].to_string().contains(told), "{:#}", plan["safe"]);
+    }
+
+    bed.scylla.heal();
+    bed.scylla.add_task("node_ops", "rebuild", "done", "");
+    bed.scylla.add_task("node_ops", "replace", "failed", "");
+    bed.scylla.add_task("tablets", "migration", "running", "");
+    let healthy = bed.restart("");
+    assert_eq!(healthy.alarms(), [""; 0]);
+    // A release without the module, and one without a task manager.
+    for status in [400, 404] {
+        bed.scylla.fail("task_manager", Fault::Status(status));
+        let plan = bed.restart("");
+        assert_eq!((plan.alarms(), &plan["assumptions"]), (vec![], &healthy["assumptions"]));
+    }
+}
+
+#[test]
+fn a_keyspace_name_never_becomes_another_path() {
+    let bed = Bed::new(&[("a", 3)]);
+    bed.scylla.set_keyspace("../keyspace_scrub/shop", Keyspace::Vnodes(&[("dc", 3)]));
+    let plan = bed.restart("");
+    assert!(plan["assumptions"].to_string().contains("ScyllaDB allows no such name"), "{:#}", plan["assumptions"]);
+    assert_eq!(asked(&bed.scylla, "keyspace_scrub"), 0);
 }

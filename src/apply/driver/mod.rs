@@ -14,7 +14,7 @@ use super::job::{Job, Origin};
 use super::lock::Lock;
 use super::pace::{Controls, Pace};
 use super::view::View;
-use super::witness::Witness;
+use super::witness::{Ruling, Witness};
 use super::{Error, back_out, hand_back};
 use crate::availability::database::Database;
 use crate::cluster::api::Api;
@@ -99,7 +99,7 @@ pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &
         pace: Pace::new(controls),
         console,
         partitions: Partitions::default(),
-        witness: Witness::new(api, job.subject.was_probed, &job.database),
+        witness: Witness::new(api, &job),
         foreseen: moves().filter_map(|step| step.pod.clone()).collect(),
         last_progress: Instant::now(),
         last_success: Instant::now(),
@@ -179,16 +179,15 @@ impl Driver<'_> {
         self.note_grown_racks(view).await?;
         let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
         let decision = match self.witness.decide(view, &mut self.job.database, decide).await {
-            Ok(decision) => decision,
-            Err(error) if error.is_passing() => {
+            Ruling::Decided(decision) => decision,
+            Ruling::LookAgain => {
+                changes.distrust();
+                return Ok(None);
+            }
+            Ruling::EvidenceMissing(message) => {
                 self.pace.gate_is_shut();
                 sleep(RETRY * 2).await;
-                return Ok(self.wait(&format!("ScyllaDB has yet to say which nodes are up: {error}")));
-            }
-            Err(error) => {
-                return Ok(Some(Stop::Pause(format!(
-                    "ScyllaDB can no longer be asked ({error}); a resumed run goes on without it"
-                ))));
+                return Ok(self.wait(&message));
             }
         };
         match decision {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::json::Json;
 use crate::mirror::Mirror;
 use crate::names::{DATACENTER, DECOMMISSIONED, HOST_ID, RACK};
-use rest::Node;
+use rest::{Database, Node, Task};
 pub use rest::{Keyspace, Mode};
 
 /// What a node does with a request, in place of answering it.
@@ -37,6 +37,9 @@ struct State {
     /// The uids of the only pods that are seen as up.
     known_pods: Option<BTreeSet<String>>,
     modes: BTreeMap<String, Mode>,
+    tasks: Vec<Task>,
+    /// What the snitch adds to the name of each pod's datacenter.
+    datacenter_suffix: String,
     faults: Vec<(String, Fault)>,
     requests: Vec<String>,
 }
@@ -85,15 +88,26 @@ impl Scylla {
         self.state.lock().unwrap().modes.insert(name.into(), mode);
     }
 
+    /// Lists a task in the task manager's module `node_ops` or `tablets`. `node` may be empty.
+    pub fn add_task(&self, module: &str, kind: &str, state: &str, node: &str) {
+        let [module, kind, state, node] = [module, kind, state, node].map(str::to_owned);
+        self.state.lock().unwrap().tasks.push(Task { module, kind, state, node });
+    }
+
+    /// ScyllaDB then has another name for each pod's datacenter than the pod's ScyllaCluster.
+    pub fn set_datacenter_suffix(&self, suffix: &str) {
+        self.state.lock().unwrap().datacenter_suffix = suffix.into();
+    }
+
     /// Spoils the requests whose line in [`Self::requests`] has this text; all of them if it is empty.
     pub fn fail(&self, matching: &str, fault: Fault) {
         self.state.lock().unwrap().faults.push((matching.into(), fault));
     }
 
-    /// Ends all hiding, modes and faults.
+    /// Ends all hiding, modes, tasks and faults.
     pub fn heal(&self) {
         let mut state = self.state.lock().unwrap();
-        (state.hidden, state.known_pods, state.modes, state.faults) = Default::default();
+        (state.hidden, state.known_pods, state.modes, state.tasks, state.faults) = Default::default();
     }
 
     /// Every request so far, as `POD METHOD PATH`.
@@ -120,8 +134,8 @@ impl Scylla {
         let mut state = self.state.lock().unwrap();
         let fault = state.faults.iter().rfind(|(text, _)| request.contains(text)).map(|(_, fault)| fault.clone());
         state.requests.push(request);
-        let reply =
-            line.strip_prefix("GET ").and_then(|path| rest::reply(path, &self.nodes(&state, pod), &state.keyspaces));
+        let database = Database { nodes: &self.nodes(&state, pod), keyspaces: &state.keyspaces, tasks: &state.tasks };
+        let reply = line.strip_prefix("GET ").and_then(|path| rest::reply(path, database));
         drop(state);
         let error = |code: u16| Some((code, json!({"message": "failed", "code": code}).to_string()));
         match fault {
@@ -155,7 +169,7 @@ impl Scylla {
             name: service.name().into(),
             address: address.or(pod["status"]["podIP"].as_str())?.into(),
             host_id: service.annotation(HOST_ID)?.into(),
-            datacenter: service.label(DATACENTER)?.into(),
+            datacenter: format!("{}{}", service.label(DATACENTER)?, state.datacenter_suffix),
             rack: service.label(RACK)?.into(),
             is_up: is_known && !pod.is_terminating() && pod.condition("Ready")["status"] == "True",
             mode: match service.label(DECOMMISSIONED) {

@@ -1,6 +1,6 @@
 //! The replies of ScyllaDB's REST API, in the shapes that its documentation gives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -34,8 +34,25 @@ pub enum Keyspace {
     Tablets(&'static [(&'static str, usize)]),
 }
 
+/// An unfinished or ended task of the task manager.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub module: String,
+    pub kind: String,
+    pub state: String,
+    /// The name of its node, or empty.
+    pub node: String,
+}
+
+/// The database as one node sees it.
+pub struct Database<'a> {
+    pub nodes: &'a [Node],
+    pub keyspaces: &'a BTreeMap<String, Keyspace>,
+    pub tasks: &'a [Task],
+}
+
 /// None for a path that is not served, or that lacks a parameter.
-pub fn reply(target: &str, nodes: &[Node], keyspaces: &BTreeMap<String, Keyspace>) -> Option<Value> {
+pub fn reply(target: &str, Database { nodes, keyspaces, tasks }: Database) -> Option<Value> {
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let parameter = |name: &str| query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
     let addresses = |test: &dyn Fn(&Node) -> bool| -> Value {
@@ -54,12 +71,18 @@ pub fn reply(target: &str, nodes: &[Node], keyspaces: &BTreeMap<String, Keyspace
         "/v2/config/authenticator" => json!("PasswordAuthenticator"),
         "/snitch/datacenter" => json!(host()?.datacenter),
         "/snitch/rack" => json!(host()?.rack),
+        "/failure_detector/endpoints/" => nodes.iter().map(endpoint_state).collect(),
         "/storage_proxy/schema_versions" => {
-            let on = |other: bool| addresses(&|node| node.is_up && (node.mode == Mode::OtherSchema) == other);
-            let versions =
-                [false, true].map(|other| (format!("00000000-0000-3000-8000-{:012}", u8::from(other)), on(other)));
-            let used = versions.into_iter().filter(|(_, nodes)| *nodes != json!([]));
-            used.map(|(key, value)| json!({"key": key, "value": value})).collect()
+            let on = |version: &str| addresses(&|node| node.is_up && schema_version(node) == version);
+            let versions: BTreeSet<_> = nodes.iter().filter(|node| node.is_up).map(schema_version).collect();
+            versions.iter().map(|version| json!({"key": version, "value": on(version)})).collect()
+        }
+        "/task_manager/list_module_tasks/node_ops" | "/task_manager/list_module_tasks/tablets" => {
+            let stats = |task: &Task| {
+                let entity = nodes.iter().find(|node| node.name == task.node).map_or("", |node| &node.host_id);
+                json!({"type": task.kind, "kind": "cluster", "state": task.state, "entity": entity})
+            };
+            tasks.iter().filter(|task| path.ends_with(&task.module)).map(stats).collect()
         }
         "/storage_service/keyspaces" => {
             let is_wanted = |keyspace: &Keyspace| {
@@ -69,34 +92,52 @@ pub fn reply(target: &str, nodes: &[Node], keyspaces: &BTreeMap<String, Keyspace
             keyspaces.iter().filter(|(_, keyspace)| is_wanted(keyspace)).map(|(name, _)| name.clone()).collect()
         }
         "/column_family/name" => keyspaces.keys().map(|name| format!("{name}:items")).collect(),
-        _ => match keyspaces.get(path.strip_prefix("/storage_service/describe_ring/")?)? {
-            Keyspace::Tablets(_) if parameter("table") != Some("items") => return None,
-            keyspace => ring(*keyspace, nodes),
-        },
+        _ => {
+            let (endpoint, name) = path.strip_prefix("/storage_service/")?.split_once('/')?;
+            let keyspace = *keyspaces.get(name)?;
+            let names_a_table = |by| !matches!(keyspace, Keyspace::Tablets(_)) || parameter(by) == Some("items");
+            match endpoint {
+                "describe_ring" if names_a_table("table") => ring(&replica_sets(keyspace, nodes)),
+                "ownership" if names_a_table("cf") => ownership(&replica_sets(keyspace, nodes), nodes),
+                _ => return None,
+            }
+        }
     })
 }
 
+fn schema_version(node: &Node) -> String {
+    format!("00000000-0000-3000-8000-{:012}", u8::from(node.mode == Mode::OtherSchema))
+}
+
+fn endpoint_state(node: &Node) -> Value {
+    let states = [(2, &schema_version(node)), (3, &node.datacenter), (4, &node.rack), (12, &node.host_id)];
+    let states = states.map(|(key, value)| json!({"application_state": key, "value": value, "version": 1}));
+    json!({"addrs": node.address, "generation": 1, "version": 1, "is_alive": node.is_up, "application_state": states})
+}
+
 /// One range for each node, whose replicas are found by walking on from it.
-fn ring(keyspace: Keyspace, nodes: &[Node]) -> Value {
+fn replica_sets(keyspace: Keyspace, nodes: &[Node]) -> Vec<Vec<&Node>> {
     let owners: Vec<_> = nodes.iter().filter(|node| node.mode != Mode::Joining).collect();
-    let range = |start: usize| {
+    let replicas = |start: usize| {
         let walk = || owners.iter().copied().cycle().skip(start).take(owners.len());
-        let replicas: Vec<_> = match keyspace {
+        match keyspace {
             Keyspace::Simple(factor) => walk().take(factor).collect(),
             Keyspace::Vnodes(factors) | Keyspace::Tablets(factors) => {
                 let of_datacenter = |&(datacenter, factor): &(&str, usize)| {
-                    let mut here: Vec<_> = walk().filter(|node| node.datacenter == datacenter).collect();
-                    let is_first_of_rack = |node: &Node| {
-                        walk()
-                            .find(|other| (&other.datacenter, &other.rack) == (&node.datacenter, &node.rack))
-                            .is_some_and(|first| first.name == node.name)
-                    };
-                    here.sort_by_key(|node| !is_first_of_rack(node));
-                    here.into_iter().take(factor)
+                    let mut racks = BTreeSet::new();
+                    let here = walk().filter(|node| node.datacenter == datacenter);
+                    let (first_of_rack, others): (Vec<_>, Vec<_>) = here.partition(|node| racks.insert(&node.rack));
+                    first_of_rack.into_iter().chain(others).take(factor)
                 };
                 factors.iter().flat_map(of_datacenter).collect()
             }
-        };
+        }
+    };
+    (0..owners.len()).map(replicas).collect()
+}
+
+fn ring(replica_sets: &[Vec<&Node>]) -> Value {
+    let range = |(start, replicas): (usize, &Vec<&Node>)| {
         let endpoints: Vec<_> = replicas.iter().map(|node| &node.address).collect();
         let details =
             replicas.iter().map(|node| json!({"host": node.address, "datacenter": node.datacenter, "rack": node.rack}));
@@ -108,5 +149,16 @@ fn ring(keyspace: Keyspace, nodes: &[Node]) -> Value {
             "endpoint_details": details.collect::<Vec<_>>(),
         })
     };
-    (0..owners.len()).map(range).collect()
+    replica_sets.iter().enumerate().map(range).collect()
+}
+
+/// The ranges differ in width, as those between random tokens do. A share is a single-precision number in a string.
+fn ownership(replica_sets: &[Vec<&Node>], nodes: &[Node]) -> Value {
+    let width = |range: usize| (range as f32 + 1.0).sqrt();
+    let whole: f32 = (0..replica_sets.len()).map(width).sum();
+    let row = |node: &Node| {
+        let held = (0..replica_sets.len()).filter(|&range| replica_sets[range].iter().any(|n| n.name == node.name));
+        json!({"key": node.address, "value": held.fold(0.0, |sum, range| sum + width(range) / whole).to_string()})
+    };
+    nodes.iter().map(row).collect()
 }
