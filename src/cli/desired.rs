@@ -8,7 +8,7 @@ use super::{Error, complain, past};
 use crate::finding::FindingId;
 use crate::manifest::{self, Depth, Document, Source};
 use crate::object::Id;
-use crate::plan::input::{self, Sorted};
+use crate::plan::sorting::{self, Sorted};
 use crate::words;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -61,7 +61,7 @@ impl Desired {
             None => Default::default(),
         };
         let is_removed = |old: &&Document| !desired.unsupported.iter().any(|kept| kept.may_be(old));
-        for old in past.iter().filter(|old| input::is_unsupported(old)).filter(is_removed) {
+        for old in past.iter().filter(|old| sorting::is_unsupported(old)).filter(is_removed) {
             refuse_unless_allowed(old, "was removed, and that cannot be planned", configuration)
                 .map_err(|error| Error::Usage(error.to_string()))?;
         }
@@ -80,9 +80,9 @@ impl Desired {
 
 fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configuration) -> Result<Sorted, Error> {
     let documents: Vec<_> = sources.map(Source::load).collect::<Result<_, _>>()?;
-    let sorted = input::sort(documents.into_iter().flatten().collect())?;
+    let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
     for document in &sorted.unsupported {
-        let why = if input::patches_a_cluster(document) {
+        let why = if sorting::patches_a_cluster(document) {
             "patches a ScyllaCluster as it is deployed, which cannot be planned"
         } else {
             "cannot be planned, only ScyllaClusters can"

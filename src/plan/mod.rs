@@ -13,6 +13,7 @@ pub mod settings;
 #[cfg(test)]
 mod settled_tests;
 pub mod sighting;
+pub mod sorting;
 pub mod staging;
 pub mod subject;
 
