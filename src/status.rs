@@ -13,6 +13,7 @@ use crate::engine::state::{Outage, Rack, Seat, State};
 use crate::json::Lenient;
 use crate::object::KIND;
 use crate::plan::Target;
+use crate::plan::evidence::{self, Missing};
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::words;
 
@@ -29,6 +30,9 @@ pub struct Status {
     pub pdb: Vec<Allowance>,
     pub held: bool,
     pub apply: Option<UnfinishedApply>,
+    /// What could not be read, each with the reason.
+    pub evidence_missing: Vec<String>,
+    #[serde(flatten, serialize_with = "crate::assumption::serialize")]
     pub assumptions: Vec<Assumption>,
 }
 
@@ -108,8 +112,22 @@ impl Status {
                 paused: journal.paused.clone(),
                 running,
             }),
+            evidence_missing: Vec::new(),
             assumptions,
         }
+    }
+
+    /// What was not seen may be in the way, so no node is said to be free to go.
+    pub fn lacking(mut self, missing: &[Missing]) -> Self {
+        if missing.is_empty() {
+            return self;
+        }
+        let doubt = format!("evidence-missing: {}", evidence::describe(missing));
+        for rack in &mut self.racks {
+            rack.restart_blocked_by.get_or_insert_with(|| doubt.clone());
+            rack.drain_blocked_by.get_or_insert_with(|| doubt.clone());
+        }
+        Self { evidence_missing: missing.iter().map(Missing::to_string).collect(), ..self }
     }
 }
 

@@ -10,10 +10,12 @@ use super::{Error, view};
 use crate::availability::database::Database;
 use crate::checks;
 use crate::engine::route::StepKind;
+use crate::finding::FindingId;
 use crate::json::Lenient;
 use crate::object::write;
 use crate::object::{Cluster, Id};
 use crate::plan::databases::{self, Directory, Peer};
+use crate::plan::evidence::{self, Missing};
 use crate::plan::input::World;
 use crate::plan::subject::Subject;
 use crate::plan::{self, Plan};
@@ -28,6 +30,8 @@ pub struct Job {
     pub origin: Origin,
     /// The journal of a deleted cluster of the same name is in the way.
     pub replaces_a_dead_journal: bool,
+    /// What it cannot begin without.
+    pub missing: Vec<Missing>,
     /// What to tell the user before they agree.
     pub notes: Vec<String>,
 }
@@ -62,7 +66,7 @@ impl Job {
         Ok(Self::planned(subject, peers, world, journal, Origin::New, Vec::new()))
     }
 
-    pub fn pick_up(mut subject: Subject, mut journal: Journal, sequel: Sequel, world: &World) -> Result<Self, Error> {
+    pub fn pick_up(subject: Subject, mut journal: Journal, sequel: Sequel, world: &World) -> Result<Self, Error> {
         let id = subject.id().clone();
         let in_sight = Directory::new(std::slice::from_ref(&subject), world).of(&subject);
         let peers = view::merge(view::peers_of(&journal.peers, &world.current, &subject.before.operator)?, &in_sight);
@@ -89,6 +93,7 @@ impl Job {
                 (journal.direction, journal.manifest) = (Direction::Back, None);
             }
         }
+        let mut restoration = None;
         let target = match journal.direction {
             Direction::Forward => cluster(&id, &journal.desired)?,
             Direction::Back if journal.start.is_null() => {
@@ -100,12 +105,12 @@ impl Job {
                 let back = back_out(&subject.before, &cluster(&id, &journal.start)?, &journal, &database);
                 notes.push("This goes back to the object that it started from.".into());
                 notes.extend(back.kept);
-                subject.restoration = Some(back.restoration);
+                restoration = Some(back.restoration);
                 back.target
             }
         };
-        let rejections = std::mem::take(&mut subject.rejections);
-        let subject = Subject { rejections, ..subject.toward(Arc::new(target)) };
+        let subject = subject.toward(Arc::new(target), restoration);
+        journal.seen_keyspaces = subject.seen_keyspaces().cloned();
         (journal.paused, journal.settings) = (None, subject.settings.clone());
         journal.expected = vec![if subject.before.exists { write::user_part(&subject.stored) } else { Value::Null }];
         Ok(Self::planned(subject, &peers, world, journal, Origin::Journal, notes))
@@ -115,7 +120,7 @@ impl Job {
         subject: Subject,
         peers: &[Peer],
         world: &World,
-        journal: Journal,
+        mut journal: Journal,
         origin: Origin,
         mut notes: Vec<String>,
     ) -> Self {
@@ -126,6 +131,16 @@ impl Job {
                 or run `kubectl scylla hold`, let {tool} write the change, and run `apply --safe NAME`.")
         }));
         let database = databases::database(&subject, peers, &mut Vec::new());
+        let mut missing = evidence::all_missing(&subject, peers, &world.current);
+        if subject.settings.allowed.contains(&FindingId::EvidenceMissing) {
+            // The run reads each peer before each step, which the user has waived for these.
+            let unread: Vec<_> = missing.iter().filter_map(Missing::unread).collect();
+            journal.peers.retain(|peer| {
+                unread.iter().all(|unread| unread.namespace != peer.namespace)
+                    || peer.namespace == subject.id().namespace
+            });
+        }
+        missing.retain(|missing| missing.holds_up_an_apply(&subject.settings));
         let journal_is_there =
             world.current.get(Kind::ConfigMap, &subject.id().namespace, &journal_name(subject.id())).is_some();
         Self {
@@ -135,6 +150,7 @@ impl Job {
             database,
             journal,
             origin,
+            missing,
             notes,
         }
     }

@@ -1,11 +1,13 @@
 //! All that a later run, on any machine, needs to go on or go back. It lives in a ConfigMap beside the cluster.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Error;
+use crate::availability::keyspace::Keyspace;
 use crate::cluster::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::write::{self, MANAGER};
@@ -46,6 +48,9 @@ pub struct Journal {
     /// The ScyllaClusters of the database's other datacenters.
     pub peers: Vec<Id>,
     pub settings: Settings,
+    /// What the nodes showed. It counts only if they cannot be asked again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_keyspaces: Option<Arc<[Keyspace]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +81,7 @@ impl Journal {
             grown_racks: BTreeSet::new(),
             peers,
             settings: subject.settings.clone(),
+            seen_keyspaces: subject.seen_keyspaces().cloned(),
         }
     }
 

@@ -27,8 +27,7 @@ pub async fn check(api: &Api, job: &Job) -> Result<(), Error> {
         needs.extend([("create", all(kind)), ("patch", ours(kind)), ("delete", ours(kind))]);
     }
     let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.detail.is_some());
-    let scrubs =
-        job.subject.restoration.as_ref().is_some_and(|restoration| restoration.leftovers != Default::default());
+    let scrubs = job.subject.restoration().is_some_and(|restoration| restoration.leftovers != Default::default());
     needs.extend(repairs.then(|| ("patch", all(Kind::StatefulSet).status())));
     needs.extend(scrubs.then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
     needs.extend((!job.subject.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));

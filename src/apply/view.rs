@@ -15,8 +15,8 @@ use crate::object::{Cluster, Id};
 use crate::operator::Operator;
 use crate::plan::databases::Peer;
 use crate::plan::reading;
+use crate::snapshot;
 use crate::snapshot::inventory::{Inventory, Kind};
-use crate::snapshot::{self, Gaps};
 
 pub struct View {
     pub objects: Inventory,
@@ -55,12 +55,8 @@ impl View {
                 objects.forget(&kinds);
             }
         }
+        // What cannot be read is never taken to be in order: the error shuts the gate, and the next turn asks again.
         survey::read_into(&mut objects, api, addresses).await?;
-        // What cannot be seen is never taken to be in order.
-        if !objects.denied.is_empty() {
-            let missing = objects.denied.iter().map(|kind| format!("read {}", kind.plural())).collect();
-            return Err(Error::Forbidden { namespace: id.namespace.clone(), missing });
-        }
         let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).cloned().unwrap_or_default();
         let state = state_of(id, &objects, operator)?
             .unwrap_or_else(|| snapshot::before_creation(desired, &objects, operator.clone()));
@@ -89,7 +85,7 @@ impl View {
 pub fn state_of(id: &Id, objects: &Inventory, operator: &Operator) -> Result<Option<State>, Error> {
     let Some(stored) = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name) else { return Ok(None) };
     let cluster = reading::read(id, &Document::new(stored.clone(), &id.to_string()), operator.release)?;
-    Ok(Some(snapshot::build(stored, cluster, objects, operator.clone(), Gaps::Believe)))
+    Ok(Some(snapshot::build(stored, cluster, objects, operator.clone())))
 }
 
 pub fn peers_of(ids: &[Id], objects: &Inventory, operator: &Operator) -> Result<Vec<Peer>, Error> {

@@ -17,6 +17,7 @@ use crate::engine::decision::{Action, Decision, Refusal, Waiting};
 use crate::engine::route::{self, StepKind};
 use crate::engine::state::State;
 use crate::finding::FindingId;
+use crate::plan::answers::Probing;
 use crate::plan::databases::Peer;
 use crate::plan::sighting::{Replies, Sighting};
 
@@ -70,10 +71,10 @@ impl<T> Kept<T> {
 
 impl<'a> Witness<'a> {
     pub fn new(api: &'a Api, job: &Job) -> Self {
-        let (subject, has_answered) = (&job.subject, job.subject.was_probed);
+        let (subject, has_answered) = (&job.subject, job.subject.probing() == Probing::Answered);
         let peers = job.database.peers.iter().filter(|_| has_answered).cloned();
         Self {
-            probe: subject.was_probed.then(|| Probe::new(api, &subject.id().namespace)),
+            probe: (subject.probing() != Probing::Off).then(|| Probe::new(api, &subject.id().namespace)),
             may_go_without: subject.settings.allowed.contains(&FindingId::EvidenceMissing),
             has_answered,
             has_moved_a_node: job.origin == Origin::Journal,

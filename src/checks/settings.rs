@@ -11,7 +11,8 @@ pub fn unused(context: &Context) -> Vec<Finding> {
     let given = settings.keyspaces.iter().flat_map(|keyspaces| keyspaces.iter());
     let essential: Vec<_> = given.filter(|keyspace| Weight::of(&keyspace.name) == Weight::Essential).collect();
     let is_elsewhere = |keyspace: &&Keyspace| matches!(&keyspace.replication, Replication::PerDatacenter(factors) if !factors.contains_key(own));
-    let lacks_datacenter = !context.subject.was_probed && !essential.is_empty() && essential.iter().all(is_elsewhere);
+    let lacks_datacenter =
+        context.subject.seen_keyspaces().is_none() && !essential.is_empty() && essential.iter().all(is_elsewhere);
     let replication = format!("The replication given has no data in datacenter {own}, so a factor was assumed.");
 
     let is_judged = |name: &&String| context.database.demands.iter().any(|demand| demand.keyspaces.contains(name));

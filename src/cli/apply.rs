@@ -1,12 +1,13 @@
 //! `kubectl scylla apply --safe`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::configuration::Configuration;
+use super::configuration::{Configuration, Remembered};
 use super::desired::Desired;
 use super::options::{ChangeOptions, DatabaseOptions};
 use super::sources::{self, Absent, Loaded};
-use super::{Error, Exit};
+use super::{Error, Exit, retry};
 use crate::apply::console::{Console, Event, Format};
 use crate::apply::driver::{self, Ending};
 use crate::apply::job::{Job, Sequel};
@@ -24,7 +25,7 @@ use crate::plan::databases::Directory;
 use crate::plan::input::Sorted;
 use crate::plan::operator_config::ConfigSubject;
 use crate::plan::settings::{FailOn, RouteKind};
-use crate::plan::{Plan, saved};
+use crate::plan::{Plan, evidence, saved};
 use crate::snapshot::inventory::{Inventory, Kind};
 
 /// Make a change one node at a time, never losing quorum, with no needless restart
@@ -59,6 +60,13 @@ pub struct Arguments {
     change: ChangeOptions,
     #[command(flatten)]
     database: DatabaseOptions,
+}
+
+impl Arguments {
+    /// None for a dry run, which says at once what it lacks.
+    fn time_for_evidence(&self) -> Option<Duration> {
+        (!self.dry_run).then_some(self.controls.step_timeout)
+    }
 }
 
 const EXAMPLES: &str = "Examples:
@@ -117,8 +125,17 @@ struct Invocation<'a> {
 }
 
 impl Invocation<'_> {
-    async fn live(&self, desired: Sorted) -> Result<Loaded, Error> {
-        sources::live(desired, Absent::Kept, &self.api, self.connection, &self.configuration).await
+    async fn live(&mut self, desired: Sorted) -> Result<Loaded, Error> {
+        let load = async || {
+            sources::live(desired.clone(), Absent::Kept, &self.api, self.connection, &self.configuration).await
+        };
+        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await
+    }
+
+    async fn live_as_it_is(&mut self, id: &Id) -> Result<Loaded, Error> {
+        let load =
+            async || sources::live_as_they_are(&self.api, &id.namespace, Some(&id.name), &self.configuration).await;
+        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await
     }
 
     async fn work(&mut self) -> Result<Work, Error> {
@@ -144,10 +161,8 @@ impl Invocation<'_> {
             (Some(path), _, false) => self.saved(&path.clone()).await?,
             (None, None, true) => self.live(desired.load(&self.configuration)?).await?,
             (None, Some(name), false) => {
-                let mut loaded =
-                    sources::live_as_they_are(&self.api, &self.api.namespace, Some(name), &self.configuration).await?;
-                loaded.subjects.iter_mut().for_each(|subject| subject.settings.open_ended = true);
-                loaded
+                self.configuration.set_open_ended();
+                self.live_as_it_is(&Id::new(&self.api.namespace, name)).await?
             }
             _ => {
                 return Err(Error::Usage(
@@ -172,7 +187,10 @@ impl Invocation<'_> {
         let plans = saved::decode(&manifest::read_text(path)?, &file)?;
         let clusters =
             plans.iter().map(|plan| in_namespace(Document::new(plan.manifest.clone(), &file), &plan.target)).collect();
-        plans.iter().for_each(|plan| self.configuration.remember(&plan.target, plan.settings.clone()));
+        for plan in &plans {
+            let (settings, seen_keyspaces) = (plan.settings.clone(), plan.seen_keyspaces.clone());
+            self.configuration.remember(&plan.target, Remembered { settings, seen_keyspaces, peers: Vec::new() });
+        }
         let loaded = self.live(Sorted { clusters, ..Sorted::default() }).await?;
         for (subject, plan) in loaded.subjects.iter().zip(plans) {
             plan.check(&subject.stored).map_err(|stale| Error::Usage(format!("{stale}; make a new plan")))?;
@@ -208,18 +226,17 @@ impl Invocation<'_> {
                 )));
             }
         };
-        self.configuration.remember(id, journal.settings.clone());
+        let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
+        self.configuration.remember(id, Remembered { settings, seen_keyspaces, peers });
         let manifest = manifest
             .or_else(|| journal.manifest.clone().filter(|_| !exists).map(|value| Document::new(value, "the journal")));
-        let Loaded { mut subjects, mut world, .. } = match manifest {
+        let Loaded { mut subjects, world, .. } = match manifest {
             Some(manifest) => {
                 let desired = Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() };
                 self.live(desired).await?
             }
-            None => sources::live_as_they_are(&self.api, &id.namespace, Some(&id.name), &self.configuration).await?,
+            None => self.live_as_it_is(id).await?,
         };
-        let elsewhere = journal.peers.iter().flat_map(|peer| survey::workloads(&peer.namespace));
-        survey::read_into(&mut world.current, &self.api, elsewhere).await?;
         Ok(subjects.pop().map(|subject| Job::pick_up(subject, journal, sequel, &world)).transpose()?)
     }
 
@@ -235,6 +252,11 @@ impl Invocation<'_> {
         }
         for job in jobs.iter().filter(|job| job.has_work()) {
             permissions::check(&self.api, job).await?;
+        }
+        if let Some(job) = jobs.iter().find(|job| !job.missing.is_empty()) {
+            let message = format!("nothing was written; evidence-missing: {}", evidence::describe(&job.missing));
+            self.console.say(job.subject.id(), &Event::Refused { message: &message });
+            return Ok(Exit::Refused);
         }
         for (config, plan) in &configs {
             if self.is_to_begin(&plan.target.id, plan.has_changes()).await? {

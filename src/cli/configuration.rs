@@ -11,9 +11,11 @@ use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::keyspace::{Keyspace, Replication};
 use crate::finding::FindingId;
 use crate::object::Id;
+use crate::operator::release::Release;
 use crate::plan::databases::EVERY_CLUSTER;
-use crate::plan::settings::{FailOn, ReplicationFactor, RouteKind, Settings};
-use crate::plan::subject::Subject;
+use crate::plan::evidence::Notes;
+use crate::plan::settings::{FailOn, KeyspacesFrom, ReplicationFactor, RouteKind, Settings};
+use crate::plan::subject::Transition;
 use crate::policy::{self, Layer, Policy, ReplicationSource};
 use crate::scylladb::cql;
 use crate::{manifest, words};
@@ -28,11 +30,21 @@ pub struct Configuration {
     flags: Layer,
     database: DatabaseOptions,
     repairs: BTreeSet<String>,
-    /// What a saved plan or a journal was made with. It takes the place of the policy file.
-    remembered: BTreeMap<Id, Settings>,
+    open_ended: bool,
+    /// The release that the operator is to be upgraded to.
+    coming_operator: Option<Release>,
+    remembered: BTreeMap<Id, Remembered>,
     /// A schema may come through a pipe, which can be read only once.
     schema_texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
     schemas: RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>,
+}
+
+/// What a saved plan or a journal was made with. It takes the place of the policy file.
+#[derive(Debug)]
+pub struct Remembered {
+    pub settings: Settings,
+    pub seen_keyspaces: Option<Arc<[Keyspace]>>,
+    pub peers: Vec<Id>,
 }
 
 /// A schema file, and the datacenters that it was read for.
@@ -60,8 +72,35 @@ impl Configuration {
         self
     }
 
-    pub fn remember(&mut self, id: &Id, settings: Settings) {
-        self.remembered.insert(id.clone(), settings);
+    pub fn with_coming_operator(self, coming_operator: Option<Release>) -> Self {
+        Self { coming_operator, ..self }
+    }
+
+    pub fn coming_operator(&self) -> Option<Release> {
+        self.coming_operator
+    }
+
+    /// For a change that something else wrote. See [`Settings::open_ended`].
+    pub fn set_open_ended(&mut self) {
+        self.open_ended = true;
+    }
+
+    pub fn remember(&mut self, id: &Id, remembered: Remembered) {
+        self.remembered.insert(id.clone(), remembered);
+    }
+
+    pub fn earlier_keyspaces(&self, id: &Id) -> Option<Arc<[Keyspace]>> {
+        self.remembered.get(id)?.seen_keyspaces.clone()
+    }
+
+    /// The other clusters that the policy file or a journal puts in this one's database.
+    pub fn peers_of(&self, id: &Id) -> Vec<Id> {
+        let mut peers = self.remembered.get(id).map(|earlier| earlier.peers.clone()).unwrap_or_default();
+        if let Some(own) = self.database_of(id).filter(|_| !self.database.multi_dc) {
+            let members = self.policy.databases().iter().filter(|(other, database)| *database == own && *other != id);
+            peers.extend(members.map(|(other, _)| other.clone()));
+        }
+        peers
     }
 
     /// The settings of one of the clusters at hand.
@@ -85,6 +124,7 @@ impl Configuration {
             operator_version: layer.operator_version,
             via: layer.via,
             keyspaces,
+            keyspaces_from: KeyspacesFrom::User,
             consistency: layer.consistency.unwrap_or_default(),
             consistency_by_keyspace: layer.consistency_by_keyspace,
             database: self.database_of(id).map(str::to_owned),
@@ -92,27 +132,27 @@ impl Configuration {
             reasons: layer.allowed.into_iter().filter(|(_, reason)| !reason.is_empty()).collect(),
             adopt_keys: layer.adopt_keys,
             repairs: self.repairs.clone(),
-            open_ended: false,
+            open_ended: self.open_ended,
             max_restarts: layer.max_restarts,
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),
         };
         Ok(match self.remembered.get(id) {
-            Some(earlier) => settings.over(earlier.clone()),
+            Some(earlier) => settings.over(earlier.settings.clone()),
             None => settings,
         })
     }
 
     /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
-    pub fn noted_in(&self, mut subject: Subject, at_hand: &Datacenters) -> Subject {
-        if let Some(file) = self.policy_file.as_ref().filter(|_| !self.remembered.contains_key(subject.id())) {
-            subject.assumptions.push(Assumption::new(
-                AssumptionId::PolicyFile,
-                format!("Settings are from {}, where no flag overrides them.", file.display()),
-            ));
-            policy::misses::note(&self.policy, &mut subject, at_hand);
+    pub fn notes(&self, transition: &Transition, at_hand: &Datacenters) -> Notes {
+        match &self.policy_file {
+            Some(file) if !self.remembered.contains_key(transition.id()) => {
+                let message = format!("Settings are from {}, where no flag overrides them.", file.display());
+                let misses = policy::misses::notes(&self.policy, transition, at_hand);
+                Notes::from(Assumption::new(AssumptionId::PolicyFile, message)).and(misses)
+            }
+            _ => Notes::default(),
         }
-        subject
     }
 
     pub fn allows(&self, id: &Id, finding: FindingId) -> bool {

@@ -8,7 +8,8 @@ use crate::assumption::{Assumption, AssumptionId};
 use crate::finding::{Finding, FindingId};
 use crate::manifest::{self, Depth, Document, MustGather, NodetoolLog};
 use crate::object::Id;
-use crate::plan::subject::Subject;
+use crate::plan::evidence::Notes;
+use crate::plan::subject::Transition;
 
 pub struct Current {
     pub documents: Vec<Document>,
@@ -51,23 +52,21 @@ impl Current {
 
 impl Provenance {
     /// Says where a cluster has moved from, or why it may be no creation after all.
-    pub fn note(&self, subject: &mut Subject, stored: &BTreeMap<Id, Document>) {
-        let file = subject.manifest.location().file;
+    pub fn notes(&self, transition: &Transition, stored: &BTreeMap<Id, Document>) -> Notes {
+        let file = transition.manifest.location().file;
         let doubt = |lack: &str| {
             let id = FindingId::NoCurrentCluster;
             Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice())
         };
-        match (self, stored.get(subject.id()).map(|old| old.location().file)) {
-            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => subject
-                .assumptions
-                .push(Assumption::new(AssumptionId::MovedManifest, format!("It is the cluster that was in {former}."))),
+        match (self, stored.get(transition.id()).map(|old| old.location().file)) {
+            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => {
+                Assumption::new(AssumptionId::MovedManifest, format!("It is the cluster that was in {former}.")).into()
+            }
             (Self::Revision { untracked }, None) if untracked.contains(&file) => {
-                subject.notices.push(doubt("git does not track this manifest"))
+                doubt("git does not track this manifest").into()
             }
-            (Self::Files, None) if stored.is_empty() => {
-                subject.notices.push(doubt("--current has no ScyllaCluster at all"))
-            }
-            _ => {}
+            (Self::Files, None) if stored.is_empty() => doubt("--current has no ScyllaCluster at all").into(),
+            _ => Notes::default(),
         }
     }
 }

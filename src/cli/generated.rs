@@ -42,6 +42,7 @@ fn files() -> BTreeMap<String, Vec<u8>> {
         ("completions/_kubectl-scylla", script(Target::Zsh)),
         ("completions/kubectl-scylla.fish", script(Target::Fish)),
         ("completions/kubectl-scylla.ps1", script(Target::Powershell)),
+        ("docs/assumptions.md", assumptions_page().into()),
         ("docs/fields.md", fields_page().into()),
         ("docs/findings.md", findings_page().into()),
     ];
@@ -95,6 +96,22 @@ A row without a reason follows the field that it is in. \"Since\" is the first o
 
 | Field | Type | Since | Default | Usual class | Why |
 |---|---|---|---|---|---|
+{rows}"
+    )
+}
+
+fn assumptions_page() -> String {
+    let row = |(id, meaning): &(&str, &str)| format!("| `{id}` | {meaning} |\n");
+    let rows: String = crate::assumption::AssumptionId::MEANINGS.iter().map(row).collect();
+    format!(
+        "<!-- Made from src/assumption.rs by scripts/generate. -->
+# Assumptions
+
+What a plan takes for granted, where nobody said it and nothing showed it. In the JSON of `plan` and `status`,
+`assumptionIds` has the id of each message in `assumptions`, in the same order. The ids stay; the words may change.
+
+| Id | What is taken for granted |
+|---|---|
 {rows}"
     )
 }

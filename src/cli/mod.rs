@@ -13,6 +13,7 @@ mod options;
 mod output;
 mod past;
 mod plan;
+mod retry;
 mod selection;
 mod sources;
 mod stage_files;

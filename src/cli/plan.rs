@@ -11,7 +11,6 @@ use super::output::Output;
 use super::sources::{self, Absent, Loaded};
 use super::{Error, Exit, past, stage_files};
 use crate::cluster::connection::Connection;
-use crate::cluster::extras;
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
 use crate::plan::settings::{FailOn, RouteKind};
@@ -88,9 +87,10 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
 }
 
 async fn plan(arguments: &Arguments, connection: &Connection) -> Result<Exit, Error> {
-    let configuration =
-        Configuration::load(&arguments.database, &arguments.change)?.with_gate(arguments.route, arguments.fail_on);
-    let mut loaded = match arguments.desired.is_given() {
+    let configuration = Configuration::load(&arguments.database, &arguments.change)?
+        .with_gate(arguments.route, arguments.fail_on)
+        .with_coming_operator(arguments.to_operator_version);
+    let loaded = match arguments.desired.is_given() {
         true => arguments.load_change(connection, &configuration).await?,
         false => arguments.load_as_they_are(connection, &configuration).await?,
     };
@@ -104,12 +104,6 @@ async fn plan(arguments: &Arguments, connection: &Connection) -> Result<Exit, Er
             false => "there is no ScyllaCluster to plan".into(),
         };
         return Err(Error::Usage(format!("{lack}; if that is as it should be, pass --allow-empty")));
-    }
-    if let Some(release) = arguments.to_operator_version {
-        loaded.subjects.iter_mut().for_each(|subject| subject.upgrade_operator(release));
-        if arguments.current.is_empty() && arguments.current_ref.is_none() {
-            extras::survey(&connection.open().await?, &mut loaded.subjects, &mut loaded.world).await?;
-        }
     }
     if let Some(path) = &arguments.out {
         if !loaded.operator_configs.is_empty() {

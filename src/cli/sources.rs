@@ -1,4 +1,6 @@
 //! Pairs the desired clusters with the current ones, from files or from the live cluster.
+//!
+//! The objects come first, since they tell what else to ask for. Only when all of that is in is a [`Subject`] built.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,13 +17,13 @@ use crate::json::Lenient;
 use crate::manifest::Document;
 use crate::object::path::Path;
 use crate::object::{Id, write};
-use crate::plan::answers;
-use crate::plan::gathered;
+use crate::plan::answers::Answer;
+use crate::plan::evidence::{Evidence, Notes};
 use crate::plan::input::{self, Namespace, Sorted, World};
 use crate::plan::operator_config::ConfigSubject;
-use crate::plan::subject::Subject;
+use crate::plan::subject::{Subject, Transition};
 use crate::snapshot;
-use crate::snapshot::inventory::Kind;
+use crate::snapshot::inventory::{Inventory, Kind};
 
 /// The clusters to plan, and the objects around them.
 #[derive(Default)]
@@ -32,6 +34,9 @@ pub struct Loaded {
     pub operator_configs: Vec<ConfigSubject>,
     pub world: World,
 }
+
+/// A cluster on its way to being a [`Subject`], with the evidence so far.
+type Draft<'a> = (Transition, Evidence<'a>);
 
 /// What becomes of a current cluster that the input lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,13 +70,14 @@ pub fn offline(
     let around = [current.others, current.operator_configs].concat();
     let world =
         World { has_past, ..world_of_files(around, &stored, desired.others, &clusters, &namespace, configuration) };
-    let mut loaded = pair(clusters, &stored, is_pruned, world, configuration)?;
-    loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
-    for subject in &mut loaded.subjects {
-        provenance.note(subject, &stored);
-    }
-    gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
-    Ok(loaded)
+    let (drafts, removed) = pair(clusters, &stored, is_pruned, &world.current, configuration)?;
+    let subject = |(transition, evidence): Draft| {
+        let notes = evidence.notes.and(provenance.notes(&transition, &stored));
+        Subject::new(transition, Evidence { notes, scylladb: Answer::Given(&nodetool), ..evidence }, &world.current)
+    };
+    let subjects = drafts.into_iter().map(subject).collect();
+    let operator_configs = operator_configs(desired.operator_configs, &world.current, configuration)?;
+    Ok(Loaded { subjects, removed, operator_configs, world })
 }
 
 /// The clusters in files, with no change to their manifests.
@@ -85,9 +91,11 @@ pub fn offline_as_they_are(
     let is_chosen = |id: &Id| connection.namespace.as_ref().is_none_or(|chosen| *chosen == id.namespace);
     let clusters: Vec<_> = stored.clone().into_iter().filter(|(id, _)| is_chosen(id)).collect();
     let world = world_of_files(current.others, &stored, Vec::new(), &clusters, &namespace, configuration);
-    let mut loaded = as_they_are(clusters, world, configuration)?;
-    gathered::heed(&mut loaded.subjects, &mut loaded.world, &nodetool);
-    Ok(loaded)
+    let subject = |(transition, evidence): Draft| {
+        Subject::new(transition, Evidence { scylladb: Answer::Given(&nodetool), ..evidence }, &world.current)
+    };
+    let subjects = as_they_are(clusters, &world.current, configuration)?.into_iter().map(subject).collect();
+    Ok(Loaded { subjects, world, ..Loaded::default() })
 }
 
 pub async fn live(
@@ -107,28 +115,19 @@ pub async fn live(
             ids.extend(survey::cluster_ids(api, &namespace).await?);
         }
     }
-    let world = World {
-        input: input::index(desired.others.into_iter().map(|document| document.value), &clusters, &namespace),
-        ..live_world(api, &ids, configuration).await?
-    };
-    let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&world, &id)?))).collect();
-    let mut loaded = pair(clusters, &current, |_, _| absent == Absent::Pruned, world, configuration)?;
+    let input = input::index(desired.others.into_iter().map(|document| document.value), &clusters, &namespace);
+    let mut objects = live_objects(api, &ids, configuration).await?;
     if !desired.operator_configs.is_empty() {
-        operator_config::read_into(&mut loaded.world.current, api).await?;
-        loaded.operator_configs = operator_configs(desired.operator_configs, &loaded.world, configuration)?;
-        for config in &mut loaded.operator_configs {
-            config.heed(operator_config::dry_run(api, config).await);
-        }
+        operator_config::read_into(&mut objects, api).await?;
     }
-    let changed = loaded
-        .subjects
-        .iter_mut()
-        .filter(|subject| !subject.before.exists || subject.desired != subject.before.cluster);
-    stream::iter(changed)
-        .for_each_concurrent(survey::CONCURRENCY, async |subject| subject.heed(survey::dry_run(api, subject).await))
-        .await;
-    extras::survey(api, &mut loaded.subjects, &mut loaded.world).await?;
-    Ok(with_scylladbs_word(loaded, api, configuration).await)
+    let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&objects, &id)?))).collect();
+    let (drafts, removed) = pair(clusters, &current, |_, _| absent == Absent::Pruned, &objects, configuration)?;
+    let mut configs = Vec::new();
+    for config in operator_configs(desired.operator_configs, &objects, configuration)? {
+        let dry_run = operator_config::dry_run(api, &config).await;
+        configs.push(config.with_dry_run(dry_run));
+    }
+    Ok(Loaded { removed, operator_configs: configs, ..ask_the_rest(drafts, objects, input, api, configuration).await })
 }
 
 /// The live clusters in a namespace, or in all if it is empty, with no change to their manifests.
@@ -142,39 +141,62 @@ pub async fn live_as_they_are(
         Some(name) => BTreeSet::from([Id::new(namespace, name)]),
         None => survey::cluster_ids(api, namespace).await?.into_iter().collect(),
     };
-    let world = live_world(api, &ids, configuration).await?;
-    let with_document = |id: Id| match stored(&world, &id) {
+    let objects = live_objects(api, &ids, configuration).await?;
+    let with_document = |id: Id| match stored(&objects, &id) {
         Some(document) => Ok((id, document)),
         None => Err(Error::Usage(format!("there is no ScyllaCluster {id}"))),
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
-    let mut loaded = as_they_are(clusters, world, configuration)?;
-    extras::survey(api, &mut loaded.subjects, &mut loaded.world).await?;
-    Ok(with_scylladbs_word(loaded, api, configuration).await)
+    let drafts = as_they_are(clusters, &objects, configuration)?;
+    Ok(ask_the_rest(drafts, objects, Inventory::default(), api, configuration).await)
 }
 
-async fn with_scylladbs_word(mut loaded: Loaded, api: &Api, configuration: &Configuration) -> Loaded {
-    if configuration.probes() {
-        probe::survey_all(api, &mut loaded.subjects, &mut loaded.world).await;
+/// Makes the dry runs, reads what only some plans need, and asks ScyllaDB. Then it builds the planner's input.
+async fn ask_the_rest(
+    drafts: Vec<Draft<'_>>,
+    mut current: Inventory,
+    input: Inventory,
+    api: &Api,
+    configuration: &Configuration,
+) -> Loaded {
+    let (transitions, evidence): (Vec<_>, Vec<_>) = drafts.into_iter().unzip();
+    let dry_run = async |transition: &Transition| {
+        let is_written = !transition.before.exists || transition.desired != transition.before.cluster;
+        if is_written { Some(survey::dry_run(api, transition).await) } else { None }
+    };
+    let dry_runs: Vec<_> = stream::iter(&transitions).map(dry_run).buffered(survey::CONCURRENCY).collect().await;
+    let unread_extras = extras::read_into(&mut current, api, &transitions, &input).await;
+    let answers = if configuration.probes() {
+        probe::survey_all(api, transitions.iter().map(|transition| &transition.before).collect(), &current).await
     } else {
-        loaded.subjects.iter_mut().for_each(|subject| answers::go_without(subject, &"--no-probe"));
+        transitions.iter().map(|_| Answer::Waived).collect()
+    };
+
+    let world = World { current, input, databases: configuration.databases(), has_past: false };
+    let mut subjects = Vec::new();
+    let asked = dry_runs.into_iter().zip(unread_extras).zip(answers);
+    for ((transition, evidence), ((dry_run, unread_extras), scylladb)) in
+        transitions.into_iter().zip(evidence).zip(asked)
+    {
+        subjects.push(Subject::new(
+            transition,
+            Evidence { dry_run, unread_extras, scylladb, ..evidence },
+            &world.current,
+        ));
     }
-    loaded
+    Loaded { subjects, world, ..Loaded::default() }
 }
 
 /// The live ScyllaCluster as a document.
-pub fn stored(world: &World, id: &Id) -> Option<Document> {
-    let object = world.current.get(Kind::ScyllaCluster, &id.namespace, &id.name)?;
+fn stored(objects: &Inventory, id: &Id) -> Option<Document> {
+    let object = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name)?;
     Some(Document::new(object.clone(), &format!("the live ScyllaCluster {id}")))
 }
 
-/// These clusters, and those that the policy puts in one database with them.
-async fn live_world(api: &Api, ids: &BTreeSet<Id>, configuration: &Configuration) -> Result<World, Error> {
-    let databases = configuration.databases();
-    let ours: BTreeSet<_> = ids.iter().filter_map(|id| databases.get(id)).collect();
-    let peers = databases.iter().filter(|(id, database)| ours.contains(database) && !ids.contains(id));
-    let wanted: Vec<_> = ids.iter().chain(peers.map(|(id, _)| id)).cloned().collect();
-    Ok(World { current: survey::survey(api, &wanted).await?, databases, ..World::default() })
+/// The objects of these clusters, and of those that are said to be in one database with them.
+async fn live_objects(api: &Api, ids: &BTreeSet<Id>, configuration: &Configuration) -> Result<Inventory, Error> {
+    let peers: Vec<_> = ids.iter().flat_map(|id| configuration.peers_of(id)).collect();
+    Ok(survey::survey(api, &Vec::from_iter(ids.iter().cloned()), &peers).await?)
 }
 
 fn world_of_files(
@@ -195,84 +217,105 @@ fn world_of_files(
         current: input::index(current, clusters, namespace),
         input: input::index(around_desired.into_iter().map(|document| document.value), clusters, namespace),
         databases: configuration.databases(),
-        ..World::default()
+        has_past: false,
     }
 }
 
+/// The clusters to plan, and those that are pruned.
 fn pair(
     clusters: Vec<(Id, Document)>,
     stored: &BTreeMap<Id, Document>,
     is_pruned: impl Fn(&Id, &Document) -> bool,
-    world: World,
+    objects: &Inventory,
     configuration: &Configuration,
-) -> Result<Loaded, Error> {
+) -> Result<(Vec<Draft<'static>>, Vec<Subject>), Error> {
     let desired: BTreeSet<_> = clusters.iter().map(|(id, _)| id).collect();
     let gone = stored.iter().filter(|(id, document)| !desired.contains(id) && is_pruned(id, document));
     let gone: Vec<_> = gone.map(|(id, document)| (id.clone(), document.clone())).collect();
-    configuration.check_factors(&datacenters(&World::default(), clusters.iter().chain(&gone)))?;
-    let at_hand = datacenters(&world, &clusters);
+    configuration.check_factors(&datacenters(&Inventory::default(), clusters.iter().chain(&gone)))?;
+    let at_hand = datacenters(objects, &clusters);
     let settings: Vec<_> =
         clusters.iter().map(|(id, _)| configuration.settings(id, &at_hand)).collect::<Result<_, _>>()?;
-    let subjects = crate::parallel::map(clusters.into_iter().zip(settings), |((id, manifest), settings)| {
+    let transitions = crate::parallel::map(clusters.into_iter().zip(settings), |((id, manifest), settings)| {
         let current = stored.get(&id);
-        Subject::new(id, manifest, current, &world.current, settings).map(|subject| noting_release(subject, &world))
+        Transition::new(id, manifest, current, objects, settings)
     });
-    let subjects = subjects
-        .into_iter()
-        .map(|subject| Ok(configuration.noted_in(subject?, &at_hand)))
-        .collect::<Result<_, Error>>()?;
-    Ok(Loaded { subjects, removed: unchanged(gone, &world, &at_hand, configuration)?, world, ..Loaded::default() })
+    let mut drafts = Vec::new();
+    for transition in transitions {
+        drafts.push(draft(transition?, objects, &at_hand, configuration));
+    }
+    let mut removed = Vec::new();
+    for (id, document) in gone {
+        let settings = configuration.settings(&id, &at_hand)?;
+        removed.push(Subject::new(
+            Transition::as_it_is(id, &document, objects, settings)?,
+            Evidence::default(),
+            objects,
+        ));
+    }
+    Ok((drafts, removed))
 }
 
 fn operator_configs(
     manifests: Vec<Document>,
-    world: &World,
+    objects: &Inventory,
     configuration: &Configuration,
 ) -> Result<Vec<ConfigSubject>, Error> {
     let subject = |manifest: Document| {
         let settings = configuration.settings(&Id::new("", manifest.name()), &Datacenters::new())?;
-        Ok(ConfigSubject::new(manifest, &world.current, settings)?)
+        Ok(ConfigSubject::new(manifest, objects, settings)?)
     };
     manifests.into_iter().map(subject).collect()
 }
 
-fn as_they_are(clusters: Vec<(Id, Document)>, world: World, configuration: &Configuration) -> Result<Loaded, Error> {
-    configuration.check_factors(&datacenters(&World::default(), &clusters))?;
-    let subjects = unchanged(clusters, &world, &datacenters(&world, []), configuration)?;
-    Ok(Loaded { subjects, world, ..Loaded::default() })
+fn as_they_are(
+    clusters: Vec<(Id, Document)>,
+    objects: &Inventory,
+    configuration: &Configuration,
+) -> Result<Vec<Draft<'static>>, Error> {
+    configuration.check_factors(&datacenters(&Inventory::default(), &clusters))?;
+    let at_hand = datacenters(objects, []);
+    let unchanged = |(id, document): (Id, Document)| {
+        let settings = configuration.settings(&id, &at_hand)?;
+        Ok(draft(Transition::as_it_is(id, &document, objects, settings)?, objects, &at_hand, configuration))
+    };
+    clusters.into_iter().map(unchanged).collect()
 }
 
-fn unchanged(
-    clusters: Vec<(Id, Document)>,
-    world: &World,
+/// Adds what the flags, the policy file, a saved plan or a journal say of a cluster.
+fn draft(
+    transition: Transition,
+    objects: &Inventory,
     at_hand: &Datacenters,
     configuration: &Configuration,
-) -> Result<Vec<Subject>, Error> {
-    let subject = |(id, document): (Id, Document)| {
-        let settings = configuration.settings(&id, at_hand)?;
-        let subject = Subject::as_it_is(id, &document, &world.current, settings)?;
-        Ok(configuration.noted_in(noting_release(subject, world), at_hand))
+) -> Draft<'static> {
+    let evidence = Evidence {
+        notes: release_notes(&transition, objects).and(configuration.notes(&transition, at_hand)),
+        earlier_keyspaces: configuration.earlier_keyspaces(transition.id()),
+        named_peers: configuration.peers_of(transition.id()),
+        ..Evidence::default()
     };
-    clusters.into_iter().map(subject).collect()
+    match configuration.coming_operator() {
+        Some(release) => (transition.with_operator(release), evidence),
+        None => (transition, evidence),
+    }
 }
 
-fn datacenters<'a>(world: &World, clusters: impl IntoIterator<Item = &'a (Id, Document)>) -> Datacenters {
+fn datacenters<'a>(objects: &Inventory, clusters: impl IntoIterator<Item = &'a (Id, Document)>) -> Datacenters {
     let name = |cluster: &serde_json::Value| cluster["spec"]["datacenter"]["name"].text().to_owned();
-    let current = world.current.everywhere(Kind::ScyllaCluster).map(|cluster| (Id::of(cluster), name(cluster)));
+    let current = objects.everywhere(Kind::ScyllaCluster).map(|cluster| (Id::of(cluster), name(cluster)));
     let desired = clusters.into_iter().map(|(id, document)| (id.clone(), name(&document.value)));
     current.chain(desired).filter(|(_, name)| !name.is_empty()).collect()
 }
 
 /// A version in the policy file is easily forgotten when the operator is upgraded.
-fn noting_release(mut subject: Subject, world: &World) -> Subject {
-    if let Some(told) = subject.settings.operator_version
-        && let Some(Ok(seen)) = snapshot::detect_release(subject.id(), &world.current)
+fn release_notes(transition: &Transition, objects: &Inventory) -> Notes {
+    if let Some(told) = transition.settings.operator_version
+        && let Some(Ok(seen)) = snapshot::detect_release(transition.id(), objects)
         && seen.minor_name() != told.minor_name()
     {
-        subject.assumptions.push(Assumption::new(
-            AssumptionId::OperatorVersionAsSet,
-            format!("Operator {told}, as set, although the objects show {seen}."),
-        ));
+        let message = format!("Operator {told}, as set, although the objects show {seen}.");
+        return Assumption::new(AssumptionId::OperatorVersionAsSet, message).into();
     }
-    subject
+    Notes::default()
 }

@@ -9,6 +9,7 @@ use crate::apply::journal::Journal;
 use crate::apply::lock;
 use crate::cluster::connection::Connection;
 use crate::plan::databases::{self, Directory};
+use crate::plan::evidence::{self, Missing};
 use crate::report::status;
 use crate::status::Status;
 
@@ -37,16 +38,23 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     let mut statuses = Vec::new();
     for subject in &loaded.subjects {
         let mut assumptions = subject.assumptions.clone();
-        let database = databases::database(subject, &directory.of(subject), &mut assumptions);
+        let peers = directory.of(subject);
+        let database = databases::database(subject, &peers, &mut assumptions);
+        let mut missing = evidence::all_missing(subject, &peers, &loaded.world.current);
+        // These bear only on a change.
+        missing.retain(|missing| !matches!(missing, Missing::Extra(_) | Missing::Tablets(_)));
         let journal = Journal::find(subject.id(), &loaded.world.current)?;
         let running = if journal.is_some() { lock::holder(&api, subject.id()).await.ok().flatten() } else { None };
-        statuses.push(Status::of(
-            &subject.before,
-            &loaded.world.current,
-            &database,
-            journal.as_ref().zip(Some(running)),
-            assumptions,
-        ));
+        statuses.push(
+            Status::of(
+                &subject.before,
+                &loaded.world.current,
+                &database,
+                journal.as_ref().zip(Some(running)),
+                assumptions,
+            )
+            .lacking(&missing),
+        );
     }
     print(|out| match arguments.output {
         Format::Table => status::write(out, &statuses),

@@ -91,14 +91,19 @@ impl fmt::Display for Address {
 const JSON: &str = "application/json";
 
 impl Api {
-    /// The objects at an address: none or one if it has a name. A kind that the server lacks has none.
+    /// The objects at an address: none or one if it has a name. A list of a kind that the server lacks is a 404.
     pub async fn read(&self, address: &Address) -> Result<Vec<Value>, Error> {
         let mut objects = match self.send(Method::GET, "read", address, JSON, None).await {
-            Err(error) if error.code() == Some(404) => return Ok(Vec::new()),
-            Ok(object) if address.name.is_some() => vec![object],
+            Err(error) if error.code() == Some(404) && address.name.is_some() => return Ok(Vec::new()),
+            Ok(object) if address.name.is_some() && !object.name().is_empty() => vec![object],
             listed => match listed?.get_mut("items").map(Value::take) {
                 Some(Value::Array(items)) => items,
-                _ => Vec::new(),
+                Some(Value::Null) => Vec::new(),
+                // Such as the `{}` of a proxy in the way, which must not pass for an empty list.
+                _ => {
+                    let cause = "the answer is not what was asked for".to_owned();
+                    return Err(Error::Unreachable { doing: format!("read {address}"), cause });
+                }
             },
         };
         // The items of a list do not say what they are.

@@ -1,59 +1,47 @@
-//! Reads what only some plans need, once it is known what each changes. None of it is required.
+//! Reads what only some plans need, once it is known what each changes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
 
-use super::Error;
 use super::api::{Address, Api};
-use super::survey::CONCURRENCY;
-use crate::assumption::{Assumption, AssumptionId};
+use super::survey::{self, CONCURRENCY};
 use crate::checks::CLUSTER_DEFINITION;
 use crate::json::Lenient;
-use crate::plan::input::World;
-use crate::plan::subject::Subject;
-use crate::snapshot::inventory::Kind;
+use crate::plan::subject::Transition;
+use crate::snapshot::inventory::{Inventory, Kind, Unread};
 
-/// Something to read, and what a plan takes for granted if it may not be read.
-type Want = (Address, Option<Assumption>);
-
-/// Adds to `world` what the subjects' checks can use and it does not have yet.
-pub async fn survey(api: &Api, subjects: &mut [Subject], world: &mut World) -> Result<(), Error> {
-    let mut wanted = BTreeMap::<_, Vec<_>>::new();
-    for (index, subject) in subjects.iter().enumerate() {
-        for (address, assumption) in wants(subject, world) {
-            wanted.entry(address).or_default().extend(assumption.map(|assumption| (index, assumption)));
+/// Adds to `current` what the clusters' checks can use. Returns, for each cluster, what could not be read.
+pub async fn read_into(
+    current: &mut Inventory,
+    api: &Api,
+    transitions: &[Transition],
+    input: &Inventory,
+) -> Vec<Vec<Unread>> {
+    let mut wanted = BTreeMap::<_, BTreeSet<_>>::new();
+    for (index, transition) in transitions.iter().enumerate() {
+        for address in wants(transition, current, input) {
+            wanted.entry(address).or_default().insert(index);
         }
     }
-    let objects = &mut world.current;
-    wanted.retain(|Address { kind, namespace, name, .. }, _| match name {
-        Some(name) => objects.get(*kind, namespace, name).is_none() && !objects.is_absent(*kind, namespace, name),
-        None => objects.all(*kind, namespace).next().is_none(),
-    });
-    let read = async |(address, assumptions): (Address, _)| (api.read(&address).await, address, assumptions);
+    let read = async |(address, wanted_by): (Address, _)| (api.read(&address).await, address, wanted_by);
     let mut answers = stream::iter(wanted).map(read).buffered(CONCURRENCY);
-    while let Some((answer, Address { kind, namespace, name, .. }, assumptions)) = answers.next().await {
-        match (answer, name) {
-            (Ok(found), None) => objects.insert_listed(kind, found),
-            (Ok(found), Some(name)) => match found.into_iter().next() {
-                Some(object) => objects.insert(kind, &namespace, object),
-                None => objects.note_absent(kind, &namespace, &name),
-            },
-            (Err(error), _) if error.code() == Some(403) => {
-                for (index, assumption) in assumptions {
-                    let noted = &mut subjects[index].assumptions;
-                    noted.extend(Some(assumption).filter(|assumption| !noted.contains(assumption)));
-                }
+    let mut unread = vec![Vec::new(); transitions.len()];
+    while let Some((answer, address, wanted_by)) = answers.next().await {
+        match answer {
+            Ok(objects) => survey::insert(current, &address, objects),
+            Err(error) => {
+                let failed = survey::unread(address, &error);
+                wanted_by.into_iter().for_each(|index| unread[index].push(failed.clone()));
             }
-            (Err(error), _) => return Err(error),
         }
     }
-    Ok(())
+    unread
 }
 
-fn wants(subject: &Subject, world: &World) -> Vec<Want> {
-    let (before, desired, namespace) = (&subject.before, &subject.desired, &subject.id().namespace);
-    let coming = || desired.racks().iter().zip(&subject.coming);
+fn wants(transition: &Transition, current: &Inventory, input: &Inventory) -> Vec<Address> {
+    let (before, desired, namespace) = (&transition.before, &transition.desired, &transition.id().namespace);
+    let coming = || desired.racks().iter().zip(&transition.coming);
     let running = |rack: &str| before.rack(rack).into_iter().flat_map(|rack| rack.nodes.runs()).map(|(_, node)| node);
     let restarts = coming().any(|(rack, template)| {
         running(&rack.name).any(|node| node.revision.template != *template)
@@ -65,59 +53,28 @@ fn wants(subject: &Subject, world: &World) -> Vec<Want> {
     let shrinks = before.racks.iter().any(|rack| rack.replicas > desired.members_of(&rack.name));
     let is_troubled = before.nodes(|node| !node.is_ready()).next().is_some();
     let prefix = desired.stateful_set_name("");
-    let mut claims = world.current.prefixed(Kind::PersistentVolumeClaim, namespace, &format!("data-{prefix}"));
+    let mut claims = current.prefixed(Kind::PersistentVolumeClaim, namespace, &format!("data-{prefix}"));
     let has_volumes = claims.any(|claim| !claim["spec"]["volumeName"].text().is_empty());
-    let has_hosts =
-        world.current.prefixed(Kind::Pod, namespace, &prefix).any(|pod| pod["spec"]["nodeName"].is_string());
+    let has_hosts = current.prefixed(Kind::Pod, namespace, &prefix).any(|pod| pod["spec"]["nodeName"].is_string());
     let schedules = (restarts || is_troubled) && (has_hosts || has_volumes);
 
     // These lists can be long, so they come from the API server's cache.
     let cached = |kind| Address::all(kind, "").with("resourceVersion", "0");
+    let has_policies = input.all(Kind::NetworkPolicy, namespace).next().is_some();
     let lists = [
-        (
-            relabels || world.input.all(Kind::NetworkPolicy, namespace).next().is_some(),
-            Address::all(Kind::NetworkPolicy, namespace),
-            "none depends on the labels that change",
-        ),
-        (schedules || (grows && has_hosts), cached(Kind::Node), "every pod that starts finds a host"),
-        (
-            has_volumes && (schedules || shrinks),
-            cached(Kind::PersistentVolume),
-            "no volume is tied to a lost host, or retained",
-        ),
-        (
-            subject.leaving.is_some(),
-            Address::one(Kind::CustomResourceDefinition, "", CLUSTER_DEFINITION),
-            "the CRDs are up to date",
-        ),
+        (relabels || has_policies, Address::all(Kind::NetworkPolicy, namespace)),
+        (schedules || (grows && has_hosts), cached(Kind::Node)),
+        (has_volumes && (schedules || shrinks), cached(Kind::PersistentVolume)),
+        (transition.leaving.is_some(), Address::one(Kind::CustomResourceDefinition, "", CLUSTER_DEFINITION)),
     ];
-    let lists = lists.into_iter().filter(|(matters, ..)| *matters).map(|(_, address, taken)| {
-        let assumption = Assumption::new(
-            AssumptionId::ObjectsNotRead,
-            format!("Not allowed to read {}: {taken}.", address.kind.plural()),
-        );
-        (address, Some(assumption))
-    });
-    lists.chain(config_maps(subject, world)).collect()
+    let lists = lists.into_iter().filter(|(matters, _)| *matters).map(|(_, address)| address);
+    lists.chain(config_maps(transition)).collect()
 }
 
 /// The racks' own ConfigMaps by name, so that no other is ever fetched.
-fn config_maps(subject: &Subject, world: &World) -> Vec<Want> {
-    let namespace = &subject.id().namespace;
-    let [former, coming] = [&subject.before.cluster, &subject.desired]
-        .map(|cluster| cluster.racks().iter().map(|rack| rack.config_map()).collect::<BTreeSet<_>>());
-    let want = |name: &&str| {
-        let is_named = subject.desired.racks().iter().any(|rack| rack.scylla_config == *name);
-        let matters =
-            (is_named && !former.contains(name)) || world.input.get(Kind::ConfigMap, namespace, name).is_some();
-        let assumption = matters.then(|| {
-            Assumption::new(
-                AssumptionId::ObjectsNotRead,
-                format!("Not allowed to read ConfigMap {name}: it is there, and as it should be."),
-            )
-        });
-        (Address::one(Kind::ConfigMap, namespace, name), assumption)
-    };
-    let mounted = subject.coming.iter().flat_map(|template| template.mounted_config_maps());
-    former.union(&coming).copied().chain(mounted).map(|name| want(&name)).collect()
+fn config_maps(transition: &Transition) -> impl Iterator<Item = Address> {
+    let racks = transition.before.cluster.racks().iter().chain(transition.desired.racks());
+    let mounted = transition.coming.iter().flat_map(|template| template.mounted_config_maps());
+    let names = racks.map(|rack| rack.config_map()).chain(mounted);
+    names.map(|name| Address::one(Kind::ConfigMap, &transition.id().namespace, name))
 }

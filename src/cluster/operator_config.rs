@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::api::{Address, Api};
 use super::{Error, survey};
 use crate::object::{diff, write};
+use crate::plan::evidence::DryRun;
 use crate::plan::operator_config::ConfigSubject;
-use crate::plan::subject::DryRun;
 use crate::snapshot::inventory::{Inventory, Kind};
 
 pub fn collection() -> Address {
@@ -15,9 +15,9 @@ pub fn collection() -> Address {
 
 /// Adds the object itself, which must be readable, and the fleet that it governs.
 pub async fn read_into(inventory: &mut Inventory, api: &Api) -> Result<(), Error> {
-    inventory.insert_listed(Kind::ScyllaOperatorConfig, api.read(&collection()).await?);
+    inventory.insert_listed(Kind::ScyllaOperatorConfig, "", survey::list_if_served(api, &collection()).await?);
     let fleet = [Kind::NodeConfig, Kind::ScyllaDBMonitoring].map(|kind| Address::all(kind, ""));
-    survey::read_into(inventory, api, fleet.into_iter().chain(survey::operator())).await
+    survey::read_what_answers(inventory, api, fleet).await
 }
 
 /// Only the version of the object that was planned on is written over.

@@ -11,10 +11,8 @@ use super::api::Api;
 use super::replication::{self, KnownRings};
 use super::tunnel::{Tunnel, get_from_any, within};
 use crate::engine::state::State;
-use crate::plan::answers;
-use crate::plan::input::World;
+use crate::plan::answers::Answer;
 use crate::plan::sighting::{self, Replies, Sighting, Survey};
-use crate::plan::subject::Subject;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::{EndpointState, Pair, Place, View};
 use crate::scylladb::ownership::Unreadable;
@@ -56,19 +54,14 @@ impl From<super::Error> for Error {
     }
 }
 
-/// Surveys every cluster for its plan. One that cannot be asked gets an assumption that says so.
-pub async fn survey_all(api: &Api, subjects: &mut [Subject], world: &mut World) {
-    let running = subjects.iter_mut().filter(|subject| subject.before.census(None).nodes() > 0);
-    let surveys = stream::iter(running).map(async |subject| {
-        let survey = Probe::new(api, &subject.id().namespace).survey(&subject.before, &world.current).await;
-        (subject, survey)
-    });
-    for (subject, survey) in surveys.buffer_unordered(CLUSTERS_AT_ONCE).collect::<Vec<_>>().await {
-        match survey {
-            Ok(survey) => survey.fold_into(subject, world),
-            Err(error) => answers::go_without(subject, &error),
-        }
-    }
+/// What the nodes of each cluster say, in order.
+pub async fn survey_all(api: &Api, states: Vec<&State>, objects: &Inventory) -> Vec<Answer<'static>> {
+    let ask = async |state: &State| match Probe::new(api, &state.cluster.id.namespace).survey(state, objects).await {
+        Ok(survey) => Answer::Seen(Box::new(survey)),
+        Err(error @ (Error::NotPermitted | Error::NoReadyPod | Error::NoHost)) => Answer::NotAsked(error.to_string()),
+        Err(error) => Answer::Unreadable(error.to_string()),
+    };
+    stream::iter(states).map(ask).buffered(CLUSTERS_AT_ONCE).collect().await
 }
 
 /// Asks about one cluster. Keep it between calls, so that no token ring is fetched twice.

@@ -9,9 +9,10 @@ use super::api::{Address, Api};
 use super::{Error, patch};
 use crate::object::Id;
 use crate::operator::labels;
-use crate::plan::subject::{DryRun, Subject};
+use crate::plan::evidence::DryRun;
+use crate::plan::subject::Transition;
 use crate::snapshot;
-use crate::snapshot::inventory::{Inventory, Kind};
+use crate::snapshot::inventory::{Failure, Inventory, Kind, Unread};
 
 /// The most requests that are under way at once.
 pub const CONCURRENCY: usize = 24;
@@ -39,10 +40,13 @@ pub fn operator() -> [Address; 2] {
     ]
 }
 
+/// All that the plans of `clusters` are made from. Only those ScyllaClusters must be readable: the inventory notes
+/// whatever else is not.
+///
 /// Lists come from the API server's cache: a consistent one waits up to 100 ms for that to prove itself current. The
 /// ScyllaClusters themselves are read from storage, and so is all that an apply decides on.
-pub async fn survey(api: &Api, clusters: &[Id]) -> Result<Inventory, Error> {
-    let namespaces = clusters.iter().map(|id| id.namespace.as_str()).collect::<BTreeSet<_>>();
+pub async fn survey(api: &Api, clusters: &[Id], peers: &[Id]) -> Result<Inventory, Error> {
+    let namespaces = clusters.iter().chain(peers).map(|id| id.namespace.as_str()).collect::<BTreeSet<_>>();
     let cached = |address: Address| if address.name.is_none() { address.with("resourceVersion", "0") } else { address };
     let themselves = clusters.iter().map(|id| Address::one(Kind::ScyllaCluster, &id.namespace, &id.name));
     let addresses = namespaces
@@ -53,48 +57,103 @@ pub async fn survey(api: &Api, clusters: &[Id]) -> Result<Inventory, Error> {
         .chain(operator())
         .map(cached);
     let mut inventory = Inventory::default();
-    read_into(&mut inventory, api, addresses).await?;
+    read_what_answers(&mut inventory, api, addresses).await?;
     Ok(inventory)
 }
 
-/// What may not be read is noted and left out, unless it is the ScyllaClusters themselves.
-pub async fn read_into(
+/// For a plan: what cannot be read is noted and left out, unless it is a ScyllaCluster that was asked for by name.
+pub async fn read_what_answers(
     inventory: &mut Inventory,
     api: &Api,
     addresses: impl IntoIterator<Item = Address>,
 ) -> Result<(), Error> {
-    let addresses: Vec<_> = addresses.into_iter().collect();
-    // Each request at once is a connection, and a TLS handshake costs more than a small request does.
-    let at_once = (addresses.len() / 4).clamp(4, CONCURRENCY);
-    let read = async |(position, address): (usize, Address)| (position, (api.read(&address).await, address.kind));
-    let mut reads = stream::iter(addresses.into_iter().enumerate()).map(read).buffer_unordered(at_once);
-    // A long list holds up no other request, but a later answer must still replace an earlier one.
-    let mut answers = BTreeMap::new();
-    while let Some((position, answer)) = reads.next().await {
+    let is_fatal = |address: &Address, _: &Error| address.kind == Kind::ScyllaCluster && address.name.is_some();
+    for (address, answer) in read_all(api, addresses, is_fatal).await? {
         match answer {
-            (Err(error), _) if error.code() != Some(403) => return Err(error),
-            answer => answers.insert(position, answer),
-        };
-    }
-    for (answer, kind) in answers.into_values() {
-        match answer {
-            Ok(objects) => inventory.insert_listed(kind, objects),
-            // The operator's version has other witnesses, and its absence is reported where it matters.
-            Err(_) if kind == Kind::Deployment => {}
-            Err(_) if kind != Kind::ScyllaCluster => inventory.denied.extend([kind]),
-            Err(error) => return Err(error),
+            Ok(objects) => insert(inventory, &address, objects),
+            Err(error) => inventory.note_unread(unread(address, &error)),
         }
     }
     Ok(())
 }
 
+/// For an apply: everything, or an error.
+pub async fn read_into(
+    inventory: &mut Inventory,
+    api: &Api,
+    addresses: impl IntoIterator<Item = Address>,
+) -> Result<(), Error> {
+    // Old operators have no such CRD. With one that does, an apply waits until it sees the object.
+    let is_fatal =
+        |address: &Address, error: &Error| address.kind != Kind::ScyllaDBDatacenter || error.code() != Some(404);
+    let answers = read_all(api, addresses, is_fatal).await.map_err(|error| match error {
+        // An API server that has just started, or a proxy in front of it, lacks a kind only for a moment.
+        Error::Refused { doing, code: 404, message } => Error::Unreachable { doing, cause: message },
+        error => error,
+    })?;
+    for (address, answer) in answers {
+        insert(inventory, &address, answer.unwrap_or_default());
+    }
+    Ok(())
+}
+
+/// The answers in the order of the addresses, or the first error that is fatal.
+async fn read_all(
+    api: &Api,
+    addresses: impl IntoIterator<Item = Address>,
+    is_fatal: impl Fn(&Address, &Error) -> bool,
+) -> Result<Vec<(Address, Result<Vec<Value>, Error>)>, Error> {
+    let addresses: Vec<_> = addresses.into_iter().collect();
+    // Each request at once is a connection, and a TLS handshake costs more than a small request does.
+    let at_once = (addresses.len() / 4).clamp(4, CONCURRENCY);
+    let read = async |(position, address): (usize, Address)| (position, api.read(&address).await, address);
+    let mut reads = stream::iter(addresses.into_iter().enumerate()).map(read).buffer_unordered(at_once);
+    // A long list holds up no other request, but a later answer must still replace an earlier one.
+    let mut answers = BTreeMap::new();
+    while let Some((position, answer, address)) = reads.next().await {
+        match answer {
+            Err(error) if is_fatal(&address, &error) => return Err(error),
+            answer => answers.insert(position, (address, answer)),
+        };
+    }
+    Ok(answers.into_values().collect())
+}
+
+pub fn insert(inventory: &mut Inventory, Address { kind, namespace, name, .. }: &Address, mut objects: Vec<Value>) {
+    let Some(name) = name else { return inventory.insert_listed(*kind, namespace, objects) };
+    match objects.pop() {
+        Some(object) => inventory.insert(*kind, namespace, object),
+        None => inventory.note_absent(*kind, namespace, name),
+    }
+}
+
+pub fn unread(Address { kind, namespace, name, .. }: Address, error: &Error) -> Unread {
+    let failure = match error {
+        Error::Refused { code: 403, .. } => Failure::Forbidden,
+        Error::Refused { code: 404, .. } => Failure::NotServed,
+        Error::Refused { code, message, .. } => Failure::Other(format!("status {code}: {message}")),
+        Error::Unreachable { cause, .. } => Failure::Other(cause.clone()),
+        Error::TimedOut { after, .. } => Failure::Other(format!("no answer in {}", humantime::format_duration(*after))),
+        error => Failure::Other(error.to_string()),
+    };
+    Unread { kind, namespace, name, failure }
+}
+
+/// The objects of one of the operator's kinds. There are none until its CRD is installed.
+pub async fn list_if_served(api: &Api, address: &Address) -> Result<Vec<Value>, Error> {
+    match api.read(address).await {
+        Err(error) if error.code() == Some(404) => Ok(Vec::new()),
+        answer => answer,
+    }
+}
+
 /// The ScyllaClusters in a namespace; in all of them if it is empty.
 pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, Error> {
-    Ok(api.read(&Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
+    Ok(list_if_served(api, &Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
 }
 
 /// Asks the API server and its webhooks about the direct write, without making it.
-pub async fn dry_run(api: &Api, subject: &Subject) -> DryRun {
+pub async fn dry_run(api: &Api, subject: &Transition) -> DryRun {
     let address = Address::all(Kind::ScyllaCluster, &subject.id().namespace).with("dryRun", "All");
     verdict(patch::write(api, &subject.stored, &subject.desired, address).await)
 }
@@ -108,6 +167,8 @@ pub fn verdict(dry_run: Result<Value, Error>) -> DryRun {
             DryRun::NotTried("not permitted".into())
         }
         Err(Error::Refused { code: 400 | 403 | 422, message, .. }) => DryRun::Refused(message),
+        // A conflict is no word on the manifest either, but says only that someone else is writing.
+        Err(error) if error.is_passing() && error.code() != Some(409) => DryRun::Unanswered(error.to_string()),
         Err(error) => DryRun::NotTried(error.to_string()),
     }
 }

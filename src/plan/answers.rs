@@ -1,73 +1,107 @@
 //! How ScyllaDB's answers, or the lack of them, enter a plan.
 
-use std::fmt::Display;
-
-use super::databases;
-use super::input::World;
+use super::evidence::Missing;
+use super::gathered;
 use super::sighting::Survey;
-use super::subject::Subject;
 use crate::assumption::{Assumption, AssumptionId};
-use crate::availability::database::Weight;
-use crate::availability::keyspace::{Distribution, Keyspace, Replication};
+use crate::availability::replicas::Datacenter;
+use crate::engine::state::State;
+use crate::manifest::NodetoolLog;
+use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::ring::Keyspaces;
-use crate::words;
+use crate::snapshot::inventory::Inventory;
 
-impl Survey {
-    /// Afterwards [`databases::Directory`] has the other datacenters among the subject's peers.
-    pub fn fold_into(self, subject: &mut Subject, world: &mut World) {
-        subject.was_probed = true;
-        let names = self.sighting.names.clone();
-        if let Some(gap) = self.sighting.gaps.first() {
-            let message = format!("ScyllaDB answered only in part ({gap}): nothing else is taken to be amiss.");
-            subject.assumptions.push(Assumption::new(AssumptionId::NotProbed, message));
-        }
-        let remote = self.sighting.fold_into(&mut subject.before);
-        if !remote.is_empty() {
-            world.witnessed.insert(subject.id().clone(), remote);
-        }
-        match &subject.settings.keyspaces {
-            Some(given) => {
-                subject.settings.keyspaces = Some(given.iter().map(|given| names.translate_keyspace(given)).collect())
-            }
-            None => adopt_keyspaces(subject, self.keyspaces),
+/// What the nodes have to say. Each string says why there is nothing.
+#[derive(Debug)]
+pub enum Answer<'a> {
+    /// In files: the logs of a must-gather folder, if that is what they are.
+    Given(&'a [NodetoolLog]),
+    Seen(Box<Survey>),
+    /// By `--no-probe`. Here and below, a Ready pod is assumed to be a node that is up.
+    Waived,
+    /// The Role has no port-forward, or there is no node to ask.
+    NotAsked(String),
+    Unreadable(String),
+}
+
+impl Default for Answer<'_> {
+    fn default() -> Self {
+        Self::Given(&[])
+    }
+}
+
+/// Whether ScyllaDB was asked for a plan, which decides whether it is asked during the apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probing {
+    Off,
+    Answered,
+    /// There was no answer, and there may be one later.
+    Unanswered,
+}
+
+/// An answer, taken together with what Kubernetes shows.
+#[derive(Debug)]
+pub struct Learned {
+    /// With the nodes marked that only look up.
+    pub state: State,
+    /// The other datacenters that the nodes list.
+    pub datacenters: Vec<Datacenter>,
+    pub keyspaces: Option<Keyspaces>,
+    pub names: DatacenterNames,
+    pub assumptions: Vec<Assumption>,
+    pub missing: Option<Missing>,
+}
+
+impl Learned {
+    pub fn nothing(state: State) -> Self {
+        Self {
+            state,
+            datacenters: Vec::new(),
+            keyspaces: None,
+            names: DatacenterNames::default(),
+            assumptions: Vec::new(),
+            missing: None,
         }
     }
 }
 
-fn adopt_keyspaces(subject: &mut Subject, Keyspaces { mut read, gaps }: Keyspaces) {
-    let local = subject.before.census(None);
-    let replicas = |keyspace: &Keyspace| keyspace.replication.factor_in(&local.name).replicas();
-    // Tablets are never made with more replicas than nodes. Rounding a vnode count up would promise what may not be there.
-    let is_lower_bound = |keyspace: &&Keyspace| {
-        keyspace.distribution == Distribution::Vnodes
-            && matches!(keyspace.replication, Replication::PerDatacenter(_))
-            && replicas(keyspace) == local.nodes()
-    };
-    let bounded = words::list(read.iter().filter(is_lower_bound).map(|keyspace| &keyspace.name));
-    if !bounded.is_empty() {
-        let nodes = local.nodes();
-        subject.assumptions.push(Assumption::new(AssumptionId::ReplicationLowerBound, format!(
-            "Replication factor {nodes} for {bounded}. Every node holds a replica, so that is only a lower bound; a higher factor needs more nodes for quorum (--schema tells)."
-        )));
+impl Answer<'_> {
+    pub fn probing(&self) -> Probing {
+        match self {
+            Self::Given(_) | Self::Waived => Probing::Off,
+            Self::Seen(_) => Probing::Answered,
+            Self::NotAsked(_) | Self::Unreadable(_) => Probing::Unanswered,
+        }
     }
-    let has_data_here = read.iter().any(|keyspace| !Weight::is_auth(&keyspace.name) && replicas(keyspace) > 0);
-    let why = match gaps.first() {
-        Some(gap) => Some(format!(" for the keyspaces that could not be read: {gap}")),
-        None => (!has_data_here).then(|| format!(", since the nodes show no user's data in datacenter {}", local.name)),
-    };
-    if let Some((assumed, assumption)) = why.map(|why| databases::assume_factor(subject, &why)) {
-        read.push(assumed);
-        subject.assumptions.push(assumption);
+
+    pub fn learn(self, state: State, objects: &Inventory) -> Learned {
+        match self {
+            Self::Given(logs) => gathered::learn(state, objects, logs),
+            Self::Seen(survey) => take_in(*survey, state),
+            _ if state.census(None).nodes() == 0 => Learned::nothing(state),
+            Self::Waived => go_without(state, "--no-probe"),
+            Self::NotAsked(why) => go_without(state, &why),
+            Self::Unreadable(why) => {
+                let learned = go_without(state, &why);
+                Learned { missing: Some(Missing::Liveness(why)), ..learned }
+            }
+        }
     }
-    subject.settings.keyspaces = Some(read.into());
+}
+
+fn take_in(Survey { sighting, keyspaces }: Survey, state: State) -> Learned {
+    let mut learned = Learned { keyspaces: Some(keyspaces), names: sighting.names.clone(), ..Learned::nothing(state) };
+    if let Some(gap) = sighting.gaps.first() {
+        let message = format!("ScyllaDB answered only in part ({gap}): nothing else is taken to be amiss.");
+        learned.assumptions.push(Assumption::new(AssumptionId::NotProbed, message));
+        learned.missing = Some(Missing::Liveness(gap.clone()));
+    }
+    learned.datacenters = sighting.fold_into(&mut learned.state);
+    learned
 }
 
 /// Says that a plan rests on Kubernetes' word alone.
-pub fn go_without(subject: &mut Subject, why: &dyn Display) {
-    if subject.before.census(None).nodes() > 0 {
-        subject.assumptions.push(Assumption::new(
-            AssumptionId::NotProbed,
-            format!("ScyllaDB was not asked ({why}): a Ready pod is taken to be a node that is up."),
-        ));
-    }
+fn go_without(state: State, why: &str) -> Learned {
+    let message = format!("ScyllaDB was not asked ({why}): a Ready pod is taken to be a node that is up.");
+    Learned { assumptions: vec![Assumption::new(AssumptionId::NotProbed, message)], ..Learned::nothing(state) }
 }

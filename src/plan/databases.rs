@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::input::World;
 use super::reading;
 use super::settings::ReplicationFactor;
-use super::subject::Subject;
+use super::subject::{Subject, Transition};
 use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::database::{Database, EVERY_KEYSPACE, Weight};
 use crate::availability::keyspace::{Keyspace, Replication};
@@ -14,8 +14,8 @@ use crate::engine::route::{self, StepKind};
 use crate::engine::state::State;
 use crate::manifest::Document;
 use crate::object::Id;
+use crate::snapshot;
 use crate::snapshot::inventory::Kind;
-use crate::snapshot::{self, Gaps};
 use crate::words;
 
 /// Another datacenter of the same database.
@@ -35,16 +35,14 @@ pub const EVERY_CLUSTER: &str = "*";
 pub struct Directory {
     by_datacenter: BTreeMap<String, Vec<Peer>>,
     by_database: BTreeMap<String, Vec<Peer>>,
-    witnessed: BTreeMap<Id, Vec<Datacenter>>,
 }
 
 impl Directory {
     pub fn new(subjects: &[Subject], world: &World) -> Self {
-        let mut directory =
-            Self { by_datacenter: BTreeMap::new(), by_database: BTreeMap::new(), witnessed: world.witnessed.clone() };
+        let mut directory = Self { by_datacenter: BTreeMap::new(), by_database: BTreeMap::new() };
         let Some(first) = subjects.iter().find(|subject| {
             subject.settings.database.is_some()
-                || world.witnessed.contains_key(subject.id())
+                || !subject.seen_datacenters().is_empty()
                 || named_datacenters(subject).len() > 1
         }) else {
             return directory;
@@ -58,12 +56,12 @@ impl Directory {
                 subject.settings.database.as_deref(),
             );
         }
-        let planned: BTreeSet<_> = subjects.iter().map(Subject::id).collect();
+        let planned: BTreeSet<_> = subjects.iter().map(|subject| subject.id()).collect();
         for stored in world.current.everywhere(Kind::ScyllaCluster).filter(|stored| !planned.contains(&Id::of(stored)))
         {
             let (id, operator) = (Id::of(stored), &first.before.operator);
             if let Ok(cluster) = reading::read(&id, &Document::new(stored.clone(), ""), operator.release) {
-                let state = snapshot::build(stored, cluster, &world.current, operator.clone(), Gaps::Assume);
+                let state = snapshot::build(stored, cluster, &world.current, operator.clone());
                 let database =
                     world.databases.get(&id).or(first.settings.database.as_ref().filter(|name| *name == EVERY_CLUSTER));
                 directory.add(&state, false, database.map(String::as_str));
@@ -83,7 +81,7 @@ impl Directory {
     /// Those that we are told of, and those that its nodes list. Of two views of one datacenter, the worse counts.
     pub fn of(&self, subject: &Subject) -> Vec<Peer> {
         let mut peers = self.told_of(subject);
-        for seen in self.witnessed.get(subject.id()).into_iter().flatten() {
+        for seen in subject.seen_datacenters() {
             match peers.iter_mut().find(|peer| peer.datacenter.name == seen.name) {
                 Some(peer) if peer.datacenter.down() < seen.down() => peer.datacenter = seen.clone(),
                 Some(_) => {}
@@ -128,7 +126,7 @@ fn closest<'a>(candidates: &'a [Peer], id: &Id) -> Option<&'a Peer> {
 }
 
 fn named_datacenters(subject: &Subject) -> BTreeSet<&str> {
-    let keyspaces = subject.settings.keyspaces.as_deref().unwrap_or_default().iter();
+    let keyspaces = subject.keyspaces().iter();
     let named = keyspaces.filter_map(|keyspace| match &keyspace.replication {
         Replication::PerDatacenter(factors) => Some(factors.keys().map(String::as_str)),
         _ => None,
@@ -145,7 +143,7 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<Assumpt
             peers.iter().map(|peer| peer.datacenter.clone()).collect(),
         )
     };
-    let given = settings.keyspaces.as_deref().unwrap_or_default();
+    let given = subject.keyspaces();
     let mut database = build(given);
     let is_told_of = |replication: &Replication| match replication {
         Replication::PerDatacenter(factors) => factors.contains_key(&local.name),
@@ -174,8 +172,8 @@ pub fn database(subject: &Subject, peers: &[Peer], assumptions: &mut Vec<Assumpt
 }
 
 /// The factor of every keyspace that we know nothing of, and the assumption that says so and why.
-pub fn assume_factor(subject: &Subject, why: &str) -> (Keyspace, Assumption) {
-    let factor = subject.before.cluster.size().max(subject.desired.size()).clamp(1, 3);
+pub fn assume_factor(transition: &Transition, why: &str) -> (Keyspace, Assumption) {
+    let factor = transition.before.cluster.size().max(transition.desired.size()).clamp(1, 3);
     let why = if why.is_empty() && factor < 3 { ", the number of nodes" } else { why };
     let assumption = Assumption::new(
         AssumptionId::ReplicationFactor,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::input::World;
-use super::subject::Subject;
+use super::answers::Learned;
+use super::evidence::Missing;
 use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::replicas::Datacenter;
 use crate::engine::nodes::Health;
@@ -15,22 +15,31 @@ use crate::scylladb::nodetool::{self, Liveness, NodeStatus};
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::words;
 
-pub fn heed(subjects: &mut [Subject], world: &mut World, logs: &[NodetoolLog]) {
-    for subject in subjects.iter_mut().filter(|_| !logs.is_empty()) {
-        let nodes = ring(subject, &world.current, logs);
-        let own = &subject.before.cluster.spec.datacenter.name;
-        let (local, remote): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|node| node.datacenter == *own);
-        mark_down(subject, &world.current, &local);
-        if !remote.is_empty() {
-            let nodes = remote.iter().map(|node| (&*node.datacenter, &*node.rack, node.liveness == Liveness::Up));
-            world.witnessed.insert(subject.id().clone(), Datacenter::tally(nodes));
+pub fn learn(state: State, objects: &Inventory, logs: &[NodetoolLog]) -> Learned {
+    let mut learned = Learned::nothing(state);
+    if logs.is_empty() {
+        return learned;
+    }
+    let (nodes, unread) = ring(&learned.state, objects, logs);
+    if !unread.is_empty() {
+        let pods = words::list(unread);
+        let message = format!("The nodetool status of {pods} cannot be read; it is taken to show nothing amiss.");
+        learned.assumptions.push(Assumption::new(AssumptionId::NodetoolNotRead, message));
+        // One node's list is enough, as it is when they are asked.
+        if nodes.is_empty() {
+            learned.missing = Some(Missing::Liveness(format!("the nodetool status of {pods} lists no node")));
         }
     }
+    let own = &learned.state.cluster.spec.datacenter.name;
+    let (local, remote): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|node| node.datacenter == *own);
+    learned.assumptions.extend(mark_down(&mut learned.state, objects, &local));
+    learned.datacenters =
+        Datacenter::tally(remote.iter().map(|node| (&*node.datacenter, &*node.rack, node.liveness == Liveness::Up)));
+    learned
 }
 
-/// Every node that one of the cluster's pods lists. It is down if any of them says so.
-fn ring(subject: &mut Subject, objects: &Inventory, logs: &[NodetoolLog]) -> Vec<NodeStatus> {
-    let state = &subject.before;
+/// Every node that one of the cluster's pods lists, and the pods whose list cannot be read. A node is down if any says so.
+fn ring<'a>(state: &State, objects: &Inventory, logs: &'a [NodetoolLog]) -> (Vec<NodeStatus>, Vec<&'a String>) {
     let pods: BTreeSet<_> = state.nodes(|_| true).map(|(seat, _)| state.pod_name(seat)).collect();
     let logs = logs.iter().filter(|log| log.namespace == state.cluster.id.namespace && pods.contains(&log.pod));
     let (mut nodes, mut unread) = (BTreeMap::new(), Vec::new());
@@ -48,37 +57,28 @@ fn ring(subject: &mut Subject, objects: &Inventory, logs: &[NodetoolLog]) -> Vec
             }
         }
     }
-    if !unread.is_empty() {
-        let pods = words::list(unread);
-        subject.assumptions.push(Assumption::new(
-            AssumptionId::NodetoolNotRead,
-            format!("The nodetool status of {pods} cannot be read; it is taken to show nothing amiss."),
-        ));
-    }
     // A joining node holds no replicas yet.
-    nodes.into_values().filter(|node| node.state != nodetool::State::Joining).collect()
+    (nodes.into_values().filter(|node| node.state != nodetool::State::Joining).collect(), unread)
 }
 
-fn mark_down(subject: &mut Subject, objects: &Inventory, nodes: &[NodeStatus]) {
-    let mut strangers = Vec::new();
+fn mark_down(state: &mut State, objects: &Inventory, nodes: &[NodeStatus]) -> Vec<Assumption> {
+    let (mut strangers, mut assumptions) = (Vec::new(), Vec::new());
     for node in nodes.iter().filter(|node| node.liveness != Liveness::Up) {
-        match seat_of(&subject.before, objects, node) {
-            Some(seat) => mark(&mut subject.before, seat),
+        match seat_of(state, objects, node) {
+            Some(seat) => mark(state, seat),
             None => strangers.push(node),
         }
     }
     // A down node that is no pod of ours still owns replicas, so a node of its rack stands in for it.
     for node in strangers {
-        let state = &subject.before;
         let up = state.nodes(|node| node.is_up()).map(|(seat, _)| seat);
         let Some(seat) = up.min_by_key(|seat| state.racks[seat.rack].name != node.rack) else { continue };
-        let (address, pod) = (&node.address, state.pod_name(seat));
-        subject.assumptions.push(Assumption::new(
-            AssumptionId::NodeWithoutPod,
-            format!("Node {address} is down and matches no pod; it is counted as {pod}."),
-        ));
-        mark(&mut subject.before, seat);
+        let message =
+            format!("Node {} is down and matches no pod; it is counted as {}.", node.address, state.pod_name(seat));
+        assumptions.push(Assumption::new(AssumptionId::NodeWithoutPod, message));
+        mark(state, seat);
     }
+    assumptions
 }
 
 pub(super) fn mark(state: &mut State, seat: Seat) {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 pub use super::sorting::{Sorted, sort};
-use crate::availability::replicas::Datacenter;
 use crate::manifest::{Document, Error};
 use crate::object::Id;
 use crate::snapshot::inventory::{Inventory, Kind};
@@ -21,8 +20,6 @@ pub struct World {
     pub input: Inventory,
     /// The database that each current cluster was said to be in, for those that are not planned themselves.
     pub databases: BTreeMap<Id, String>,
-    /// The other datacenters that each cluster's nodes list.
-    pub witnessed: BTreeMap<Id, Vec<Datacenter>>,
 }
 
 /// Where objects without a namespace go.

@@ -3,8 +3,10 @@
 pub mod answers;
 pub mod changes;
 pub mod databases;
+pub mod evidence;
 pub mod gathered;
 pub mod input;
+pub mod keyspaces;
 pub mod operator_config;
 pub mod reading;
 pub mod removal;
@@ -59,6 +61,7 @@ pub struct Plan {
     pub direct: Route,
     pub safe: Route,
     pub findings: Vec<Finding>,
+    #[serde(flatten, serialize_with = "crate::assumption::serialize")]
     pub assumptions: Vec<Assumption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
@@ -147,6 +150,9 @@ pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
     let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
     let mut findings =
         checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
+    let mut missing = evidence::all_missing(subject, peers, &world.current);
+    missing.retain(|missing| missing.could_change_the_verdict(subject, route, world));
+    findings.extend(evidence::finding(&missing));
     // A review shows the changed lines, so a finding about no one field goes to the change that moves nodes.
     let cause =
         changes.iter().find(|change| change.restarts_pods || change.class == Class::Scaling).map(|change| &change.path);

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::changes::{Change, Class};
+use super::evidence::{self, DryRun, Missing};
 use super::reading;
 use super::settings::Settings;
-use super::subject::{self, DryRun};
+use super::subject;
 use super::{Operation, Plan, Side, Target};
 use crate::assumption::{Assumption, AssumptionId};
 use crate::engine::route::{Outcome, Route, Step, StepKind};
@@ -36,6 +37,7 @@ pub struct ConfigSubject {
     settings: Settings,
     rejections: Vec<Rejection>,
     assumptions: Vec<Assumption>,
+    missing: Vec<Missing>,
 }
 
 /// What the operator has made of a ScyllaOperatorConfig.
@@ -87,7 +89,11 @@ impl ConfigSubject {
                 _ => rejections.push(Rejection::of_issue(issue, release)),
             }
         }
-        Ok(Self { manifest, stored, desired, release, via, settings, rejections, assumptions })
+        let missing = match settings.operator_version {
+            Some(_) => Vec::new(),
+            None => Vec::from_iter(evidence::missing_operator(objects)),
+        };
+        Ok(Self { manifest, stored, desired, release, via, settings, rejections, assumptions, missing })
     }
 
     pub fn id(&self) -> Id {
@@ -104,17 +110,21 @@ impl ConfigSubject {
         object
     }
 
-    pub fn heed(&mut self, dry_run: DryRun) {
+    pub fn with_dry_run(mut self, dry_run: DryRun) -> Self {
+        if let DryRun::Unanswered(why) = &dry_run {
+            self.missing.push(Missing::DryRun(why.clone()));
+        }
         match dry_run {
             DryRun::Accepted => self.rejections.clear(),
             DryRun::Refused(message) if self.rejections.is_empty() => {
                 self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
-            DryRun::NotTried(why) => self
+            DryRun::NotTried(why) | DryRun::Unanswered(why) => self
                 .assumptions
                 .push(Assumption::new(AssumptionId::NoDryRun, format!("No server-side dry run ({why})."))),
         }
+        self
     }
 
     /// `objects` has the NodeConfigs and ScyllaDBMonitorings, as far as they are known.
@@ -124,6 +134,9 @@ impl ConfigSubject {
             diff::edits(&current, &self.desired).into_iter().filter(|edit| edit.path != write::last_applied_path());
         let changes: Vec<_> = edits.map(|edit| self.change(edit, objects)).collect();
         let mut findings = self.findings(&changes);
+        if !changes.is_empty() {
+            findings.extend(evidence::finding(&self.missing));
+        }
         for finding in &mut findings {
             finding.location = reading::locate(&self.manifest, finding.path.as_ref());
         }
@@ -239,7 +252,7 @@ impl ConfigSubject {
 /// The workloads that a field reaches, by name where the fleet is known.
 fn workloads(reach: &Reach, objects: &Inventory) -> Vec<String> {
     let Some((kind, what)) = reach.restarts else { return Vec::new() };
-    if !objects.is_complete(kind) && objects.everywhere(kind).next().is_none() {
+    if !objects.is_complete(kind, "") && objects.everywhere(kind).next().is_none() {
         return vec![format!("{what} of every {kind:?}")];
     }
     let is_external =

@@ -1,10 +1,13 @@
 //! The file that `plan --out` writes and `apply --safe --plan` reads.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::settings::Settings;
 use super::subject::Subject;
+use crate::availability::keyspace::Keyspace;
 use crate::manifest::{Error, Location};
 use crate::object::{self, Id, write};
 
@@ -30,6 +33,9 @@ pub struct SavedPlan {
     current: Value,
     pub manifest: Value,
     pub settings: Settings,
+    /// What the nodes showed. It counts only if they cannot be asked again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_keyspaces: Option<Arc<[Keyspace]>>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,6 +56,7 @@ impl SavedPlan {
             current: write::user_part(&subject.stored),
             manifest: subject.manifest.value.clone(),
             settings: subject.settings.clone(),
+            seen_keyspaces: subject.seen_keyspaces().cloned(),
         })
     }
 

@@ -13,6 +13,8 @@ use crate::finding::{Finding, FindingId};
 use crate::object::write::Via;
 use crate::operator::release::Release;
 
+/// Only what the user said, in flags or the policy file.
+///
 /// A paused apply keeps these in its journal, so every field needs a default and none may be renamed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,6 +22,7 @@ pub struct Settings {
     pub operator_version: Option<Release>,
     pub via: Option<Via>,
     pub keyspaces: Option<Arc<[Keyspace]>>,
+    pub keyspaces_from: KeyspacesFrom,
     /// `LOCAL_QUORUM` when empty.
     pub consistency: Vec<Consistency>,
     pub consistency_by_keyspace: BTreeMap<String, Vec<Consistency>>,
@@ -44,6 +47,7 @@ impl Settings {
     pub fn over(self, earlier: Self) -> Self {
         let levels = if self.consistency.is_empty() { &earlier } else { &self };
         Self {
+            keyspaces_from: if self.keyspaces.is_some() { self.keyspaces_from } else { earlier.keyspaces_from },
             consistency: levels.consistency.clone(),
             consistency_by_keyspace: levels.consistency_by_keyspace.clone(),
             operator_version: self.operator_version.or(earlier.operator_version),
@@ -54,7 +58,7 @@ impl Settings {
             reasons: earlier.reasons.into_iter().chain(self.reasons).collect(),
             adopt_keys: &self.adopt_keys | &earlier.adopt_keys,
             max_restarts: self.max_restarts.or(earlier.max_restarts),
-            open_ended: earlier.open_ended,
+            open_ended: self.open_ended || earlier.open_ended,
             ..self
         }
     }
@@ -68,6 +72,15 @@ impl Settings {
         let levels = self.consistency_by_keyspace.get(keyspace).unwrap_or(&self.consistency);
         if levels.is_empty() { &[Consistency::LocalQuorum] } else { levels }
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum KeyspacesFrom {
+    User,
+    /// The first release saved what the nodes had shown under the same key, and did not say so.
+    #[default]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

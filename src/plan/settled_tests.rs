@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::input::World;
 use super::settings::Settings;
-use super::subject::Subject;
+use super::subject::{Subject, Transition};
 use crate::manifest::Document;
 use crate::object::path::Path;
 use crate::object::write::Via;
@@ -65,8 +65,10 @@ fn a_settled_cluster_plans_nothing() {
             via: rng.choice([Via::ClientSide, Via::ServerSide, Via::Helm]),
             ..Settings::default()
         };
-        let subject = Subject::new(Id::new("db", "c"), manifest.clone(), Some(&manifest), &world.current, settings);
-        let plan = super::plan(&subject.unwrap(), &[], &world);
+        let transition =
+            Transition::new(Id::new("db", "c"), manifest.clone(), Some(&manifest), &world.current, settings);
+        let subject = Subject::new(transition.unwrap(), Default::default(), &world.current);
+        let plan = super::plan(&subject, &[], &world);
         let planned = (plan.changes.len(), plan.direct.steps.len(), plan.safe.steps.len(), plan.passes);
         assert_eq!(planned, (0, 0, 0, true), "seed {seed}: {:?}", plan.findings);
     }

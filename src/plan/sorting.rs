@@ -6,7 +6,7 @@ use crate::object::{API_VERSION, GROUP, KIND};
 use crate::operator::config;
 
 /// The documents of one side, by what can be done with them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sorted {
     pub clusters: Vec<Document>,
     pub operator_configs: Vec<Document>,

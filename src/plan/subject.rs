@@ -1,12 +1,18 @@
 //! One cluster to plan: what it is now, and what writing the manifest would make of it.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::answers::Probing;
+use super::evidence::{self, DryRun, Evidence, Missing};
+use super::keyspaces;
 use super::reading::{self, require_whole, stray_keys};
 use super::settings::Settings;
 use crate::assumption::{Assumption, AssumptionId};
+use crate::availability::keyspace::Keyspace;
+use crate::availability::replicas::Datacenter;
 use crate::engine::decision::{Goal, Restoration};
 use crate::engine::nodes::Health;
 use crate::engine::state::State;
@@ -21,12 +27,13 @@ use crate::operator::admission::{self, Rejection};
 use crate::operator::release::{Behaviour, NEWEST, Release};
 use crate::operator::schema::{self, Issue, Problem};
 use crate::operator::template::Template;
+use crate::snapshot;
 use crate::snapshot::inventory::{Inventory, Kind};
-use crate::snapshot::{self, Gaps};
 use crate::words;
 
+/// What the manifest and Kubernetes' objects alone show. That is enough to tell what else to ask for.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct Transition {
     pub settings: Settings,
     pub manifest: Document,
     /// The current ScyllaCluster as it was given; null if there is none.
@@ -36,8 +43,6 @@ pub struct Subject {
     pub desired: Arc<Cluster>,
     /// What the safe route makes of it.
     pub target: Arc<Cluster>,
-    /// Set when the safe route goes back to where an apply began.
-    pub restoration: Option<Restoration>,
     /// The templates that `desired` asks for, by rack.
     pub coming: Vec<Arc<Template>>,
     pub via: Via,
@@ -51,19 +56,9 @@ pub struct Subject {
     pub notices: Vec<Finding>,
     /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
     pub leaving: Option<Release>,
-    /// ScyllaDB itself answered for this plan.
-    pub was_probed: bool,
 }
 
-/// What the API server said to a dry run.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum DryRun {
-    Accepted,
-    Refused(String),
-    NotTried(String),
-}
-
-impl Subject {
+impl Transition {
     /// `current` is the current ScyllaCluster, and `objects` whatever else is known to be there.
     pub fn new(
         id: Id,
@@ -90,7 +85,8 @@ impl Subject {
                 if let Some(recorder) = recorder.filter(|_| !write::came_from_a_cluster(&stored)) {
                     cluster = cluster.recording(&stored, recorder);
                 }
-                snapshot::build(&stored, cluster, objects, operator, Gaps::Assume)
+                let operator = snapshot::operator_as_shown(operator, &cluster, objects);
+                snapshot::build(&stored, cluster, objects, operator)
             }
             None => snapshot::before_creation(&desired, objects, operator),
         };
@@ -142,7 +138,8 @@ impl Subject {
             .map_err(|cause| Error::at(current.location(), cause))?;
         require_whole(current)?;
         let (stored, cluster) = (&current.value, reading::read(&id, current, operator.release)?);
-        let before = snapshot::build(stored, cluster, objects, operator, Gaps::Assume);
+        let operator = snapshot::operator_as_shown(operator, &cluster, objects);
+        let before = snapshot::build(stored, cluster, objects, operator);
         let via = settings.via.or(Via::read_off(stored)).unwrap_or(Via::ClientSide);
         Ok(Self::unwritten(current.clone(), stored.clone(), before, via, settings, assumptions).noting_gaps(objects))
     }
@@ -161,7 +158,6 @@ impl Subject {
             stored,
             desired: before.cluster.clone(),
             target: before.cluster.clone(),
-            restoration: None,
             coming: before.required.clone(),
             before,
             via,
@@ -171,17 +167,11 @@ impl Subject {
             assumptions,
             notices: Vec::new(),
             leaving: None,
-            was_probed: false,
         }
     }
 
-    /// The same cluster on its way to exactly this object, which was admitted before.
-    pub fn toward(self, target: Arc<Cluster>) -> Self {
-        Self { coming: self.before.project(&target), desired: target.clone(), target, rejections: Vec::new(), ..self }
-    }
-
-    /// Replaces the operator. Its image is every pod's sidecar, so every pod template changes.
-    pub fn upgrade_operator(&mut self, release: Release) {
+    /// Under another operator. Its image is every pod's sidecar, so every pod template changes.
+    pub fn with_operator(mut self, release: Release) -> Self {
         if release != self.before.operator.release {
             self.leaving = Some(self.before.operator.release);
             self.before.operator = Operator { release, image: Some(format!("scylla-operator:{release}")) };
@@ -189,6 +179,7 @@ impl Subject {
             self.before.exists = !self.stored.is_null();
             self.coming = self.before.project(&self.desired);
         }
+        self
     }
 
     pub fn id(&self) -> &Id {
@@ -196,11 +187,11 @@ impl Subject {
     }
 
     /// Takes the API server's word on which fields it serves, and on anything else that it refuses.
-    pub fn heed(&mut self, dry_run: DryRun) {
+    fn with_dry_run(mut self, dry_run: DryRun) -> Self {
         match dry_run {
             DryRun::Accepted => {
                 let mut spec = self.desired.body()["spec"].clone();
-                let issues = schema::conform(&mut spec, self.before.operator.release);
+                let issues = schema::conform(&mut spec, self.leaving.unwrap_or(self.before.operator.release));
                 self.unruled = issues
                     .into_iter()
                     .filter(|issue| matches!(issue.problem, Problem::Unknown { .. } | Problem::TooNew { .. }))
@@ -211,28 +202,12 @@ impl Subject {
                 self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}
-            DryRun::NotTried(why) => self.assumptions.push(Assumption::new(
+            DryRun::NotTried(why) | DryRun::Unanswered(why) => self.assumptions.push(Assumption::new(
                 AssumptionId::NoDryRun,
                 format!("No server-side dry run ({why}), so only the operator's own admission rules were checked."),
             )),
         }
-    }
-
-    pub fn goal(&self) -> Goal {
-        // Only a pod that is plainly broken is replaced unasked, unless it is our own canary that is being taken back.
-        let is_canary =
-            |pod: &String| self.restoration.as_ref().is_some_and(|restoration| !restoration.newcomers.contains(pod));
-        let down = self.before.nodes(|node| !node.is_ready()).map(|(seat, node)| (self.before.pod_name(seat), node));
-        let broken =
-            down.filter(|(pod, node)| matches!(node.health, Health::Broken(_)) || is_canary(pod)).map(|(pod, _)| pod);
-        Goal {
-            cluster: self.target.clone(),
-            allowed: self.settings.allowed.clone(),
-            adopt_keys: self.settings.adopt_keys.clone(),
-            repairs: broken.chain(self.settings.repairs.clone()).collect(),
-            restoration: self.restoration.clone(),
-            open_ended: self.settings.open_ended,
-        }
+        self
     }
 
     /// Where a field, or else the object, stands in the manifest.
@@ -241,6 +216,7 @@ impl Subject {
     }
 
     fn noting_gaps(mut self, objects: &Inventory) -> Self {
+        self.assumptions.extend(evidence::assume_nothing_amiss(&evidence::unread_objects(&self, objects)));
         self.note_gaps(objects);
         self
     }
@@ -249,13 +225,6 @@ impl Subject {
     fn note_gaps(&mut self, objects: &Inventory) {
         let (cluster, release) = (&self.before.cluster, self.before.operator.release);
         let Id { namespace, name } = &cluster.id;
-        if !objects.denied.is_empty() {
-            let kinds = objects.denied.iter().map(|kind| kind.plural()).collect::<Vec<_>>().join(", ");
-            self.assumptions.push(Assumption::new(
-                AssumptionId::ObjectsNotRead,
-                format!("Not allowed to read {kinds}; nothing there is taken to be amiss."),
-            ));
-        }
         if !self.before.exists {
             return self.assumptions.push(Assumption::new(
                 AssumptionId::Creation,
@@ -263,7 +232,7 @@ impl Subject {
             ));
         }
         let has_pods = objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_some();
-        if !has_pods && !objects.is_complete(Kind::Pod) {
+        if !has_pods && !objects.is_complete(Kind::Pod, namespace) {
             let source = if self.stored["status"]["racks"].is_object() {
                 "as the status counts them"
             } else {
@@ -296,6 +265,134 @@ impl Subject {
                 AssumptionId::NoDatacenter,
                 "No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.",
             ));
+        }
+    }
+}
+
+/// The planner's input for one cluster: its [`Transition`], with all the evidence about it. Nothing changes it once built.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    transition: Transition,
+    /// Set when the safe route goes back to where an apply began.
+    restoration: Option<Restoration>,
+    keyspaces: Arc<[Keyspace]>,
+    seen_keyspaces: Option<Arc<[Keyspace]>>,
+    seen_datacenters: Vec<Datacenter>,
+    named_peers: Vec<Id>,
+    probing: Probing,
+    missing: Vec<Missing>,
+}
+
+/// The transition's fields can be read through a subject, and never written.
+impl Deref for Subject {
+    type Target = Transition;
+
+    fn deref(&self) -> &Transition {
+        &self.transition
+    }
+}
+
+impl Subject {
+    /// `objects` are those that the transition was made from.
+    pub fn new(mut transition: Transition, evidence: Evidence, objects: &Inventory) -> Self {
+        let Evidence { notes, dry_run, unread_extras, scylladb, earlier_keyspaces, named_peers } = evidence;
+        let unread = evidence::unread_objects(&transition, objects);
+        let mut missing: Vec<_> = unread.into_iter().cloned().map(Missing::Objects).collect();
+        missing.extend(unread_extras.iter().filter_map(Missing::extra));
+        if transition.settings.operator_version.is_none() {
+            missing.extend(evidence::missing_operator(objects));
+        }
+
+        transition.assumptions.extend(notes.assumptions);
+        transition.notices.extend(notes.findings);
+        if let Some(DryRun::Unanswered(why)) = &dry_run {
+            missing.push(Missing::DryRun(why.clone()));
+        }
+        if let Some(dry_run) = dry_run {
+            transition = transition.with_dry_run(dry_run);
+        }
+        transition.assumptions.extend(unread_extras.iter().map(evidence::assume_extra));
+
+        let probing = scylladb.probing();
+        let learned = scylladb.learn(transition.before, objects);
+        transition.before = learned.state;
+        let judged =
+            keyspaces::judge(&transition, learned.keyspaces.as_ref(), &learned.names, earlier_keyspaces.as_deref());
+        transition.assumptions.extend(learned.assumptions.into_iter().chain(judged.assumptions));
+        missing.extend(learned.missing.into_iter().chain(judged.missing));
+        Self {
+            transition,
+            restoration: None,
+            keyspaces: judged.keyspaces,
+            seen_keyspaces: learned.keyspaces.map(|seen| seen.read.into()).or(earlier_keyspaces),
+            seen_datacenters: learned.datacenters,
+            named_peers,
+            probing,
+            missing,
+        }
+    }
+
+    /// The same cluster on its way to exactly this object, which was admitted before.
+    pub fn toward(self, target: Arc<Cluster>, restoration: Option<Restoration>) -> Self {
+        let coming = self.before.project(&target);
+        Self {
+            transition: Transition { coming, desired: target.clone(), target, ..self.transition },
+            restoration,
+            ..self
+        }
+    }
+
+    /// Another transition of the same cluster, on the same evidence.
+    pub fn with_transition(&self, transition: Transition) -> Self {
+        Self { transition, ..self.clone() }
+    }
+
+    pub fn restoration(&self) -> Option<&Restoration> {
+        self.restoration.as_ref()
+    }
+
+    /// Those that were given, seen or assumed. Empty if nothing tells of any.
+    pub fn keyspaces(&self) -> &[Keyspace] {
+        &self.keyspaces
+    }
+
+    /// As the nodes last showed them, now or for the saved plan or journal that this goes on from.
+    pub fn seen_keyspaces(&self) -> Option<&Arc<[Keyspace]>> {
+        self.seen_keyspaces.as_ref()
+    }
+
+    /// The other datacenters that its nodes list.
+    pub fn seen_datacenters(&self) -> &[Datacenter] {
+        &self.seen_datacenters
+    }
+
+    pub fn named_peers(&self) -> &[Id] {
+        &self.named_peers
+    }
+
+    pub fn probing(&self) -> Probing {
+        self.probing
+    }
+
+    /// What could not be read, whether or not it matters to this change.
+    pub fn missing(&self) -> &[Missing] {
+        &self.missing
+    }
+
+    pub fn goal(&self) -> Goal {
+        // Only a pod that is plainly broken is replaced unasked, unless it is our own canary that is being taken back.
+        let is_canary =
+            |pod: &String| self.restoration.as_ref().is_some_and(|restoration| !restoration.newcomers.contains(pod));
+        let down = self.before.nodes(|node| !node.is_ready()).map(|(seat, node)| (self.before.pod_name(seat), node));
+        let broken =
+            down.filter(|(pod, node)| matches!(node.health, Health::Broken(_)) || is_canary(pod)).map(|(pod, _)| pod);
+        Goal {
+            cluster: self.target.clone(),
+            allowed: self.settings.allowed.clone(),
+            adopt_keys: self.settings.adopt_keys.clone(),
+            repairs: broken.chain(self.settings.repairs.clone()).collect(),
+            restoration: self.restoration.clone(),
+            open_ended: self.settings.open_ended,
         }
     }
 }

@@ -6,23 +6,25 @@ use super::{Pattern, Policy};
 use crate::assumption::{Assumption, AssumptionId};
 use crate::finding::{Finding, FindingId};
 use crate::object::Id;
-use crate::plan::subject::Subject;
+use crate::plan::evidence::Notes;
+use crate::plan::subject::Transition;
 use crate::words;
 
-pub fn note(policy: &Policy, subject: &mut Subject, at_hand: &BTreeMap<Id, String>) {
-    let own = policy.databases.get(subject.id());
+pub fn notes(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, String>) -> Notes {
+    let mut assumptions = Vec::new();
+    let own = policy.databases.get(transition.id());
     let members = policy.databases.iter().filter(|(_, database)| Some(*database) == own).map(|(member, _)| member);
     let unseen: Vec<_> = members.filter(|member| !at_hand.contains_key(member)).collect();
     if !unseen.is_empty() {
-        subject.assumptions.push(Assumption::new(
+        assumptions.push(Assumption::new(
             AssumptionId::PeerNotSeen,
             format!("{}, of the same database, was not seen: no node is down there.", words::list(&unseen)),
         ));
     }
-    let changes = subject.desired != subject.before.cluster;
+    let changes = transition.desired != transition.before.cluster;
     let findings =
-        misspelled_member(policy, &unseen, at_hand).into_iter().chain(missed_section(policy, subject, at_hand));
-    subject.notices.extend(findings.map(|finding| finding.info_unless(changes)));
+        misspelled_member(policy, &unseen, at_hand).into_iter().chain(missed_section(policy, transition, at_hand));
+    Notes { assumptions, findings: findings.map(|finding| finding.info_unless(changes)).collect() }
 }
 
 fn misspelled_member(policy: &Policy, unseen: &[&Id], at_hand: &BTreeMap<Id, String>) -> Option<Finding> {
@@ -39,8 +41,9 @@ fn is_a_slip(named: &Id, real: &Id) -> bool {
     strsim::osa_distance(&named, &real) == 1 && strsim::hamming(&named, &real) != Ok(1)
 }
 
-fn missed_section(policy: &Policy, subject: &Subject, at_hand: &BTreeMap<Id, String>) -> Option<Finding> {
-    let id = Some(subject.id()).filter(|id| subject.manifest.namespace().is_none() && id.namespace == "default")?;
+fn missed_section(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, String>) -> Option<Finding> {
+    let id =
+        Some(transition.id()).filter(|id| transition.manifest.namespace().is_none() && id.namespace == "default")?;
     let other = policy.clusters.keys().find_map(|pattern| match pattern {
         Pattern::Cluster(other) if other.name == id.name && !at_hand.contains_key(other) => Some(other),
         _ => None,

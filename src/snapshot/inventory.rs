@@ -1,6 +1,7 @@
 //! The objects at hand, indexed by kind, namespace and name.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::ops::Bound;
 
 use serde_json::Value;
@@ -94,13 +95,49 @@ fn selected_cluster(kind: Kind, object: &Value) -> Option<Option<&str>> {
 
 type ByName = BTreeMap<String, Value>;
 
+/// A list, or one object, that was asked for and did not come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unread {
+    pub kind: Kind,
+    /// Empty for all namespaces, and for a kind that has none.
+    pub namespace: String,
+    pub name: Option<String>,
+    pub failure: Failure,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Forbidden,
+    /// The server says that it has no such kind, as it does without the CRD.
+    NotServed,
+    /// A server error, a timeout, or an answer that makes no sense.
+    Other(String),
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.kind.plural())?;
+        self.name.iter().try_for_each(|name| write!(f, "/{name}"))?;
+        if self.namespace.is_empty() { Ok(()) } else { write!(f, " in {}", self.namespace) }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Forbidden => "not permitted",
+            Self::NotServed => "the API server says that it has no such kind",
+            Self::Other(cause) => cause,
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
     objects: BTreeMap<Kind, BTreeMap<String, ByName>>,
-    /// The kinds that were listed from a cluster, so that an object's absence means something.
-    complete: BTreeSet<Kind>,
-    /// The kinds that we were not allowed to read.
-    pub denied: BTreeSet<Kind>,
+    /// The namespaces in which each kind was listed from a cluster, so that an object's absence means something.
+    complete: BTreeMap<Kind, BTreeSet<String>>,
+    unread: Vec<Unread>,
     /// What was asked for by namespace and name, and is not there.
     absent: BTreeSet<(Kind, String, String)>,
     /// The names of the objects that can select ScyllaDB pods, by namespace and [`selected_cluster`].
@@ -119,9 +156,9 @@ impl Inventory {
         by_name.insert(object.name().to_owned(), object);
     }
 
-    /// Adds the answer to a request for all objects of a kind that matter to us.
-    pub fn insert_listed(&mut self, kind: Kind, objects: Vec<Value>) {
-        self.complete.insert(kind);
+    /// Adds the answer to a request for all objects of a kind that matter to us in a namespace.
+    pub fn insert_listed(&mut self, kind: Kind, namespace: &str, objects: Vec<Value>) {
+        self.complete.entry(kind).or_default().insert(namespace.to_owned());
         for object in objects {
             let namespace = object["metadata"]["namespace"].text().to_owned();
             self.insert(kind, &namespace, object);
@@ -152,8 +189,17 @@ impl Inventory {
         self.objects.retain(|kind, _| !kinds.contains(kind));
     }
 
-    pub fn is_complete(&self, kind: Kind) -> bool {
-        self.complete.contains(&kind) && !self.denied.contains(&kind)
+    /// Whether an object that is not here does not exist. Files never say that, nor does a list that failed.
+    pub fn is_complete(&self, kind: Kind, namespace: &str) -> bool {
+        self.complete.get(&kind).is_some_and(|namespaces| namespaces.contains(namespace))
+    }
+
+    pub fn note_unread(&mut self, unread: Unread) {
+        self.unread.push(unread);
+    }
+
+    pub fn unread(&self) -> &[Unread] {
+        &self.unread
     }
 
     pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Value> {

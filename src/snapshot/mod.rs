@@ -15,15 +15,6 @@ use crate::operator::release::{Behaviour, Release, ReleaseError};
 use crate::operator::{Operator, handoff, labels};
 use inventory::{Inventory, Kind};
 
-/// What to make of a cluster none of whose StatefulSets is among the objects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gaps {
-    /// They were left out, and run as the spec says.
-    Assume,
-    /// They do not exist.
-    Believe,
-}
-
 pub fn managed_config_name(id: &Id) -> String {
     format!("{}-managed-config", id.name)
 }
@@ -37,27 +28,35 @@ pub fn journal_name(id: &Id) -> String {
     format!("{}-kubectl-scylla", id.name)
 }
 
-/// `stored` is the ScyllaCluster with its status, or null, and `cluster` the same with its defaults.
-pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Operator, gaps: Gaps) -> State {
-    let id = cluster.id.clone();
-    // A cluster at rest shows what the operator really puts in pods, whatever its Deployment says.
+/// A cluster at rest shows what the operator really puts in pods, whatever its Deployment says.
+pub fn operator_as_shown(operator: Operator, cluster: &Cluster, objects: &Inventory) -> Operator {
     let contradicts = |(_, set): (_, &Value)| {
         racks::is_at_rest(set) && observed::operator_image(&set["spec"]["template"]) != operator.image.as_deref()
     };
-    let has_sets = stateful_sets(&cluster, objects).next().is_some();
-    let is_contradicted = gaps == Gaps::Assume && has_sets && stateful_sets(&cluster, objects).all(contradicts);
-    let operator = Operator { image: operator.image.filter(|_| !is_contradicted), ..operator };
+    let has_sets = stateful_sets(cluster, objects).next().is_some();
+    if has_sets && stateful_sets(cluster, objects).all(contradicts) {
+        return Operator { image: None, ..operator };
+    }
+    operator
+}
+
+/// `stored` is the ScyllaCluster with its status, or null, and `cluster` the same with its defaults.
+///
+/// This is the one reading of a cluster, for every command. What a complete list lacks does not exist. What files, or a
+/// list that could not be read, leave out is taken to be as the spec says.
+pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Operator) -> State {
+    let id = cluster.id.clone();
     let datacenter = objects
         .get(Kind::ScyllaDBDatacenter, &id.namespace, &id.name)
         .filter(|_| operator.release.does(Behaviour::UsesDatacenter));
     let mut state = State::settled(cluster, &datacenter.map(Metadata::of).unwrap_or_default(), operator);
     let config = objects.get(Kind::ConfigMap, &id.namespace, &managed_config_name(&id)).map(ManagedConfig::of);
 
-    state.report = report(&state, stored, datacenter, gaps);
+    state.report = report(&state, stored, datacenter, objects);
     state.report.behind |=
         config.as_ref().zip(state.required.first()).is_some_and(|(config, template)| !config.agrees_with(template));
     state.report.upgrading |= objects.get(Kind::ConfigMap, &id.namespace, &upgrade_context_name(&id)).is_some();
-    state.racks = racks::Reader { state: &state, stored, objects, config: config.as_ref(), gaps }.racks();
+    state.racks = racks::Reader { state: &state, stored, objects, config: config.as_ref() }.racks();
     state.sort_racks();
     let orphaned = state.racks.iter().filter(|rack| stored.is_null() || rack.lacks_stateful_set);
     state.misfits = orphaned.filter_map(|rack| orphans::changed_broadcast(&state.cluster, rack, objects)).collect();
@@ -71,7 +70,9 @@ pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Op
         .filter(is_running_cleanup)
         .map(|job| job.name().to_owned())
         .collect();
-    if objects.is_complete(Kind::PodDisruptionBudget) && stateful_sets(&state.cluster, objects).next().is_some() {
+    if objects.is_complete(Kind::PodDisruptionBudget, &id.namespace)
+        && stateful_sets(&state.cluster, objects).next().is_some()
+    {
         state.budgets.clear();
     }
     budgets::add(&mut state, objects, objects, &[]);
@@ -83,7 +84,7 @@ pub fn build(stored: &Value, cluster: Cluster, objects: &Inventory, operator: Op
 
 /// The moment before `desired` is created, with whatever nodes of an earlier cluster of its name are still there.
 pub fn before_creation(desired: &Cluster, objects: &Inventory, operator: Operator) -> State {
-    let found = build(&Value::Null, desired.clone(), objects, operator.clone(), Gaps::Believe);
+    let found = build(&Value::Null, desired.clone(), objects, operator.clone());
     let mut state = State::absent(desired, operator);
     state.misfits = [found.misfits, orphans::misfits_of_a_creation(desired, objects)].concat();
     state.report.upgrading = found.report.upgrading && !found.racks.is_empty();
@@ -105,16 +106,18 @@ pub fn stateful_sets<'a>(cluster: &'a Cluster, objects: &'a Inventory) -> impl I
 }
 
 /// The ScyllaDBDatacenter speaks first where there is one: some releases copy its generations wrongly.
-fn report(state: &State, stored: &Value, datacenter: Option<&Value>, gaps: Gaps) -> Report {
+fn report(state: &State, stored: &Value, datacenter: Option<&Value>, objects: &Inventory) -> Report {
+    let is_listed = |kind| objects.is_complete(kind, &state.cluster.id.namespace);
     let release = state.operator.release;
     let source = datacenter.unwrap_or(stored);
     let lags = |seen: &Value| match seen["observedGeneration"].as_i64() {
         Some(seen) => Some(seen) < source["metadata"]["generation"].as_i64(),
-        None => gaps == Gaps::Believe,
+        // A file may leave the status out. A live object has none until the operator has seen it.
+        None => is_listed(Kind::ScyllaCluster),
     };
     let behind = match datacenter {
         Some(datacenter) => lags(&datacenter["status"]) || !handoff::has_arrived(&state.cluster, datacenter, release),
-        None if release.does(Behaviour::UsesDatacenter) => gaps == Gaps::Believe,
+        None if release.does(Behaviour::UsesDatacenter) => is_listed(Kind::ScyllaDBDatacenter),
         None => lags(&stored["status"]),
     };
     let message = |object: &Value, kind, status: &str| {

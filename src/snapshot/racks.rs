@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::inventory::{Inventory, Kind};
-use super::{Gaps, orphans, stateful_sets};
+use super::{orphans, stateful_sets};
 use crate::engine::nodes::{Evidence, Health, Mark, Node, Nodes, Revision};
 use crate::engine::state::{Leftover, POD_INDEX, POD_NAME, Rack, Report, State};
 use crate::json::Lenient;
@@ -21,13 +21,12 @@ pub struct Reader<'a> {
     pub stored: &'a Value,
     pub objects: &'a Inventory,
     pub config: Option<&'a ManagedConfig>,
-    pub gaps: Gaps,
 }
 
 impl Reader<'_> {
     pub fn racks(&self) -> Vec<Rack> {
         let sets: Vec<_> = stateful_sets(&self.state.cluster, self.objects).collect();
-        let sets_are_in_view = self.gaps == Gaps::Believe || self.objects.is_complete(Kind::StatefulSet);
+        let sets_are_in_view = self.stored.is_null() || self.objects.is_complete(Kind::StatefulSet, self.namespace());
         if sets.is_empty() && !sets_are_in_view {
             return self.state.racks.iter().map(|rack| self.without_stateful_set(rack.clone())).collect();
         }
@@ -114,7 +113,7 @@ impl Reader<'_> {
         rack.warming_up =
             status["availableReplicas"].count().unwrap_or(0) < rack.replicas && !status["observedGeneration"].is_null();
         let prefix = self.state.cluster.stateful_set_name("");
-        let has_pods = self.objects.is_complete(Kind::Pod)
+        let has_pods = self.objects.is_complete(Kind::Pod, self.namespace())
             || self.objects.prefixed(Kind::Pod, self.namespace(), &prefix).next().is_some();
         rack.nodes = if has_pods {
             self.nodes_from_pods(&rack, status["updateRevision"].as_str())

@@ -229,7 +229,7 @@ fn when_no_node_gives_a_usable_answer_the_plan_goes_on_and_says_so() {
         bed.scylla.fail("", fault);
         let (started, plan) = (Instant::now(), bed.restart(""));
         assert!(plan.assumes(NOT_ASKED) && plan.assumes(told), "{told}: {:#}", plan["assumptions"]);
-        assert!(plan.alarms().is_empty() && started.elapsed() < Duration::from_secs(30));
+        assert!(plan.alarms() == ["warning evidence-missing"] && started.elapsed() < Duration::from_secs(30));
     }
 }
 

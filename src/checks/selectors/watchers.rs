@@ -111,7 +111,8 @@ fn the_operators(context: &Context) -> Vec<Watcher> {
 fn of_object(context: &Context, kind: Kind, name: &str, part: Part) -> Vec<Watcher> {
     let read = |object: Option<&Value>| object.map(|object| selections(kind, object, part));
     let (existing, written) = (read(context.existing(kind, name)), read(context.written(kind, name)));
-    let is_unseen = existing.is_none() && !context.world.current.is_complete(kind) && !context.world.has_past;
+    let is_listed = context.world.current.is_complete(kind, &context.desired().id.namespace);
+    let is_unseen = existing.is_none() && !is_listed && !context.world.has_past;
     let former = existing.unwrap_or_default();
     let coming = written.unwrap_or_else(|| former.clone());
     // Rules have no names. Those that are not on both sides pair up in order.

@@ -13,7 +13,7 @@ use super::Plan;
 use super::databases::{Directory, Peer};
 use super::input::World;
 use super::settings::{RouteKind, Settings};
-use super::subject::Subject;
+use super::subject::{Subject, Transition};
 use crate::engine::route::{Outcome, StepKind};
 use crate::engine::state::State;
 use crate::finding::{FindingId, Severity};
@@ -105,18 +105,18 @@ fn written_onto(subject: &Subject, state: &State, manifest: &Value, world: &Worl
     let settings = Settings { via: Some(subject.via), route: RouteKind::Direct, ..subject.settings.clone() };
     let stored = subject.before.exists.then(|| Document::new(subject.stored.clone(), file));
     let manifest = Document::new(manifest.clone(), file);
-    let Subject { manifest, desired, settings, .. } =
-        Subject::new(subject.id().clone(), manifest, stored.as_ref(), &world.current, settings)?;
+    let Transition { manifest, desired, settings, .. } =
+        Transition::new(subject.id().clone(), manifest, stored.as_ref(), &world.current, settings)?;
     let current = Some(&*state.cluster).filter(|_| state.exists);
-    Ok(Subject {
+    Ok(subject.with_transition(Transition {
         rejections: admission::review(current, &desired, state.operator.release),
         coming: state.project(&desired),
         before: state.clone(),
         manifest,
         desired,
         settings,
-        ..subject.clone()
-    })
+        ..Transition::clone(subject)
+    }))
 }
 
 fn fields(cluster: &Cluster) -> Cluster {
