@@ -11,7 +11,7 @@ use crate::availability::keyspace::Keyspace;
 use crate::cluster::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::write::{self, MANAGER};
-use crate::object::{Id, Metadata, diff};
+use crate::object::{Id, Metadata, diff, ownership};
 use crate::plan::settings::Settings;
 use crate::plan::subject::Subject;
 use crate::snapshot::inventory::{Inventory, Kind};
@@ -37,6 +37,9 @@ pub struct Journal {
     pub desired: Value,
     /// The user's manifest, for handing the fields back to a server-side manager at the end.
     pub manifest: Option<Value>,
+    /// Who owned which fields at the start, for the same end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub managed_fields: Vec<Value>,
     /// What the object may be now: as we last saw it and, if a write may have gone through, as that made it.
     pub expected: Vec<Value>,
     /// What pods could inherit at the start.
@@ -76,6 +79,7 @@ impl Journal {
             start,
             desired: subject.target.body().clone(),
             manifest: (subject.manifest.value != subject.stored).then(|| subject.manifest.value.clone()),
+            managed_fields: ownership::entries(&subject.stored).map(|entry| entry.0.clone()).collect(),
             inheritable: subject.before.inheritable.clone(),
             old_templates: templates.collect(),
             grown_racks: BTreeSet::new(),

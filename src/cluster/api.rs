@@ -142,12 +142,6 @@ impl Api {
         }
     }
 
-    /// A forced server-side apply in another manager's name.
-    pub async fn apply_as(&self, manager: &str, address: Address, object: &Value) -> Result<Value, Error> {
-        let address = address.with("fieldManager", manager).with("force", "true");
-        self.send(Method::PATCH, "patch", &address, "application/apply-patch+yaml", Some(object)).await
-    }
-
     /// Deletes this very object, and not a later one of its name. One that is gone already is no error.
     pub async fn delete(&self, kind: Kind, object: &Value) -> Result<(), Error> {
         let address = Address::one(kind, object["metadata"]["namespace"].text(), object.name());

@@ -1,6 +1,8 @@
 //! The ScyllaCluster object: its fields, how two of them differ, and what a write makes of one.
 
 pub mod diff;
+pub mod injected;
+pub mod ownership;
 pub mod path;
 pub mod spec;
 pub mod write;

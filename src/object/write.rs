@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::injected::{self, HELM_RELEASE, Tool};
+use super::ownership::{self, Entry};
 use super::path::Path;
 use crate::json::{self, Lenient};
 
@@ -10,7 +12,6 @@ pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration
 /// The field manager of our own writes.
 pub const MANAGER: &str = "kubectl-scylla";
 
-const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 const SERVER_SET: [&str; 6] =
     ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
 
@@ -27,7 +28,7 @@ pub enum Via {
 }
 
 /// The field manager of `kubectl apply --server-side`, unless it is given another.
-const KUBECTL: &str = "kubectl";
+pub const KUBECTL: &str = "kubectl";
 
 /// Who writes the last-applied annotation. The two spell it differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ impl Via {
 
     /// How this object was written before; nothing for a plain manifest.
     pub fn read_off(stored: &Value) -> Option<Self> {
-        if let Some(recorded) = stored.annotation(LAST_APPLIED) {
+        if let Some(recorded) = stored.annotation(LAST_APPLIED).filter(|_| !has_outlived_its_writer(stored)) {
             let is_the_servers =
                 server_side_manager(stored) == Some(KUBECTL) && !recorded.contains(r#""metadata":{"annotations":"#);
             Some(if is_the_servers { Self::ServerSide } else { Self::ClientSide })
@@ -74,6 +75,46 @@ impl Via {
             Some(Self::ServerSide)
         }
     }
+
+    /// For an object that is not there yet: the way of the tool whose metadata its manifest has.
+    pub fn named_by(manifest: &Value) -> Option<Self> {
+        if manifest.annotation(LAST_APPLIED).is_some() {
+            return None;
+        }
+        let sync_options = manifest.annotation("argocd.argoproj.io/sync-options").unwrap_or_default();
+        match Tool::of(manifest)? {
+            Tool::Helm | Tool::FluxHelm => Some(Self::Helm),
+            Tool::FluxKustomize => Some(Self::ServerSide),
+            Tool::ArgoCd if sync_options.contains("ServerSideApply=true") => Some(Self::ServerSide),
+            Tool::ArgoCd | Tool::ApplySet => None,
+        }
+    }
+}
+
+/// Helm, and Argo CD's server-side sync, leave the last-applied annotation of an earlier writer as they find it.
+fn has_outlived_its_writer(stored: &Value) -> bool {
+    let Some(recorder) = ownership::entries(stored).find(|entry| entry.owns(&last_applied_path())) else {
+        return false;
+    };
+    let ignores_it = |entry: &Entry| entry.is_helm() || (entry.is_argo() && entry.is_server_side());
+    ownership::entries(stored).filter(ignores_it).any(|entry| entry.time() > recorder.time())
+}
+
+/// The manifest as its writer puts it in the last-applied annotation: Argo CD adds its keys before it applies.
+pub fn as_recorded(stored: &Value, manifest: &Value, via: Via) -> Value {
+    // A plain manifest stands for its own record.
+    let earlier = if came_from_a_cluster(stored) { last_applied(stored).unwrap_or_default() } else { stored.clone() };
+    let mut recorded = manifest.clone();
+    for injected in injected::find(stored, manifest, via) {
+        if injected.is_in(&earlier) {
+            injected.add_to(&mut recorded);
+        }
+    }
+    recorded
+}
+
+fn last_applied(stored: &Value) -> Option<Value> {
+    serde_json::from_str(stored.annotation(LAST_APPLIED)?).ok()
 }
 
 pub fn came_from_a_cluster(object: &Value) -> bool {
@@ -96,19 +137,13 @@ pub fn last_applied_path() -> Path {
 
 /// The labels, annotations and spec that result from writing `manifest` over `stored`.
 ///
-/// A field that the manifest lacks goes only if the manifest's writer had set it.
+/// A field that the manifest lacks goes only if the manifest's writer had set it, and does not add it itself.
 pub fn merged(stored: &Value, manifest: &Value, via: Via) -> Value {
-    let (mut result, wanted) = (user_part(stored), user_part(manifest));
+    let (mut result, mut wanted) = (user_part(stored), user_part(manifest));
+    for injected in injected::find(stored, manifest, via) {
+        injected.add_to(&mut wanted);
+    }
     let mut owned = owned_part(stored, via);
-    for added_by_helm in [
-        Path::of("metadata.annotations").key(HELM_RELEASE),
-        Path::of("metadata.annotations").key("meta.helm.sh/release-namespace"),
-    ] {
-        added_by_helm.set(&mut owned, Value::Null);
-    }
-    if via == Via::Helm {
-        Path::of("metadata.labels").key("app.kubernetes.io/managed-by").set(&mut owned, Value::Null);
-    }
     if came_from_a_cluster(stored) {
         last_applied_path().set(&mut owned, Value::Null);
     }
@@ -123,7 +158,7 @@ pub fn ownership_is_known(stored: &Value) -> bool {
 
 /// The manager that applies this object server-side, if one does.
 pub fn server_side_manager(stored: &Value) -> Option<&str> {
-    writers(stored).find(|entry| entry["operation"] == "Apply").map(|entry| entry["manager"].text())
+    writers(stored).find(|entry| entry.is_server_side()).map(Entry::manager)
 }
 
 /// The labels, annotations and spec.
@@ -131,15 +166,9 @@ pub fn user_part(object: &Value) -> Value {
     json!({"metadata": super::Metadata::of(object), "spec": object["spec"]})
 }
 
-/// The managed-field entries of whoever writes the whole manifest. Only they own the immutable datacenter name.
-fn writers(stored: &Value) -> impl Iterator<Item = &Value> {
-    let entries = stored["metadata"]["managedFields"].items().iter();
-    let writes_it_all = move |entry: &Value| match stored["spec"]["datacenter"] {
-        // An object of another kind has no such field to tell them by.
-        Value::Null => entry["operation"] == "Apply" || entry["manager"] == "helm",
-        _ => !entry["fieldsV1"]["f:spec"]["f:datacenter"]["f:name"].is_null(),
-    };
-    entries.filter(move |entry| entry["manager"] == MANAGER || writes_it_all(entry))
+/// The managed-field entries of whoever writes the whole manifest.
+fn writers(stored: &Value) -> impl Iterator<Item = Entry<'_>> {
+    ownership::entries(stored).filter(|entry| entry.is_ours() || entry.writes_the_manifest(stored))
 }
 
 /// A tree with the keys that the manifest's writer set last time.
@@ -147,10 +176,10 @@ fn owned_part(stored: &Value, via: Via) -> Value {
     if !came_from_a_cluster(stored) {
         return user_part(stored);
     }
-    let recorded = stored.annotation(LAST_APPLIED).and_then(|text| serde_json::from_str::<Value>(text).ok());
-    let recorded = recorded.filter(|recorded| recorded["spec"].is_object()).map(|recorded| user_part(&recorded));
+    let recorded =
+        last_applied(stored).filter(|recorded| recorded["spec"].is_object()).map(|recorded| user_part(&recorded));
     let mut managed = Map::new();
-    writers(stored).for_each(|entry| add_keys(&mut managed, &entry["fieldsV1"]));
+    writers(stored).for_each(|entry| add_keys(&mut managed, entry.fields()));
     match recorded {
         Some(recorded) if via == Via::ClientSide || managed.is_empty() => recorded,
 

@@ -33,7 +33,7 @@ pub struct ConfigSubject {
     /// Its labels, annotations and spec after the write.
     pub desired: Value,
     pub release: Release,
-    via: Via,
+    pub via: Via,
     settings: Settings,
     rejections: Vec<Rejection>,
     assumptions: Vec<Assumption>,
@@ -105,7 +105,8 @@ impl ConfigSubject {
         let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
         object["metadata"]["name"] = self.manifest.name().into();
         if let Some(recorder) = self.via.recorder(&self.stored) {
-            write::last_applied_path().set(&mut object, recorder.record(&self.manifest.value, "").into());
+            let recorded = write::as_recorded(&self.stored, &self.manifest.value, self.via);
+            write::last_applied_path().set(&mut object, recorder.record(&recorded, "").into());
         }
         object
     }

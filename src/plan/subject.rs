@@ -21,7 +21,7 @@ use crate::json::Lenient;
 use crate::manifest::{Document, Error, Location};
 use crate::object::path::Path;
 use crate::object::write::{self, LAST_APPLIED, Recorder, Via};
-use crate::object::{Cluster, Id};
+use crate::object::{Cluster, Id, injected};
 use crate::operator::Operator;
 use crate::operator::admission::{self, Rejection};
 use crate::operator::release::{Behaviour, NEWEST, Release};
@@ -72,8 +72,12 @@ impl Transition {
             .map_err(|cause| Error::at(manifest.location(), cause))?;
         let release = operator.release;
         let stored = current.map_or(Value::Null, |current| current.value.clone());
-        let via = via(&stored, &settings, release, &mut assumptions);
+        let via = via(&stored, &manifest.value, &settings, release, &mut assumptions);
         let recorder = via.recorder(&stored);
+        let recorded = write::as_recorded(&stored, &manifest.value, via);
+        if let Some(note) = injected::note(&stored, &manifest.value, via) {
+            assumptions.push(Assumption::new(AssumptionId::ForeignMetadata, note));
+        }
 
         let clean = write::without_server_fields(&manifest.value);
         require_whole(&manifest)?;
@@ -95,7 +99,7 @@ impl Transition {
             && desired.spec.pod_metadata.annotations.as_ref().is_none_or(|own| own.is_empty());
         match recorder {
             // All of the file is recorded, even the `status: {}` that a generator left in it.
-            Some(recorder) if !is_its_own_export => desired = desired.recording(&manifest.value, recorder),
+            Some(recorder) if !is_its_own_export => desired = desired.recording(&recorded, recorder),
             Some(_) if pods_inherit => assumptions.push(Assumption::new(AssumptionId::UnchangedExport, "The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.")),
             _ => {}
         }
@@ -123,7 +127,7 @@ impl Transition {
         let desired = Arc::new(desired);
         let target = match recorder.is_none() && stored.annotation(LAST_APPLIED).is_some() && desired != before.cluster
         {
-            true => Arc::new(desired.recording(&manifest.value, Recorder::Kubectl)),
+            true => Arc::new(desired.recording(&recorded, Recorder::Kubectl)),
             false => desired.clone(),
         };
         let coming = before.project(&desired);
@@ -421,7 +425,21 @@ pub fn operator(
     Ok(Operator { release, image: snapshot::sidecar_image(objects) })
 }
 
-fn via(stored: &Value, settings: &Settings, release: Release, assumptions: &mut Vec<Assumption>) -> Via {
+fn via(
+    stored: &Value,
+    manifest: &Value,
+    settings: &Settings,
+    release: Release,
+    assumptions: &mut Vec<Assumption>,
+) -> Via {
+    if stored.is_null()
+        && settings.via.is_none()
+        && let Some(via) = Via::named_by(manifest)
+    {
+        let note = "Written as by the tool whose metadata the manifest has, and not client-side (set it with --via).";
+        assumptions.push(Assumption::new(AssumptionId::WriteMethod, note));
+        return via;
+    }
     let (via, note) = match (settings.via, Via::read_off(stored)) {
         (Some(Via::ServerSide), Some(Via::ClientSide)) if write::server_side_manager(stored).is_none() => (
             Via::ServerSide,

@@ -10,6 +10,7 @@ mod dead_ends;
 mod distribution;
 mod docs;
 mod incidents;
+mod injected;
 mod limits;
 mod live_state;
 mod observed;

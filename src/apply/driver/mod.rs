@@ -192,9 +192,7 @@ impl Driver<'_> {
         };
         match decision {
             Decision::Done => {
-                if let Some(manifest) = &self.job.journal.manifest {
-                    hand_back::hand_back(self.api, &self.id, &view.stored, manifest).await?;
-                }
+                hand_back::of_cluster(self.api, &self.id, &view.stored, &self.job.journal).await?;
                 Ok(Some(Stop::Done))
             }
             Decision::Refuse(refusal) => {

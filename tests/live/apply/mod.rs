@@ -3,8 +3,10 @@
 mod aborts;
 mod control;
 mod crashes;
+mod deployers;
 mod faults;
 mod fleet;
+mod next_writer;
 mod orphans;
 mod routes;
 mod snapshots;
