@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kube::config::{AuthInfo, Config, KubeConfigOptions, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext};
+use kube::config::{AuthInfo, Cluster, Config, Kubeconfig};
 
 use super::api::Api;
+use super::client::{proxy, tls};
 use super::{Error, with_causes};
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -76,7 +77,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 
 fn broken(error: impl std::error::Error) -> Error {
     // The parser goes on to quote the lines around the fault, which may hold a token.
-    Error::Kubeconfig(with_causes(&error).lines().next().unwrap_or_default().to_owned())
+    Error::Kubeconfig(with_causes(&error).lines().next().unwrap_or_default().trim_end().to_owned())
 }
 
 impl Connection {
@@ -86,8 +87,8 @@ impl Connection {
         let names_a_cluster =
             self.server.is_some() || self.context.is_some() || self.cluster.is_some() || self.user.is_some();
         let (mut config, context) = match self.kubeconfig()? {
-            Some(kubeconfig) => self.configure(kubeconfig).await?,
-            None if names_a_cluster => self.configure(Kubeconfig::default()).await?,
+            Some(kubeconfig) => self.configure(kubeconfig)?,
+            None if names_a_cluster => self.configure(Kubeconfig::default())?,
             None if is_in_a_pod => (Config::incluster().map_err(broken)?, "(in-cluster)".to_owned()),
             None => {
                 return Err(Error::Kubeconfig(
@@ -133,7 +134,7 @@ impl Connection {
     }
 
     /// Reduces the kubeconfig to the one cluster and user that are meant, with the flags laid over them.
-    async fn configure(&self, all: Kubeconfig) -> Result<(Config, String), Error> {
+    fn configure(&self, all: Kubeconfig) -> Result<(Config, String), Error> {
         fn find<T: Clone + Default>(
             what: &str,
             name: Option<&str>,
@@ -144,7 +145,7 @@ impl Connection {
             found.ok_or_else(|| Error::Kubeconfig(format!("it has no {what} {name:?}")))
         }
         let name = self.context.clone().or(all.current_context);
-        let mut context =
+        let context =
             find("context", name.as_deref(), all.contexts.into_iter().map(|entry| (entry.name, entry.context)))?;
         let cluster_name = self.cluster.as_deref().or(Some(&context.cluster));
         let mut cluster =
@@ -161,22 +162,14 @@ impl Connection {
             cluster.insecure_skip_tls_verify = None;
         }
         cluster.insecure_skip_tls_verify = self.insecure_skip_tls_verify.or(cluster.insecure_skip_tls_verify);
-        match &mut cluster.server {
-            None => return Err(Error::Kubeconfig("it names no server; choose a context with --context".into())),
-            Some(server) if !server.contains("://") => server.insert_str(0, "https://"),
-            Some(_) => {}
+        let mut config = config_of(&cluster)?;
+        if let Some(plugin) = user.exec.as_mut().filter(|plugin| plugin.provide_cluster_info) {
+            plugin.cluster = Some((&cluster).try_into().map_err(broken)?);
         }
-
-        let chosen = || "chosen".to_owned();
-        (context.cluster, context.user) = (chosen(), Some(chosen()));
-        let reduced = Kubeconfig {
-            current_context: Some(chosen()),
-            contexts: vec![NamedContext { name: chosen(), context: Some(context), ..Default::default() }],
-            clusters: vec![NamedCluster { name: chosen(), cluster: Some(cluster), ..Default::default() }],
-            auth_infos: vec![NamedAuthInfo { name: chosen(), auth_info: Some(user), ..Default::default() }],
-            ..Default::default()
-        };
-        let config = Config::from_custom_kubeconfig(reduced, &KubeConfigOptions::default()).await.map_err(broken)?;
+        config.auth_info = user;
+        if let Some(namespace) = context.namespace.filter(|namespace| !namespace.is_empty()) {
+            config.default_namespace = namespace;
+        }
         Ok((config, name.unwrap_or("(none)".into())))
     }
 
@@ -197,4 +190,35 @@ impl Connection {
             user.impersonate_groups = Some(self.as_group.clone()).filter(|groups| !groups.is_empty());
         }
     }
+}
+
+/// How to reach a cluster. kube would work it out too, but chooses the proxy by other rules than kubectl's.
+fn config_of(cluster: &Cluster) -> Result<Config, Error> {
+    let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
+    let url = |text: String, usual_scheme: &str| {
+        let whole = if text.contains("://") { text } else { format!("{usual_scheme}://{text}") };
+        whole.parse::<http::Uri>()
+    };
+    let Some(server) = given(&cluster.server) else {
+        return Err(Error::Kubeconfig("it names no server; choose a context with --context".into()));
+    };
+    let server = url(server, "https").map_err(|error| Error::Kubeconfig(format!("the server is no URL: {error}")))?;
+    let mut config = Config::new(server);
+
+    let proxy = given(&cluster.proxy_url)
+        .or_else(|| proxy::from_environment(&config.cluster_url, |name| std::env::var(name).ok()));
+    if let Some(proxy) = proxy {
+        let proxy = url(proxy, "http").map_err(|error| Error::Kubeconfig(format!("the proxy is no URL: {error}")))?;
+        config.proxy_url = Some(proxy);
+    }
+
+    let what = "certificate authority";
+    let (data, file) = (cluster.certificate_authority_data.as_deref(), cluster.certificate_authority.as_deref());
+    if let Some(pem) = tls::load(what, data, file).map_err(broken)? {
+        config.root_cert =
+            Some(tls::certificates(what, &pem).map_err(broken)?.iter().map(|der| der.to_vec()).collect());
+    }
+    config.accept_invalid_certs = cluster.insecure_skip_tls_verify == Some(true);
+    config.tls_server_name = given(&cluster.tls_server_name);
+    Ok(config)
 }

@@ -5,6 +5,7 @@ mod apply;
 mod common;
 mod completion;
 mod connection;
+mod credentials;
 mod disruption;
 mod incidents;
 mod permissions;

@@ -32,6 +32,8 @@ fn the_operators_config_is_written_and_its_status_waited_for() {
     let expected =
         edited(&before, |object| object["spec"]["scyllaUtilsImage"] = config["spec"]["scyllaUtilsImage"].clone());
     assert_eq!(bench.ns.get("ScyllaOperatorConfig", "cluster")["spec"], expected["spec"]);
+    let next = edited(&config, |next| next["spec"]["scyllaUtilsImage"] = "docker.io/scylladb/scylla:6.2.4".into());
+    support::kubectl(&bench.ns.admin, "apply --server-side --dry-run=server", &next);
 
     support::run(&bench.ns.admin, "hold -A").exits(0);
     bench.assert_held();

@@ -105,3 +105,29 @@ fn a_missing_permission_is_found_before_the_first_write() {
     support::run_with(&user, APPLY, &bench.with(new_seeds)).exits(1).says("create leases");
     assert!(!user.requests().iter().any(|request| request.is_write()));
 }
+
+#[test]
+fn a_long_apply_outlives_its_first_token() {
+    let bench = Bench::new(&[("a", 3)]);
+    let successor = bench.ns.user(&documented_roles("apply.yaml"));
+    let kubeconfig_of =
+        |user: &User| serde_yaml::from_str::<Value>(&std::fs::read_to_string(&user.kubeconfig).unwrap()).unwrap();
+    let version = "client.authentication.k8s.io/v1";
+    let hand_out = |user: &User| {
+        let token = &kubeconfig_of(user)["users"][0]["user"]["token"];
+        bench.user.write_file("credential", &json!({"apiVersion": version, "status": {"token": token}}));
+    };
+    hand_out(&bench.user);
+    let exec = json!({"apiVersion": version, "command": "cat", "args": ["credential"], "interactiveMode": "Never"});
+    let with_plugin = edited(&kubeconfig_of(&bench.user), |config| config["users"][0]["user"] = json!({"exec": exec}));
+    bench.user.write_file("with-plugin", &with_plugin);
+
+    // The API server goes on trusting a token for ten seconds after its account is gone.
+    let mut run = bench.start(&bench.with(more_memory), "--kubeconfig with-plugin --soak 6s");
+    run.wait_for("soaking");
+    hand_out(&successor);
+    bench.ns.delete("ServiceAccount", bench.user.name.rsplit(':').next().unwrap());
+    run.finish().exits(0);
+    assert!(successor.requests().iter().any(|request| request.is_write()));
+    bench.assert_settled();
+}
