@@ -12,6 +12,7 @@ mod operator_upgrade;
 mod orphans;
 mod placement;
 mod quorum;
+mod resizes;
 mod resources;
 mod restart_budget;
 mod restarts;
@@ -96,6 +97,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     placement::unschedulable,
     placement::moved_racks,
     scaling::below_replication,
+    scaling::dip_below_replication,
     scaling::stranded_tablets,
     scaling::deleted_volumes,
     scaling::reused_seats,

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::resizes::{Resize, racks_in_use, resizes};
 use super::{Context, claim_name, resources, started_racks};
 use crate::availability::database::{Database, Demand};
 use crate::availability::keyspace::{Distribution, Replication};
-use crate::availability::replicas::{Datacenter, RackCount};
+use crate::availability::replicas::Datacenter;
 use crate::engine::route::StepKind;
 use crate::finding::{Finding, FindingId};
 use crate::json::Lenient;
@@ -20,63 +21,104 @@ fn pods_of<'a>(context: &Context<'a>, kind: StepKind) -> impl Iterator<Item = &'
     context.route.steps_of(kind).filter_map(|step| step.pod.as_deref())
 }
 
-pub fn below_replication(context: &Context) -> Vec<Finding> {
-    let (before, after) = (context.before().census(None), context.route.end.census(None));
-    if after.nodes() >= before.nodes() {
-        return Vec::new();
+/// Keyspaces that have more replicas than there are nodes for them.
+struct Shortfall<'a> {
+    nodes: u32,
+    factor: u32,
+    demands: Vec<&'a Demand>,
+}
+
+impl Shortfall<'_> {
+    /// As in `2 nodes for the 3 replicas of shop`.
+    fn describe(&self) -> String {
+        let named = self.demands.iter().filter(|demand| demand.subject().is_some());
+        let keyspaces: BTreeSet<_> = named.flat_map(|demand| &demand.keyspaces).collect();
+        let of = if keyspaces.is_empty() { String::new() } else { format!(" of {}", words::list(&keyspaces)) };
+        format!("{} for the {} replicas{of}", words::count(self.nodes as usize, "node"), self.factor)
     }
-    let database = context.database;
-    let elsewhere = database.peers.iter().map(Datacenter::nodes).chain(database.unseen(&after).into_values());
+}
+
+fn shortfalls<'a>(database: &'a Database, census: &Datacenter) -> Vec<Shortfall<'a>> {
+    let elsewhere = database.peers.iter().map(Datacenter::nodes).chain(database.unseen(census).into_values());
     let elsewhere = elsewhere.fold(0, u32::saturating_add);
-    let mut keyspaces_by_shortfall = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut groups = BTreeMap::<_, Vec<&Demand>>::new();
     for demand in &database.demands {
         let spans_datacenters = matches!(demand.replication, Replication::Simple(_));
-        let nodes = after.nodes().saturating_add(if spans_datacenters { elsewhere } else { 0 });
-        let factor = demand.replication.factor_in(&after.name).replicas();
+        let nodes = census.nodes().saturating_add(if spans_datacenters { elsewhere } else { 0 });
+        let factor = demand.replication.factor_in(&census.name).replicas();
         if nodes < factor {
-            let named = demand.keyspaces.iter().filter(|_| demand.subject().is_some());
-            keyspaces_by_shortfall.entry((nodes, factor)).or_default().extend(named);
+            groups.entry((nodes, factor)).or_default().push(demand);
         }
     }
-    let finding = |((nodes, factor), keyspaces): ((u32, u32), BTreeSet<&String>)| {
-        let of = if keyspaces.is_empty() { String::new() } else { format!(" of {}", words::list(&keyspaces)) };
+    groups.into_iter().map(|((nodes, factor), demands)| Shortfall { nodes, factor, demands }).collect()
+}
+
+pub fn below_replication(context: &Context) -> Vec<Finding> {
+    let end = context.route.end.census(None);
+    if end.nodes() >= context.before().census(None).nodes() {
+        return Vec::new();
+    }
+    let finding = |shortfall: Shortfall| {
+        let Shortfall { nodes, factor, .. } = shortfall;
         let message = format!(
-            "This leaves {} for the {factor} replicas{of}. ScyllaDB may refuse or abort the decommission; if it does not, quorum is still counted from {factor}.",
-            words::count(nodes as usize, "node")
+            "This leaves {}. ScyllaDB may refuse or abort the decommission; if it does not, quorum is still counted from {factor}.",
+            shortfall.describe()
         );
         let remedy = format!("Keep the nodes, or first lower the replication to {nodes} with ALTER KEYSPACE.");
         Finding::new(FindingId::BelowReplicationFactor, message, remedy)
     };
-    keyspaces_by_shortfall.into_iter().map(finding).collect()
+    shortfalls(context.database, &end).into_iter().map(finding).collect()
+}
+
+/// The operator scales racks in the order of their list, so one may shrink before the next grows.
+pub fn dip_below_replication(context: &Context) -> Vec<Finding> {
+    let Some(lowest) = resizes(context).min_by_key(|resize| resize.after.nodes()) else { return Vec::new() };
+    let nodes_at_rest = context.before().census(None).nodes().min(context.route.end.census(None).nodes());
+    if lowest.after.nodes() >= nodes_at_rest {
+        return Vec::new();
+    }
+    let finding = |shortfall: Shortfall| {
+        let tablets = if shortfall.demands.iter().any(|demand| resources::may_have_tablets(context, demand)) {
+            "If any keyspace uses tablets, ScyllaDB refuses that, and the operator never gets to the new nodes. Otherwise"
+        } else {
+            "ScyllaDB may refuse or abort that; if it does not,"
+        };
+        let message = format!(
+            "{} is decommissioned before the new nodes join, which leaves {}. {tablets} quorum is still counted from {} meanwhile.",
+            lowest.step.pod.as_deref().unwrap_or_default(),
+            shortfall.describe(),
+            shortfall.factor
+        );
+        let remedy =
+            "Add the new nodes first, in a change of their own. `kubectl scylla apply --safe` takes that order.";
+        Finding::new(FindingId::BelowReplicationFactor, message, remedy)
+    };
+    shortfalls(context.database, &lowest.after).into_iter().map(finding).collect()
 }
 
 /// Keyspaces that are known to use tablets stop the route. This is for those that nothing is known of.
 pub fn stranded_tablets(context: &Context) -> Vec<Finding> {
-    let Some(last) = context.route.steps_of(StepKind::Decommission).last() else { return Vec::new() };
-    let mut census = context.route.end.census(None);
-    let unknown = context.database.demands.iter().filter(|demand| {
-        resources::may_have_tablets(context, demand)
-            && demand.replication.factor_in(&census.name).replicas() <= census.nodes()
-    });
-    let as_tablets =
-        unknown.map(|demand| Arc::new(Demand { distribution: Distribution::Tablets, ..(**demand).clone() }));
-    let database = Database { demands: as_tablets.collect(), ..Database::default() };
-
-    // The census before the last decommission, in which a rack that goes has one node.
-    let rack = last.rack.clone().unwrap_or_default();
-    if census.racks.iter().any(|count| count.name == rack && count.nodes > 0) {
-        return Vec::new();
-    }
-    census.racks.retain(|count| count.name != rack);
-    census.racks.push(RackCount { name: rack.clone(), nodes: 1, down: 0 });
-    let finding = |_| {
-        let message = format!(
-            "If any keyspace uses tablets, ScyllaDB refuses to decommission the last node of rack {rack}: another rack would get two of its replicas."
-        );
-        let remedy = "Pass --schema to tell. With tablets, first add the rack that takes its place.";
-        Finding::new(FindingId::BelowReplicationFactor, message, remedy)
+    let strands_tablets = |resize: &Resize| {
+        // Too few nodes are a finding of their own.
+        let unknown = context.database.demands.iter().filter(|demand| {
+            resources::may_have_tablets(context, demand)
+                && demand.replication.factor_in(&resize.after.name).replicas() <= resize.after.nodes()
+        });
+        let as_tablets =
+            unknown.map(|demand| Arc::new(Demand { distribution: Distribution::Tablets, ..(**demand).clone() }));
+        let database = Database { demands: as_tablets.collect(), ..Database::default() };
+        database.stranded_tablets(&resize.before, resize.rack).is_some()
     };
-    database.stranded_tablets(&census, &rack).map(finding).into_iter().collect()
+    let empties_a_rack = |resize: &Resize| {
+        resize.step.action == StepKind::Decommission && racks_in_use(&resize.after) < racks_in_use(&resize.before)
+    };
+    let Some(refused) = resizes(context).filter(empties_a_rack).find(strands_tablets) else { return Vec::new() };
+    let message = format!(
+        "If any keyspace uses tablets, ScyllaDB refuses to decommission the last node of rack {}: another rack would get two of its replicas.",
+        refused.rack
+    );
+    let remedy = "Pass --schema to tell. With tablets, first add the rack that takes its place.";
+    vec![Finding::new(FindingId::BelowReplicationFactor, message, remedy)]
 }
 
 pub fn deleted_volumes(context: &Context) -> Vec<Finding> {

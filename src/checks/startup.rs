@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::resizes::{racks_in_use, resizes};
 use super::{Context, arguments, resources};
 use crate::availability::keyspace::{Distribution, Factor};
 use crate::finding::{Finding, FindingId, Severity};
@@ -122,10 +123,17 @@ pub fn rack_validity(context: &Context) -> Vec<Finding> {
     let Some(rack) = populated(desired).find(|rack| Startup::coming(context, rack).wants_valid_racks()) else {
         return Vec::new();
     };
-    let racks = populated(desired).count();
+    let mut racks = populated(desired).count();
     let Some(former) = Startup::former(context, rack) else { return Vec::new() };
-    if former.wants_valid_racks() && racks == populated(before).count() {
-        return Vec::new();
+    let mut when = "";
+    if racks == populated(before).count() {
+        // While one rack takes the place of another, there is one more or one less.
+        let mut on_the_way = resizes(context).map(|resize| (racks_in_use(&resize.before), racks_in_use(&resize.after)));
+        match on_the_way.find(|&(from, to)| from == racks && to != racks) {
+            Some((_, passing)) => (racks, when) = (passing, " on the way"),
+            None if former.wants_valid_racks() => return Vec::new(),
+            None => {}
+        }
     }
     let finding = context.database.demands.iter().filter_map(|demand| {
         let Factor::Count(replicas @ 2..) = demand.replication.factor_in(&desired.spec.datacenter.name) else { return None };
@@ -136,7 +144,7 @@ pub fn rack_validity(context: &Context) -> Vec<Finding> {
             _ => return None,
         };
         let message = format!(
-            "RF-rack validity is enforced, and {keyspaces} would have {replicas} replicas in {}. Nodes refuse to start then, and from ScyllaDB 2026.1 the change of racks is refused.",
+            "RF-rack validity is enforced, and {keyspaces} would have {replicas} replicas in {}{when}. Nodes refuse to start then, and from ScyllaDB 2026.1 the change of racks is refused.",
             words::count(racks, "rack")
         );
         Some(Finding::new(FindingId::RfRackInvalid, message, FindingId::RfRackInvalid.advice()).with_severity(severity))

@@ -19,6 +19,7 @@ mod orphans;
 mod policy;
 mod project;
 mod quorum;
+mod resizes;
 mod revisions;
 mod shell;
 mod snapshots;

@@ -73,7 +73,7 @@ fn assert_scenario(folder: &str, arguments: &str) {
         };
         let command = format!("$ kubectl scylla plan {arguments} -o {format}");
         assert_snapshot(
-            &format!("{}-{format}", folder.trim_start_matches("incidents/")),
+            &format!("{}-{format}", folder.rsplit('/').next().unwrap()),
             &format!(
                 "{command} --route direct\n{direct}[exit {direct_status}]\n\n\
                  {command} --route safe\n{safe}[exit {safe_status}]\n"
@@ -104,6 +104,7 @@ fn incidents() {
 #[test]
 fn other_scenarios() {
     assert_scenario("founding", &format!("{CHANGE} --rf 3 --diff"));
+    assert_scenario("cases/move-member-between-racks", &format!("{CHANGE} --via server-side --rf 3"));
     assert_scenario("habits", "-f as-written.yaml --current clean.yaml --via server-side");
     assert_scenario("operator-config", CHANGE);
     assert_scenario("ready-is-not-up", CHANGE);
