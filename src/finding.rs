@@ -182,7 +182,7 @@ registry! {
         "The operator is newer than any that this plugin knows, and is planned as the newest known."
         "Upgrade the plugin.";
     UnsupportedKind "unsupported-kind" Error
-        "The input has a ScyllaDBDatacenter, a ScyllaDBCluster, or an object of Flux or Argo CD that patches a ScyllaCluster. Those cannot be planned. The command fails unless this is allowed."
+        "The input has a ScyllaDBDatacenter, a ScyllaDBCluster, an object of Flux or Argo CD that may patch a ScyllaCluster, or a release of the scylla chart that is not known to be unchanged. Those cannot be planned. The command fails unless this is allowed."
         "Review those objects by hand, and pass `--allow unsupported-kind` to plan the rest.";
     RepeatedRollout "repeated-rollout" Warning
         "An Alternator change reaches the pod template in two parts, and the first rack may be restarted once for each."
@@ -248,7 +248,7 @@ registry! {
         "The operator's support matrix does not list this ScyllaDB release. It is a warning only where an operator upgrade ends the support."
         "Upgrade ScyllaDB to a release that both operators list.";
     BelowReplicationFactor "below-replication-factor" Warning
-        "A scale-down leaves fewer nodes than a keyspace has replicas; ScyllaDB's own keyspaces count too. The decommission may fail, or else the data is left with fewer copies than quorum is counted from."
+        "A scale-down leaves fewer nodes than a keyspace has replicas, at the end or on the way; ScyllaDB's own keyspaces count too. The decommission may fail, or else the data is left with fewer copies than quorum is counted from."
         "Lower the keyspace's replication factor first, or keep the nodes.";
     VolumesDeleted "volumes-deleted" Info
         "The operator deletes the volume claim of each node that it decommissions. The volume's reclaim policy decides whether the data goes with it."

@@ -40,7 +40,7 @@ impl Current {
             }
         }
         let is_a_list =
-            |path: &PathBuf| path.is_file() && manifest::read_text(path).is_ok_and(|text| text.contains("items"));
+            |path: &PathBuf| path.is_file() && manifest::read_text(path).is_ok_and(|text| manifest::has_a_list(&text));
         let is_plainly_empty = documents.is_empty() && paths.iter().all(|path| path == "/dev/null" || is_a_list(path));
         Ok(Self {
             documents,

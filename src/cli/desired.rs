@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::configuration::Configuration;
 use super::current::{Current, Provenance};
-use super::{Error, complain, past};
-use crate::finding::FindingId;
-use crate::manifest::{self, Depth, Document, Source};
-use crate::object::Id;
+use super::unplannable::{self, Past};
+use super::{Error, past};
+use crate::manifest::gitops::Tree;
+use crate::manifest::{Depth, Source};
 use crate::plan::sorting::{self, Sorted};
 use crate::words;
 
@@ -60,12 +60,26 @@ impl Desired {
             Some(&source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
             None => Default::default(),
         };
-        let is_removed = |old: &&Document| !desired.unsupported.iter().any(|kept| kept.may_be(old));
-        for old in past.iter().filter(|old| sorting::is_unsupported(old)).filter(is_removed) {
-            refuse_unless_allowed(old, "was removed, and that cannot be planned", configuration)
-                .map_err(|error| Error::Usage(error.to_string()))?;
-        }
+        let sources: Vec<_> = self.sources().collect();
+        let trees = || Ok((Tree::of_revision(&sources, reference)?, Tree::of_work_tree(&sources)));
+        unplannable::refuse_changes(&Past { documents: &past, is_pruned: true }, &desired, trees, configuration)?;
         Ok((desired, Current { documents: past, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } }))
+    }
+
+    /// Refuses what may change a database unseen. `current` has the paths of `--current`, or none for a live cluster.
+    pub fn refuse_unplannable(
+        &self,
+        desired: &Sorted,
+        current: &[PathBuf],
+        past: &Past,
+        configuration: &Configuration,
+    ) -> Result<(), Error> {
+        let tree = Tree::of_folders(&self.sources().collect::<Vec<_>>());
+        if current.is_empty() {
+            return unplannable::refuse_releases(desired, tree, configuration);
+        }
+        let current: Vec<_> = current.iter().map(|path| Source::Files(path, self.depth())).collect();
+        unplannable::refuse_changes(past, desired, || Ok((Tree::of_folders(&current), tree)), configuration)
     }
 
     pub fn lacks_clusters(&self) -> String {
@@ -81,26 +95,6 @@ impl Desired {
 fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configuration) -> Result<Sorted, Error> {
     let documents: Vec<_> = sources.map(Source::load).collect::<Result<_, _>>()?;
     let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
-    for document in &sorted.unsupported {
-        let why = if sorting::patches_a_cluster(document) {
-            "patches a ScyllaCluster as it is deployed, which cannot be planned"
-        } else {
-            "cannot be planned, only ScyllaClusters can"
-        };
-        refuse_unless_allowed(document, why, configuration)?;
-    }
+    unplannable::refuse_present(&sorted, configuration)?;
     Ok(sorted)
-}
-
-/// Input that we cannot plan is an error, so that it never passes a gate unseen.
-fn refuse_unless_allowed(document: &Document, why: &str, configuration: &Configuration) -> Result<(), manifest::Error> {
-    let cause = format!("{} {} {why}", document.kind(), document.name());
-    if !configuration.allows(&Id::of(&document.value), FindingId::UnsupportedKind) {
-        return Err(manifest::Error::at(
-            document.location(),
-            format!("{cause}; to plan the rest, pass --allow unsupported-kind"),
-        ));
-    }
-    complain("warning", &format!("{}: {cause}", document.location()));
-    Ok(())
 }

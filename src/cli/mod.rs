@@ -18,6 +18,7 @@ mod selection;
 mod sources;
 mod stage_files;
 mod status;
+mod unplannable;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;

@@ -1,11 +1,11 @@
 //! The current side for `--current-ref`: what the desired manifests were at a git revision.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::Error;
-use crate::manifest::{self, Cause, Document, Source, Tracking};
+use crate::manifest::{self, Bases, Cause, Document, Source, Tracking};
 use crate::object::KIND;
 use crate::words;
 
@@ -29,15 +29,34 @@ pub fn trace_newcomers(
     }
     let moves = source.moves_since(reference, &newcomers)?;
     let (mut origins, mut untracked) = (Vec::new(), BTreeSet::new());
+    let mut bases_by_overlay = BTreeMap::new();
     for cluster in newcomers {
         let file = cluster.location().file;
-        match origin(cluster, &moves.departed)? {
-            Some(old) => origins.push((old, former_place(old, cluster))),
-            None => match manifest::tracking(Path::new(&*file)) {
-                Tracking::Tracked => {}
-                Tracking::Untracked => drop(untracked.insert(file)),
-                Tracking::Ignored => return Err(manifest::Error::at(cluster.location(), IGNORED).into()),
-            },
+        if let Some(old) = origin(cluster, &moves.departed)? {
+            origins.push((old, former_place(old, cluster)));
+            continue;
+        }
+        if is_built(cluster) {
+            if !bases_by_overlay.contains_key(&file) {
+                bases_by_overlay.insert(file.clone(), Bases::of(Path::new(&*file), reference)?);
+            }
+            let Bases { below, above } = &bases_by_overlay[&file];
+            if let Some(old) = below.iter().chain(above).find(|old| old.may_be(cluster)) {
+                add_once(past, old);
+                continue;
+            }
+        }
+        match manifest::tracking(Path::new(&*file)) {
+            Tracking::Tracked => {}
+            Tracking::Untracked => drop(untracked.insert(file)),
+            Tracking::Ignored => return Err(manifest::Error::at(cluster.location(), IGNORED).into()),
+        }
+    }
+    // A base's cluster that none of its new overlays builds under that name is removed.
+    for old in bases_by_overlay.values().flat_map(|bases| &bases.below) {
+        let is_an_overlays = |new: &&Document| is_built(new) && !is_in_the_same_file(old, new);
+        if !moves.arrived.iter().filter(is_an_overlays).any(|new| new.may_be(old)) {
+            add_once(past, old);
         }
     }
     past.extend(origins.iter().map(|&(old, _)| old.clone()));
@@ -55,6 +74,16 @@ pub fn trace_newcomers(
 
 const IGNORED: &str =
     "git ignores this file, so it has no earlier version; render that as well, and pass it with --current";
+
+fn add_once(past: &mut Vec<Document>, old: &Document) {
+    if !past.iter().any(|other| other.may_be(old)) {
+        past.push(old.clone());
+    }
+}
+
+fn is_in_the_same_file(old: &Document, new: &Document) -> bool {
+    old.location().file.ends_with(&format!(":{}", new.location().file))
+}
 
 fn is_built(document: &Document) -> bool {
     document.location().line == 0

@@ -9,6 +9,7 @@ use super::desired::Desired;
 use super::options::{ChangeOptions, DatabaseOptions};
 use super::output::Output;
 use super::sources::{self, Absent, Loaded};
+use super::unplannable::Past;
 use super::{Error, Exit, past, stage_files};
 use crate::cluster::connection::Connection;
 use crate::operator::release::Release;
@@ -145,14 +146,16 @@ impl Arguments {
         let is_large = |path: &PathBuf| path.metadata().is_ok_and(|about| about.is_dir() || about.len() > 16 << 10);
         let (desired, current) =
             if self.current.iter().any(is_large) { parallel::both(desired, current) } else { (desired(), current()) };
-        let desired = desired?;
+        let (desired, current) = (desired?, current?);
+        let past = Past { documents: &current.documents, is_pruned: self.prune };
+        self.desired.refuse_unplannable(&desired, &self.current, &past, configuration)?;
         let absent = if self.prune { Absent::Pruned } else { Absent::Kept };
         if desired.has_nothing_to_plan() && absent == Absent::Kept {
             Ok(Loaded::default())
         } else if self.current.is_empty() {
             sources::live(desired, absent, &connection.open().await?, connection, configuration).await
         } else {
-            sources::offline(desired, current?, absent, connection, configuration)
+            sources::offline(desired, current, absent, connection, configuration)
         }
     }
 

@@ -65,7 +65,7 @@ pub(super) fn manifests_in(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, 
 }
 
 /// A linked work tree is another copy of the same files.
-fn is_gits_own(entry: &DirEntry) -> bool {
+pub(super) fn is_gits_own(entry: &DirEntry) -> bool {
     let is_work_tree = || {
         std::fs::read_to_string(entry.path().join(".git"))
             .is_ok_and(|link| link.contains("/worktrees/") && !link.contains("/modules/"))

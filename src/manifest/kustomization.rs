@@ -75,26 +75,34 @@ pub(super) fn disagreeing<'a>(
 
 /// The ScyllaClusters in the local files that a kustomization includes, each with its file and as that has it.
 pub(super) fn clusters_of(file: &Path) -> Vec<(PathBuf, Document)> {
-    let (mut pending, mut seen, mut clusters) = (vec![file.to_owned()], BTreeSet::new(), Vec::new());
-    while let Some(path) = pending.pop() {
-        let file = file_in(&path).unwrap_or(path);
-        let real = file.canonicalize().unwrap_or_default();
-        if !file.is_file() || !seen.insert(real.clone()) {
-            continue;
-        }
-        if is_named(&file) {
-            let kustomization = read(&file);
-            let included = INCLUDES.iter().flat_map(|key| kustomization[key].items());
-            pending.extend(included.map(|path| file.with_file_name(path.text())));
-        } else if let Ok(documents) = read_text(&file).and_then(|text| parse_with(&text, "", Strays::Skip)) {
-            clusters.extend(
-                documents.into_iter().filter(|document| document.kind() == KIND).map(|cluster| (real.clone(), cluster)),
-            );
-        }
+    let mut clusters = Vec::new();
+    for file in reach(file).into_iter().filter(|file| !is_named(file)) {
+        let documents = read_text(&file).and_then(|text| parse_with(&text, "", Strays::Skip)).unwrap_or_default();
+        let own = documents.into_iter().filter(|document| document.kind() == KIND);
+        clusters.extend(own.map(|cluster| (file.clone(), cluster)));
     }
     clusters
 }
 
-fn read(file: &Path) -> Value {
+/// The real paths of the local files that a kustomization includes, at any remove.
+pub(super) fn reach(file: &Path) -> BTreeSet<PathBuf> {
+    let (mut pending, mut reached) = (includes(file), BTreeSet::new());
+    while let Some(file) = pending.pop() {
+        if reached.insert(file.clone()) && is_named(&file) {
+            pending.extend(includes(&file));
+        }
+    }
+    reached
+}
+
+/// The real paths of the local files that a kustomization lists. A folder stands for its kustomization.
+pub(super) fn includes(file: &Path) -> Vec<PathBuf> {
+    let kustomization = read(file);
+    let paths = INCLUDES.iter().flat_map(|key| kustomization[key].items()).map(|path| file.with_file_name(path.text()));
+    let files = paths.map(|path| file_in(&path).unwrap_or(path)).filter(|file| file.is_file());
+    files.filter_map(|file| file.canonicalize().ok()).collect()
+}
+
+pub(super) fn read(file: &Path) -> Value {
     read_text(file).and_then(|text| parse_value(&text, "")).map(|document| document.value).unwrap_or_default()
 }

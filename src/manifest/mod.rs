@@ -1,10 +1,12 @@
 //! Files to objects, read as kubectl reads them, with the line of every value.
 
+mod bases;
 mod document;
 mod error;
 mod files;
 mod folder;
 mod git;
+pub mod gitops;
 mod json;
 mod kustomization;
 mod kustomize;
@@ -22,12 +24,13 @@ mod tests;
 mod tree;
 mod yaml;
 
+pub use bases::Bases;
 pub use document::{Document, Location};
 pub use error::{Cause, Error};
 pub use files::{load, read_text};
 pub use folder::Depth;
 pub use git::{Tracking, path_in_repository, repository_root, tracking};
 pub use must_gather::{MustGather, NodetoolLog};
-pub use objects::{parse, parse_value};
+pub use objects::{has_a_list, parse, parse_value};
 pub use quantity::Quantity;
 pub use source::Source;

@@ -26,6 +26,12 @@ pub fn parse_value(text: &str, file: &str) -> Result<Document, Error> {
     }
 }
 
+/// Whether a text has a List, which a command that failed would not have printed.
+pub fn has_a_list(text: &str) -> bool {
+    let is_a_list = |node: &Node| node.value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
+    stream::read(text).is_ok_and(|nodes| nodes.iter().any(is_a_list))
+}
+
 /// What to do with a document that is no Kubernetes object, such as Helm values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Strays {

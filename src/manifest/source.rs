@@ -87,7 +87,7 @@ impl<'a> Source<'a> {
         Ok(moves)
     }
 
-    fn revision(self, reference: &str) -> Result<(Revision, PathBuf), Error> {
+    pub(super) fn revision(self, reference: &str) -> Result<(Revision, PathBuf), Error> {
         let path = self.path();
         refuse_url(path)?;
         match Revision::around(path, reference) {
@@ -98,7 +98,7 @@ impl<'a> Source<'a> {
 }
 
 /// The whole clusters that a file holds or, if it is a kustomization, builds.
-fn clusters_from(file: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
+pub(super) fn clusters_from(file: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
     let mut documents = match file.parent().zip(shown_as.parent()) {
         _ if !file.is_file() => Vec::new(),
         _ if !kustomization::is_named(file) => folder::load_among_others(file, shown_as)?,
@@ -120,6 +120,6 @@ fn leads_out(path: &Path, root: &Path) -> bool {
     path.canonicalize().is_ok_and(|real| !real.starts_with(root))
 }
 
-fn at(reference: &str, path: &Path) -> PathBuf {
+pub(super) fn at(reference: &str, path: &Path) -> PathBuf {
     format!("{reference}:{}", path.display()).into()
 }

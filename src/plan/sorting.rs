@@ -69,18 +69,7 @@ pub fn is_unsupported(document: &Document) -> bool {
     let is_generated = document.value["metadata"]["ownerReferences"].items().iter().any(|owner| owner["kind"] == KIND);
     let is_another_kind = matches!(document.kind(), "ScyllaDBDatacenter" | "ScyllaDBCluster")
         && document.api_version().starts_with(GROUP);
-    (is_another_kind && !is_generated) || patches_a_cluster(document)
-}
-
-/// Whether it has Flux or Argo CD change a ScyllaCluster on its way from the repository.
-pub fn patches_a_cluster(document: &Document) -> bool {
-    fn has_such_a_patch(value: &serde_json::Value) -> bool {
-        let fields = value.as_object().into_iter().flatten();
-        value["patches"].to_string().contains(KIND)
-            || fields.map(|(_, below)| below).chain(value.items()).any(has_such_a_patch)
-    }
-    ["fluxcd.io/", "argoproj.io/"].iter().any(|group| document.api_version().contains(group))
-        && has_such_a_patch(&document.value["spec"])
+    is_another_kind && !is_generated
 }
 
 /// Passing over a cluster whose type is mistyped would let its change through unplanned.

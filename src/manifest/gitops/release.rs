@@ -1,0 +1,178 @@
+//! Objects that have a chart rendered: Flux's HelmRelease, and Argo CD's Application and ApplicationSet.
+
+use serde_json::Value;
+
+use super::{is_of_argo, is_of_flux};
+use crate::json::Lenient;
+use crate::manifest::Document;
+use crate::object::KIND;
+
+const CHART: &str = "scylla";
+/// The operator's other charts, which hold no database of the user's.
+const SIBLING_CHARTS: [&str; 2] = ["scylla-operator", "scylla-manager"];
+/// What Helm reads of a chart's folder.
+const CHART_FILES: [&str; 6] =
+    ["Chart.yaml", "Chart.lock", "requirements.yaml", "values.yaml", "templates/*", "charts/*"];
+
+pub fn is_release(document: &Document) -> bool {
+    is_helm_release(document) || (is_of_argo(document) && matches!(document.kind(), "Application" | "ApplicationSet"))
+}
+
+pub(super) fn is_helm_release(document: &Document) -> bool {
+    is_of_flux(document) && document.kind() == "HelmRelease"
+}
+
+/// What the name of a release's chart tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Chart {
+    Sibling,
+    /// It may still wrap the scylla chart, which its values would show.
+    Other,
+    Scylla,
+}
+
+impl Chart {
+    /// From a name, a folder, an archive or an OCI address.
+    fn named(reference: &str) -> Self {
+        let last = reference.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let is = |chart: &str| match last.strip_prefix(chart) {
+            Some(rest) if rest.ends_with(".tgz") => rest.trim_start_matches(['-', 'v']).starts_with(char::is_numeric),
+            rest => rest == Some(""),
+        };
+        if is(CHART) {
+            Self::Scylla
+        } else if SIBLING_CHARTS.into_iter().any(is) {
+            Self::Sibling
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// A release, with the objects that its chart comes from.
+pub(super) struct Release<'a> {
+    pub document: &'a Document,
+    /// The OCIRepository or HelmChart of a HelmRelease, and the repository behind that, as far as they are at hand.
+    pub origins: Vec<&'a Document>,
+}
+
+impl<'a> Release<'a> {
+    pub fn new(document: &'a Document, documents: &'a [Document]) -> Self {
+        let find = |reference: &'a Value| {
+            documents.iter().filter(move |other| {
+                let namespace = reference["namespace"].as_str().or(document.namespace());
+                is_of_flux(other) && is_named(other, reference["kind"].text(), reference["name"].text(), namespace)
+            })
+        };
+        let spec = &document.value["spec"];
+        let mut origins: Vec<_> = find(&spec["chartRef"]).collect();
+        let repositories = origins.iter().map(|chart| &chart.value["spec"]["sourceRef"]);
+        let repositories: Vec<_> = repositories.chain([&spec["chart"]["spec"]["sourceRef"]]).flat_map(find).collect();
+        origins.extend(repositories);
+        Self { document, origins }
+    }
+
+    pub fn chart(&self) -> Chart {
+        let spec = &self.document.value["spec"];
+        if is_helm_release(self.document) {
+            let oci = self.origins.iter().filter(|origin| origin.kind() == "OCIRepository");
+            let mut names: Vec<_> = oci.map(|origin| origin.value["spec"]["url"].text()).collect();
+            names.extend(self.flux_charts().map(|chart| chart["chart"].text()).filter(|name| !name.is_empty()));
+            // Without the object that it refers to, that object's name is all there is to go by.
+            let named = names.into_iter().map(Chart::named).max();
+            return named.unwrap_or_else(|| Chart::named(spec["chartRef"]["name"].text().trim_end_matches("-chart")));
+        }
+        let of_source = |source: &Value| {
+            let (chart, path, url) = (source["chart"].text(), source["path"].text(), source["repoURL"].text());
+            if chart.contains("{{") && spec["generators"].to_string().contains(&format!(":\"{CHART}\"")) {
+                Chart::Scylla
+            } else if !chart.is_empty() {
+                Chart::named(chart)
+            } else if url.starts_with("oci://") {
+                Chart::named(url)
+            } else if source["helm"].is_object() || url.contains("/scylla-operator") {
+                Chart::named(path)
+            } else {
+                // A folder called `scylla` mostly holds plain manifests. If it is a chart, its files say so.
+                Chart::Other
+            }
+        };
+        let with_content =
+            self.argo_sources().filter(|source| source["chart"].is_string() || source["path"].is_string());
+        with_content.map(of_source).max().unwrap_or(Chart::Other)
+    }
+
+    /// The files that it reads, from the top of their repository. A `*` or a `{{template}}` stands for any text.
+    pub fn files(&self) -> Vec<String> {
+        let mut files = Vec::new();
+        let chart_in = |folder: &str| CHART_FILES.map(|file| format!("{folder}/{file}"));
+        for chart in self.flux_charts().filter(|chart| chart["sourceRef"]["kind"] != "HelmRepository") {
+            files.extend(chart["chart"].as_str().into_iter().flat_map(chart_in));
+            files.extend(chart["valuesFiles"].items().iter().map(|file| file.text().to_owned()));
+        }
+        for source in self.argo_sources() {
+            let folder = source["path"].as_str();
+            files.extend(folder.into_iter().flat_map(chart_in));
+            let parameters = source["helm"]["fileParameters"].items().iter().map(|parameter| &parameter["path"]);
+            for file in source["helm"]["valueFiles"].items().iter().chain(parameters).map(Lenient::text) {
+                if file.starts_with(['$', '/']) {
+                    // `$values/` names another source, and both forms start at the top of a repository.
+                    files.extend(file.split_once('/').map(|(_, path)| path.to_owned()));
+                } else {
+                    files.extend(folder.map(|folder| format!("{folder}/{file}")));
+                }
+            }
+        }
+        files.extend(generator_files(&self.document.value["spec"]["generators"]));
+        files
+    }
+
+    fn flux_charts(&self) -> impl Iterator<Item = &'a Value> {
+        let charts = self.origins.iter().filter(|origin| origin.kind() == "HelmChart");
+        charts.map(|chart| &chart.value["spec"]).chain([&self.document.value["spec"]["chart"]["spec"]])
+    }
+
+    fn argo_sources(&self) -> impl Iterator<Item = &'a Value> {
+        let spec = &self.document.value["spec"];
+        let spec = if self.document.kind() == "ApplicationSet" { &spec["template"]["spec"] } else { spec };
+        spec["sources"].items().iter().chain([&spec["source"]])
+    }
+}
+
+/// Whether a reference may mean this object. A manifest without a namespace may be written to any.
+pub(super) fn is_named(object: &Document, kind: &str, name: &str, namespace: Option<&str>) -> bool {
+    (object.kind(), object.name()) == (kind, name)
+        && object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
+}
+
+/// The files from which an ApplicationSet takes its parameters. Generators nest.
+fn generator_files(generators: &Value) -> Vec<String> {
+    let mut files = Vec::new();
+    for generator in generators.items() {
+        files.extend(generator["git"]["files"].items().iter().map(|file| file["path"].text().to_owned()));
+        files.extend(generator_files(&generator["matrix"]["generators"]));
+        files.extend(generator_files(&generator["merge"]["generators"]));
+    }
+    files
+}
+
+/// Whether there is, at any depth, what only the scylla chart or one that wraps it has.
+pub(super) fn shows_scylla(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => {
+            let is_the_chart = |chart: &Value| chart["name"] == CHART && !chart["version"].is_null();
+            fields.contains_key("scyllaImage")
+                || value["racks"].items().iter().any(|rack| !rack["members"].is_null())
+                || (value["apiVersion"].is_string() && is_the_chart(value))
+                || value["dependencies"].items().iter().any(is_the_chart)
+                || fields.values().any(shows_scylla)
+        }
+        Value::Array(items) => items.iter().any(shows_scylla),
+        // A parameter such as `racks[0].members`, or a template or values that are no YAML yet.
+        Value::String(text) => {
+            let has_racks = text.contains("racks[") || text.contains("racks:");
+            has_racks && (text.contains("members") || text.contains(KIND))
+        }
+        _ => false,
+    }
+}

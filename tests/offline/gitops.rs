@@ -1,0 +1,303 @@
+//! What Flux or Argo CD would do to a database never passes because the ScyllaClusters in view are unchanged.
+
+use serde_json::{Value, json};
+
+use crate::common::Run;
+use crate::project::{Project, cluster};
+use crate::support::{edited, plan_texts, run};
+
+const THREE: &str = "racks: [{name: a, members: 3}]";
+const ONE: &str = "racks: [{name: a, members: 1}]";
+
+fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"namespace": "a", "name": name}, "spec": spec})
+}
+
+fn helm_release(chart: &str) -> Value {
+    let chart = json!({"chart": chart, "version": "1.21.1", "sourceRef": {"kind": "HelmRepository", "name": "charts"}});
+    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "orders", json!({"interval": "1h", "chart": {"spec": chart}}))
+}
+
+fn application(source: Value) -> Value {
+    object("argoproj.io/v1alpha1", "Application", "orders", json!({"source": source}))
+}
+
+fn application_set(generators: Value, source: Value) -> Value {
+    let spec = json!({"generators": generators, "template": {"spec": {"source": source}}});
+    object("argoproj.io/v1alpha1", "ApplicationSet", "orders", spec)
+}
+
+fn flux_kustomization(spec: Value) -> Value {
+    object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "apps", spec)
+}
+
+fn with_spec(object: &Value, key: &str, value: Value) -> Value {
+    edited(object, |object| object["spec"][key] = value)
+}
+
+/// Plans these objects beside a cluster that does not change.
+fn beside(current: &[Value], desired: &[Value], flags: &str) -> Run {
+    let unchanged = [cluster("a/x", 3)];
+    Project::changing(&[&unchanged, current].concat(), &[&unchanged, desired].concat()).plan(flags)
+}
+
+#[track_caller]
+fn is_quiet(run: Run) {
+    assert_eq!(run.exits(0).stderr, "");
+}
+
+fn case(name: &str, desired: &str, flags: &str) -> Run {
+    run(&format!("plan --current testdata/cases/{name}/current.yaml -f testdata/cases/{name}/{desired}.yaml {flags}"))
+}
+
+#[test]
+fn changed_values_of_an_application_are_refused() {
+    let name = "argo-chart-values-changed";
+    case(name, "desired", "")
+        .exits(1)
+        .says("desired.yaml:24: Application orders deploys the scylla chart, and has changed");
+    case(name, "desired", "--allow-empty --fail-on never").exits(1);
+    case(name, "desired", "--allow unsupported-kind").exits(0).says("warning").says("NO CHANGES");
+    is_quiet(case(name, "current", ""));
+}
+
+#[test]
+fn a_release_of_the_scylla_chart_is_refused_if_it_comes_goes_or_changes() {
+    let releases = |chart: &str| {
+        [
+            helm_release(chart),
+            helm_release(&format!("./charts/{chart}-1.21.1.tgz")),
+            application(json!({"chart": chart})),
+            application(json!({"repoURL": format!("oci://charts.example.com/{chart}"), "path": "."})),
+            application(json!({"repoURL": "https://example.com/scylla-operator.git", "path": format!("helm/{chart}")})),
+            with_spec(&application(Value::Null), "sources", json!([{"ref": "values"}, {"chart": chart}])),
+            application_set(json!([]), json!({"chart": chart})),
+            application_set(json!([{"list": {"elements": [{"chart": chart}]}}]), json!({"chart": "{{chart}}"})),
+        ]
+    };
+    let sides = |release: Value| ([with_spec(&release, "targetNamespace", json!("b"))], [release]);
+    for (changed, release) in releases("scylla").map(sides) {
+        beside(&[], &release, "").exits(1).says("orders deploys the scylla chart, and is new");
+        beside(&release, &[], "").exits(1).says("and was removed");
+        beside(&release, &changed, "").exits(1).says("and has changed");
+        is_quiet(beside(&release, &release, ""));
+    }
+    for chart in ["scylla-operator", "scylla-manager", "scylladb", "redis"] {
+        for (changed, release) in releases(chart).map(sides) {
+            is_quiet(beside(&release, &changed, ""));
+        }
+    }
+}
+
+#[test]
+fn allow_empty_excuses_no_release() {
+    let release = [helm_release("scylla")];
+    Project::changing(&[], &release).plan("--allow-empty").exits(1).says("is new");
+    Project::changing(&release, &[]).plan("--allow-empty").exits(1).says("was removed");
+    Project::changing(&release, &release).plan("--allow-empty").exits(0);
+}
+
+#[test]
+fn a_live_plan_cannot_know_a_release_to_be_unchanged() {
+    Project::changing(&[], &[helm_release("scylla")])
+        .run("plan -f new.yaml --allow-empty")
+        .exits(1)
+        .says("only --current");
+    Project::changing(&[], &[helm_release("redis")]).run("plan -f new.yaml --allow-empty").exits(0);
+}
+
+#[test]
+fn a_chart_of_another_name_is_known_by_its_values() {
+    let sized = |chart: &str, members: u32| {
+        [with_spec(&helm_release(chart), "values", json!({"scylla": {"racks": [{"members": members}]}}))]
+    };
+    beside(&sized("platform", 3), &sized("platform", 1), "").exits(1).says("has changed");
+    is_quiet(beside(&sized("scylla-manager", 3), &sized("scylla-manager", 1), ""));
+}
+
+#[test]
+fn what_reaches_no_cluster_is_no_change() {
+    let release = helm_release("scylla");
+    let retimed = edited(&with_spec(&release, "interval", json!("5m")), |release| {
+        release["metadata"]["labels"] = json!({"team": "data"});
+    });
+    is_quiet(beside(&[release], &[retimed], ""));
+    let valued = |values: &str| [application(json!({"chart": "scylla", "helm": {"values": values}}))];
+    is_quiet(beside(&valued(THREE), &valued(&format!("# Enough.\n{THREE}")), ""));
+    beside(&valued(THREE), &valued(ONE), "").exits(1);
+}
+
+#[test]
+fn an_export_may_hold_releases_that_are_not_the_inputs() {
+    let release = helm_release("scylla");
+    let export = [edited(&release, |export| {
+        export["metadata"]["uid"] = json!("u");
+        export["spec"]["chart"]["spec"]["reconcileStrategy"] = json!("ChartVersion");
+    })];
+    is_quiet(beside(&export, &[], ""));
+    is_quiet(beside(&export, &[release], ""));
+    beside(&export, &[], "--prune").exits(1).says("was removed");
+}
+
+#[test]
+fn values_from_a_config_map_or_a_secret_count_and_are_never_shown() {
+    for (kind, field) in [("ConfigMap", "data"), ("Secret", "stringData")] {
+        let side = |chart: &str, key: &str, text: &str| {
+            let mut values = json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": "sizes"}});
+            values[field] = json!({key: text});
+            [with_spec(&helm_release(chart), "valuesFrom", json!([{"kind": kind, "name": "sizes"}])), values]
+        };
+        let change = |chart, key| beside(&side(chart, key, "word: old"), &side(chart, key, "word: hunter2"), "");
+        let refused = change("scylla", "values.yaml").exits(1).says(&format!("its {kind} sizes has changed"));
+        assert!(!refused.stderr.contains("hunter2"));
+        is_quiet(change("scylla", "unused.yaml"));
+        is_quiet(change("redis", "values.yaml"));
+    }
+}
+
+#[test]
+fn the_chart_may_be_named_by_another_object() {
+    let side = |chart: &str, tag: &str| {
+        let repository = json!({"url": format!("oci://charts.example.com/{chart}"), "ref": {"tag": tag}});
+        let release = json!({"chartRef": {"kind": "OCIRepository", "name": "db"}});
+        [
+            object("source.toolkit.fluxcd.io/v1", "OCIRepository", "db", repository),
+            object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "orders", release),
+        ]
+    };
+    beside(&side("scylla", "1.20"), &side("scylla", "1.21"), "").exits(1).says("its OCIRepository db has changed");
+    is_quiet(beside(&side("scylla-operator", "1.20"), &side("scylla-operator", "1.21"), ""));
+}
+
+#[test]
+fn flux_may_patch_a_release_or_fill_in_its_variables() {
+    let release = with_spec(&helm_release("scylla"), "values", json!({"racks": [{"members": "${NODES:=3}"}]}));
+    let change = |spec: Value| {
+        beside(&[release.clone(), flux_kustomization(json!({}))], &[release.clone(), flux_kustomization(spec)], "")
+    };
+    let patch = |name: &str| json!({"patches": [{"target": {"kind": "HelmRelease", "name": name}, "patch": "[]"}]});
+    change(patch("orders")).exits(1).says("a patch of it has changed");
+    is_quiet(change(patch("redis")));
+    change(json!({"postBuild": {"substitute": {"NODES": "1"}}})).exits(1).says("its variable NODES has changed");
+    is_quiet(change(json!({"postBuild": {"substitute": {"REGION": "eu"}}})));
+}
+
+/// Commits these files with a release and a cluster in `deploy`, and plans a change of one file.
+fn file_change(release: &Value, files: &[(&str, &str)], (file, text): (&str, &str)) -> Run {
+    let project = Project::new();
+    project.manifests("deploy/c.yaml", &[cluster("a/x", 3)]);
+    project.manifests("deploy/db/release.yaml", std::slice::from_ref(release));
+    for (file, text) in files {
+        project.write(file, text);
+    }
+    project.commit();
+    project.write(file, text).run("plan -R -f deploy --current-ref main")
+}
+
+#[test]
+fn a_values_file_counts_wherever_it_is_in_the_repository() {
+    let sources = json!([{"chart": "scylla", "helm": {"valueFiles": ["$values/envs/prod.yaml"]}}, {"ref": "values"}]);
+    let releases = [
+        with_spec(&application(Value::Null), "sources", sources),
+        application(json!({"path": "charts/db", "helm": {"valueFiles": ["../../envs/prod.yaml"]}})),
+        application_set(json!([]), json!({"path": "{{path}}", "helm": {"valueFiles": ["/envs/{{ .name }}.yaml"]}})),
+        application_set(json!([{"git": {"files": [{"path": "envs/**/*.yaml"}]}}]), json!({"path": "{{path}}"})),
+    ];
+    let files = [("envs/prod.yaml", THREE), ("envs/web.yaml", "replicas: 3")];
+    for release in &releases {
+        file_change(release, &files, ("envs/prod.yaml", ONE)).exits(1).says("its file envs/prod.yaml has changed");
+        is_quiet(file_change(release, &files, ("envs/prod.yaml", &format!("{THREE} # Enough.\r\n"))));
+        is_quiet(file_change(release, &files, ("envs/web.yaml", "replicas: 1")));
+    }
+}
+
+#[test]
+fn a_chart_in_the_repository_may_wrap_the_scylla_chart() {
+    let release = application(json!({"path": "charts/db"}));
+    let change = |dependency: &str| {
+        let chart = format!("{{apiVersion: v2, name: db, dependencies: [{{name: {dependency}, version: 1.21.1}}]}}");
+        file_change(&release, &[("charts/db/Chart.yaml", &chart)], ("charts/db/values.yaml", "sysctls: []"))
+    };
+    change("scylla").exits(1).says("its file charts/db/values.yaml has changed");
+    is_quiet(change("scylla-operator"));
+}
+
+#[test]
+fn a_kustomization_that_is_not_built_may_generate_values_patch_a_release_or_drop_it() {
+    let release = with_spec(&helm_release("scylla"), "valuesFrom", json!([{"kind": "ConfigMap", "name": "sizes"}]));
+    let own = "deploy/db/kustomization.yaml";
+    let listed = "resources: [release.yaml]\nconfigMapGenerator: [{name: sizes, files: [values.yaml=sizes.yaml]}]\n";
+    let change =
+        |file, text: &str| file_change(&release, &[(own, listed), ("deploy/db/sizes.yaml", THREE)], (file, text));
+    change("deploy/db/sizes.yaml", ONE).exits(1).says("its ConfigMap sizes has changed");
+    change(own, &format!("{listed}patches: [{{target: {{name: orders}}, patch: '[]'}}]"))
+        .exits(1)
+        .says("a patch of it");
+    change(own, &listed.replace("release.yaml", "")).exits(1).says("the kustomizations that include it");
+    is_quiet(change(own, &listed.replace("release.yaml", "release.yaml, more.yaml")));
+}
+
+#[test]
+fn values_files_are_found_in_the_folders_that_are_compared() {
+    let source = json!({"chart": "scylla", "helm": {"valueFiles": ["$values/deploy/db/sizes.yaml"]}});
+    let project = Project::new();
+    for side in ["old", "new"] {
+        project.manifests(&format!("{side}/all.yaml"), &[cluster("a/x", 3), application(source.clone())]);
+        project.write(&format!("{side}/db/sizes.yaml"), THREE);
+    }
+    is_quiet(project.run("plan -R -f new --current old"));
+    project.write("new/db/sizes.yaml", ONE).run("plan -R -f new --current old").exits(1).says("its file db/sizes.yaml");
+}
+
+#[test]
+fn a_release_that_is_deleted_from_git_is_no_fault_of_the_past() {
+    let refused = file_change(&helm_release("scylla"), &[], ("deploy/db/release.yaml", ""));
+    let refused = refused.exits(1).says("main:deploy/db/release.yaml:1: HelmRelease orders").says("was removed");
+    assert!(!refused.stderr.contains("That fault"));
+}
+
+#[test]
+fn a_patch_needs_no_kind_to_hit_a_cluster() {
+    let name = "flux-patch-without-kind";
+    case(name, "desired", "--allow-empty").exits(1).says("Kustomization db patches a ScyllaCluster");
+    is_quiet(case(name, "current", ""));
+}
+
+#[test]
+fn a_patch_counts_if_its_target_may_select_a_cluster() {
+    let labelled = [edited(&cluster("a/x", 3), |cluster| cluster["metadata"]["labels"] = json!({"tier": "db"}))];
+    let status = |target: &Value| {
+        let patches = json!({"patches": [{"target": target, "patch": "[]"}]});
+        [flux_kustomization(patches.clone()), application(json!({"path": "deploy", "kustomize": patches}))]
+            .map(|patcher| Project::changing(&labelled, &[labelled[0].clone(), patcher]).plan("").code)
+    };
+    let hits = json!([
+        {}, {"name": "x"}, {"name": "w|x", "namespace": "a"}, {"kind": "Scylla.*"}, {"version": "v1"},
+        {"group": "scylla.scylladb.com", "name": "elsewhere"}, {"labelSelector": "tier=db"},
+        {"labelSelector": "tier in (web, db)"}, {"labelSelector": "tier!=web,!canary"}, {"name": "{{name}}"},
+    ]);
+    let misses = json!([
+        {"name": "xy"}, {"namespace": "b"}, {"kind": "(Deployment|StatefulSet)"}, {"group": "apps", "name": "x"},
+        {"labelSelector": "tier=web"}, {"labelSelector": "tier=db, canary"}, {"annotationSelector": "sync=off"},
+    ]);
+    for (targets, expected) in [(hits, 1), (misses, 0)] {
+        for target in targets.as_array().unwrap() {
+            assert_eq!(status(target), [expected; 2], "{target}");
+        }
+    }
+}
+
+#[test]
+fn a_patch_counts_with_no_cluster_in_view_and_when_it_is_taken_away() {
+    let patch = json!({"target": {"name": "x"}, "patch": "[{op: remove, path: /spec/datacenter/racks/0}]"});
+    let patcher = [flux_kustomization(json!({"patches": [patch]}))];
+    Project::changing(&[], &patcher).plan("--allow-empty").exits(1).says("patches a ScyllaCluster");
+    beside(&patcher, &[flux_kustomization(json!({}))], "").exits(1).says("no longer patches a ScyllaCluster");
+}
+
+#[test]
+fn only_a_list_says_that_there_is_no_current_cluster() {
+    let alarms = |current: &str| plan_texts(current, &cluster("a/x", 3).to_string(), "-o json").plan().alarms();
+    assert_eq!(alarms("# No items were rendered.\n"), ["warning no-current-cluster"]);
+    assert_eq!(alarms("# No items.\n{apiVersion: v1, kind: List, items: []}"), [""; 0]);
+}
