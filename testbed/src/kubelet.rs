@@ -90,6 +90,11 @@ impl Kubelet {
         self.set_failure(name, Some(failure));
     }
 
+    /// Makes this very pod fail, if it is still there, and does not wait.
+    pub fn fail_soon(&self, pod: &Value, failure: Failure) {
+        self.change(|state| state.run_of(pod).failure = Some(failure));
+    }
+
     /// Makes a failing pod Ready, and waits until it shows.
     pub fn recover(&self, name: &str) {
         self.set_failure(name, None);

@@ -1,8 +1,9 @@
 //! Plays ScyllaDB's sidecar: reports each node's identity, token ring and decommission on its
 //! member Service.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -15,6 +16,8 @@ use crate::workers::{PerNamespace, Queue, Workers};
 #[derive(Default)]
 struct State {
     hold_decommissions: bool,
+    decommission_delay: Duration,
+    leaving_since_by_uid: HashMap<String, Instant>,
     scaling_changes_ring: bool,
     ring: u32,
 }
@@ -30,6 +33,11 @@ impl Sidecar {
     /// While held, a requested decommission stays in flight.
     pub fn hold_decommissions(&self, hold: bool) {
         self.change(|state| state.hold_decommissions = hold);
+    }
+
+    /// A requested decommission stays in flight for this long.
+    pub fn set_decommission_delay(&self, delay: Duration) {
+        self.change(|state| state.decommission_delay = delay);
     }
 
     /// Changes the token ring now, so that every node needs a cleanup Job.
@@ -65,10 +73,19 @@ impl Sidecar {
         (sidecars, workers)
     }
 
+    fn may_leave(&self, state: &mut State, service: &Value) -> bool {
+        let since = *state.leaving_since_by_uid.entry(service.uid().into()).or_insert_with(Instant::now);
+        let wait = state.decommission_delay.saturating_sub(since.elapsed());
+        if !wait.is_zero() {
+            self.queue.add(&self.namespace, wait);
+        }
+        wait.is_zero() && !state.hold_decommissions
+    }
+
     fn tend(&self, mirror: &Mirror, service: &Value) -> Result<()> {
         let mut state = self.state.lock().unwrap();
         let joins = service.annotation(HOST_ID).is_none();
-        let leaves = service.label(DECOMMISSIONED) == Some("false") && !state.hold_decommissions;
+        let leaves = service.label(DECOMMISSIONED) == Some("false") && self.may_leave(&mut state, service);
         let ring = state.ring + u32::from(state.scaling_changes_ring && (joins || leaves));
         let hash = format!("ring-{ring}");
         let metadata = if joins {

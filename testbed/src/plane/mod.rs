@@ -13,7 +13,7 @@ pub(crate) use relay::Relay;
 pub(crate) use servers::{ADMIN_KUBECONFIG, AUDIT_LOG, Servers, binary, is_listening};
 
 use crate::history::Recorder;
-use crate::mirror::Mirror;
+use crate::mirror::{Change, Mirror};
 use crate::operator::Operator;
 use crate::workers::{PerNamespace, Workers};
 use crate::{Api, Kubelet, Namespace, Release, Sidecar};
@@ -68,6 +68,21 @@ impl ControlPlane {
     /// The operator that runs here.
     pub fn release(&self) -> &Release {
         &self.operator.release
+    }
+
+    /// Calls `listener` for each write to these kinds from now on. It must not call the test bed.
+    pub fn watch(&self, kinds: &'static [&'static str], listener: impl Fn(&Change) + Send + 'static) {
+        self.mirror.follow(kinds);
+        self.mirror.listen(move |change| {
+            if kinds.contains(&change.kind) {
+                listener(change);
+            }
+        });
+    }
+
+    /// Waits until listeners have heard of all that has happened to a watched kind in a namespace.
+    pub fn catch_up(&self, kind: &str, namespace: &str) {
+        self.mirror.catch_up(kind, namespace);
     }
 
     /// Kills the API server.
