@@ -113,7 +113,7 @@ impl Schedule {
         let racks = pick(rng, &TOPOLOGIES);
         let changes = changes(rng, racks);
         let delays = Delays { start: between(rng, 0, 5), stop: between(rng, 0, 3), decommission: between(rng, 0, 4) };
-        let rounds = (0..rng.usize(1..=3)).map(|_| round(rng)).collect();
+        let rounds = (0..rng.usize(1..=3)).map(|_| round(rng, &changes)).collect();
         Self { seed, racks, changes, delays, rounds }
     }
 
@@ -176,9 +176,9 @@ fn changes(rng: &mut Rng, racks: &[u32]) -> Vec<Change> {
     changes
 }
 
-fn round(rng: &mut Rng) -> Round {
+fn round(rng: &mut Rng, changes: &[Change]) -> Round {
     let (flags, mut script) = match rng.u8(..10) {
-        0..2 => ("--soak 3s", late_step(rng)),
+        0..2 => ("--soak 3s", late_step(rng, changes)),
         2 => ("--max-steps 1", Vec::new()),
         3 => ("--step-timeout 5s", disturbances(rng)),
         _ => ("", disturbances(rng)),
@@ -205,15 +205,18 @@ fn disturbances(rng: &mut Rng) -> Vec<Action> {
 
 /// A step is requested of a controller that is away, and the gate shuts or the run ends before it
 /// is back. Independent faults would hardly ever line up so.
-fn late_step(rng: &mut Rng) -> Vec<Action> {
+fn late_step(rng: &mut Rng, changes: &[Change]) -> Vec<Action> {
     let controller = pick(rng, &[Controller::StatefulSet, Controller::StatefulSet, Controller::Operator]);
     let failure = Action::Fail(Victim::Bystander(rng.usize(..60)), Failure::NotReady, Duration::from_secs(20));
-    vec![
-        Action::Await(Moment::Soak),
-        Action::Outage(controller, Duration::from_secs(12)),
-        Action::Await(Moment::NodeSteps(1)),
-        pick(rng, &[failure, failure, Action::Terminate, Action::Kill]),
-    ]
+    let length = Duration::from_secs(12);
+    let mut script = match changes {
+        // No soak comes before the only step, which is the operator's to take.
+        [Change::AddTo(_) | Change::DecommissionFrom(_)] => vec![Action::Outage(Controller::Operator, length)],
+        _ => vec![Action::Await(Moment::Soak), Action::Outage(controller, length)],
+    };
+    script.push(Action::Await(Moment::NodeSteps(1)));
+    script.push(pick(rng, &[failure, failure, Action::Terminate, Action::Kill]));
+    script
 }
 
 fn run_fault(rng: &mut Rng) -> Action {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::timeline::{self, Author, place_of};
+use crate::timeline::{self, Author, Step, place_of};
 
 #[derive(Default)]
 pub struct Cluster {
@@ -68,8 +68,8 @@ pub enum Cause {
     /// The plugin lowered the partition past the pod, or changed the template with it lowered.
     Partition(Request),
     /// The template of another's write reached a pod that the partition did not cover.
-    ForeignTemplate { was_held: bool },
-    /// The partition covers the pod, so it was deleted outright.
+    ForeignTemplate { at: Duration, was_held: bool },
+    /// No write of the StatefulSet explains it, so the pod was deleted outright.
     Unknown,
 }
 
@@ -124,20 +124,22 @@ impl Cluster {
             if was_covered {
                 rack.causes.insert(ordinal, Cause::Partition(request));
             } else if state.template != before.template && is_foreign {
-                rack.causes.insert(ordinal, Cause::ForeignTemplate { was_held: rack.held_at_last_write });
+                rack.causes
+                    .insert(ordinal, Cause::ForeignTemplate { at: request.at, was_held: rack.held_at_last_write });
             } else if state.template != before.template {
                 rack.causes.insert(ordinal, Cause::Partition(request));
             }
         }
     }
 
-    /// The controller may not have known of a partition that rose after `known_until`.
-    pub fn cause_of_stop(&mut self, pod: &str, known_until: Duration) -> Cause {
-        let (rack, ordinal) = (self.rack_of(pod), place_of(pod).1);
+    /// Each cause explains one stop. The controller may not have known of a partition that rose after `known_until`.
+    pub fn take_cause(&mut self, pod: &str, known_until: Duration) -> Cause {
+        let (name, ordinal) = place_of(pod);
+        let rack = self.racks.entry(name.into()).or_default();
         if rack.covered_at(ordinal).is_some_and(|covered| covered < known_until) {
             return Cause::Unknown;
         }
-        rack.causes.get(&ordinal).copied().unwrap_or(Cause::Unknown)
+        rack.causes.remove(&ordinal).unwrap_or(Cause::Unknown)
     }
 
     /// The other nodes that are down, joining or leaving.
@@ -149,6 +151,16 @@ impl Cluster {
             Membership::Left => None,
         });
         down.collect()
+    }
+
+    /// The plugin's restarts whose pods are not back yet, and its decommissions that are not over.
+    pub fn steps_under_way(&self) -> Vec<Step> {
+        let steps = self.nodes.iter().filter_map(|(pod, node)| match node.membership {
+            Membership::Member if node.stopped_to_update.is_some() => Some(Step::new("restart", pod)),
+            Membership::Leaving(Down { by: Author::Plugin, .. }) => Some(Step::new("decommission", pod)),
+            _ => None,
+        });
+        steps.collect()
     }
 
     pub fn sizes(&self) -> BTreeMap<String, String> {

@@ -49,7 +49,7 @@ pub enum Excuse {
     CrossedATakeBack,
     /// The operator acted on another's change of `members`, which no hold stops.
     ForeignMembers,
-    /// Another's write came while the rack was not held, nor said to be.
+    /// Another's write came while the rack was not held, and no run was awake for long enough to hold it.
     ForeignWriteWithNoHold,
     /// Another's write reached a pod that was named as exposed, or an updated pod of the only rack.
     ForeignWriteToAnExposedPod,
@@ -131,7 +131,7 @@ impl Watcher {
             Fact::Started { way, plan, .. } => self.runs.start(*way, plan),
             Fact::Suspended { run } => self.runs.suspend(*run, now),
             Fact::Woken { run } => self.runs.wake(*run, now),
-            Fact::Paused { word, .. } | Fact::Status(word) => self.words.push(word.clone()),
+            Fact::Paused { word, .. } | Fact::Status(word) => self.hear(word),
             Fact::Ended { run, exit } => {
                 self.runs.end(*run, *exit, now);
                 if !matches!(exit, Exit::Status(0 | 1 | 3 | 4) | Exit::Signal(9 | 15)) {
@@ -143,6 +143,16 @@ impl Watcher {
             Fact::Finished { expected } => self.finished(expected),
             Fact::GaveUp => self.gave_up(),
         }
+    }
+
+    fn hear(&mut self, word: &Word) {
+        for step in self.cluster.steps_under_way() {
+            if word.held && !word.in_flight.contains(&step) {
+                let detail = format!("{} {} is under way, and the word is that all is held", step.action, step.pod);
+                self.broke(Rule::HeldIsTrue, detail);
+            }
+        }
+        self.words.push(word.clone());
     }
 
     fn created(&mut self, pod: &str, size: &str) {
@@ -195,14 +205,14 @@ impl Watcher {
         }
         self.judgement.steps += 1;
         let (step, now) = (Step::new("restart", pod), self.now);
-        let by = match self.cluster.cause_of_stop(pod, now.saturating_sub(CROSSING)) {
+        let by = match self.cluster.take_cause(pod, now.saturating_sub(CROSSING)) {
             Cause::Partition(request) => {
                 self.check_stop(&step, request);
                 self.cluster.node(pod).stopped_to_update = Some(now);
                 Author::Plugin
             }
-            Cause::ForeignTemplate { was_held } => {
-                self.reached_by_a_foreign_write(pod, was_held);
+            Cause::ForeignTemplate { at, was_held } => {
+                self.reached_by_a_foreign_write(pod, at, was_held);
                 Author::Other
             }
             Cause::Unknown => {
@@ -213,7 +223,7 @@ impl Watcher {
         self.cluster.node(pod).go_down(now, by);
     }
 
-    fn reached_by_a_foreign_write(&mut self, pod: &str, was_held: bool) {
+    fn reached_by_a_foreign_write(&mut self, pod: &str, written_at: Duration, was_held: bool) {
         let detail = format!("another's write restarted {pod}");
         let is_named = self.words.iter().any(|word| word.exposed.iter().any(|exposed| exposed == pod));
         // The only rack has no other to keep the operator from it, and no run has had its say yet.
@@ -222,12 +232,12 @@ impl Watcher {
             self.excuse(Excuse::ForeignWriteToAnExposedPod, detail);
         } else if self.words.iter().any(|word| word.held) {
             self.broke(Rule::HeldIsTrue, detail);
-        } else if !was_held {
+        } else if !was_held && self.runs.time_awake(written_at, self.now) < MOMENT {
             self.excuse(Excuse::ForeignWriteWithNoHold, detail);
         } else if cannot_be_covered {
             self.excuse(Excuse::ForeignWriteToAnExposedPod, detail);
         } else {
-            self.broke(Rule::OnlyListedSteps, format!("{detail}, in a held rack"));
+            self.broke(Rule::OnlyListedSteps, format!("{detail}, which a hold should have covered"));
         }
     }
 

@@ -181,6 +181,9 @@ fn held_means_that_nothing_stops_until_the_next_run() {
     paused.run(2, Way::Resume, &[("restart", "a-1")]).partition(1).stops("a-1").gets(&[]);
     Story::requested().pauses(1, held()).stops("a-1").gets(&[Broke(HeldIsTrue)]);
     Story::requested().is_killed().then(Fact::Status(held())).stops("a-1").gets(&[Broke(HeldIsTrue)]);
+    let stopping = Story::requested().stops("a-1");
+    stopping.clone().pauses(1, Word { in_flight: vec![Step::new("restart", "a-1")], ..held() }).gets(&[]);
+    stopping.pauses(1, held()).gets(&[Broke(HeldIsTrue)]);
 
     let shrunk = Story::begun(&[2, 2], &[("decommission", "a-1")]).members(&[1, 2], Author::Plugin);
     shrunk.pauses(1, held()).then(Fact::Leaving("a-1".into())).gets(&[Broke(HeldIsTrue)]);
@@ -222,9 +225,11 @@ fn an_updated_pod_stays_updated_unless_the_change_is_turned_round() {
 #[test]
 fn a_foreign_write_is_excused_only_where_no_hold_was_promised() {
     let unheld = Story::begun(&[2, 1], &[]).foreign_template(&[2, 1]);
-    unheld.stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
-    let released = Story::delivered(&[2, 1]).foreign_template(&[2, 1]).partition(0);
-    released.restarts("a-1").stops("a-1").gets(&[Broke(OnlyListedSteps)]);
+    unheld.clone().stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
+    unheld.clone().is_killed().after(5).stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
+    unheld.after(5).stops("a-1").gets(&[Broke(OnlyListedSteps)]);
+    let held_in_time = Story::begun(&[2, 1], &[]).partition(2).foreign_template(&[2, 1]);
+    held_in_time.partition(0).stops("a-1").gets(&[Broke(OnlyListedSteps)]);
 
     Story::requested().restarts("a-1").foreign_template(&[2, 1]).stops("a-1").gets(&[Broke(OnlyListedSteps)]);
     let one_rack = Story::delivered(&[2]).partition(1).restarts("a-1");
