@@ -45,7 +45,7 @@ pub enum Excuse {
     FailedWithNoRunAwake,
     /// It went down after a pause that named the step as past taking back.
     FailedBesideANamedStep,
-    /// A step began just as it was being taken back, so its pod returned on the old template.
+    /// A step began as it was being taken back, and its pod was recreated before that could be undone.
     CrossedATakeBack,
     /// The operator acted on another's change of `members`, which no hold stops.
     ForeignMembers,
@@ -164,7 +164,7 @@ impl Watcher {
             let detail = format!("{pod} came back with {size}, not {}", rack.state.size);
             let covered_at = rack.covered_at(place_of(pod).1);
             match earlier.stopped_to_update.zip(covered_at) {
-                Some((stopped, covered)) if stopped.abs_diff(covered) < CROSSING => {
+                Some((stopped, covered)) if self.now < stopped.min(covered) + CROSSING => {
                     self.excuse(Excuse::CrossedATakeBack, detail)
                 }
                 _ => self.broke(Rule::UpdatedPodsStayUpdated, detail),

@@ -61,7 +61,7 @@ impl Story {
         self.then(Fact::Paused { run, word }).then(Fact::LeaseDeleted).then(Fact::Ended { run, exit: Exit::Status(4) })
     }
 
-    fn is_killed(self) -> Self {
+    fn dies(self) -> Self {
         self.then(Fact::Ended { run: 1, exit: Exit::Signal(9) })
     }
 
@@ -155,15 +155,15 @@ fn a_failure_excuses_a_stop_only_for_moments() {
 #[test]
 fn a_dead_run_is_excused_only_for_what_it_could_not_see() {
     let excused = [Unpreventable(FailedWithNoRunAwake)];
-    Story::requested().is_killed().fails("b-0").after(9).stops("a-1").gets(&excused);
+    Story::requested().dies().fails("b-0").after(9).stops("a-1").gets(&excused);
     let suspended = Story::requested().then(Fact::Suspended { run: 1 }).fails("b-0").after(9);
     suspended.clone().stops("a-1").gets(&excused);
 
     let guilty = [Broke(NoStopWhileAnotherIsDown)];
     suspended.then(Fact::Woken { run: 1 }).after(5).stops("a-1").gets(&guilty);
-    Story::requested().fails("b-0").after(5).is_killed().after(5).stops("a-1").gets(&guilty);
-    Story::requested().is_killed().fails("b-0").run(2, Way::Resume, &[]).after(5).stops("a-1").gets(&guilty);
-    Story::delivered(&[2, 1]).fails("b-0").after(5).partition(1).is_killed().stops("a-1").gets(&guilty);
+    Story::requested().fails("b-0").after(5).dies().after(5).stops("a-1").gets(&guilty);
+    Story::requested().dies().fails("b-0").run(2, Way::Resume, &[]).after(5).stops("a-1").gets(&guilty);
+    Story::delivered(&[2, 1]).fails("b-0").after(5).partition(1).dies().stops("a-1").gets(&guilty);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn held_means_that_nothing_stops_until_the_next_run() {
     paused.clone().then(Fact::Evicted("a-0".into())).starts("a-0", OLD).gets(&[]);
     paused.run(2, Way::Resume, &[("restart", "a-1")]).partition(1).stops("a-1").gets(&[]);
     Story::requested().pauses(1, held()).stops("a-1").gets(&[Broke(HeldIsTrue)]);
-    Story::requested().is_killed().then(Fact::Status(held())).stops("a-1").gets(&[Broke(HeldIsTrue)]);
+    Story::requested().dies().then(Fact::Status(held())).stops("a-1").gets(&[Broke(HeldIsTrue)]);
     let stopping = Story::requested().stops("a-1");
     stopping.clone().pauses(1, Word { in_flight: vec![Step::new("restart", "a-1")], ..held() }).gets(&[]);
     stopping.pauses(1, held()).gets(&[Broke(HeldIsTrue)]);
@@ -194,7 +194,7 @@ fn a_listing_is_good_for_one_step_of_its_own_run() {
     let unlisted = [Broke(OnlyListedSteps)];
     Story::requested().restarts("a-1").stops("a-1").gets(&unlisted);
     Story::delivered(&[2, 1]).stops("b-0").gets(&unlisted);
-    Story::delivered(&[2, 1]).is_killed().run(2, Way::Resume, &[]).partition(1).stops("a-1").gets(&unlisted);
+    Story::delivered(&[2, 1]).dies().run(2, Way::Resume, &[]).partition(1).stops("a-1").gets(&unlisted);
     Story::begun(&[2, 1], &[]).members(&[3, 1], Author::Plugin).starts("a-2", OLD).gets(&unlisted);
     Story::begun(&[2, 2], &[]).members(&[1, 2], Author::Plugin).then(Fact::Leaving("a-1".into())).gets(&unlisted);
 }
@@ -214,11 +214,12 @@ fn an_updated_pod_stays_updated_unless_the_change_is_turned_round() {
     let canary = Story::requested().restarts("a-1").partition(2);
     let falls_back = |story: Story| story.then(Fact::Evicted("a-1".into())).starts("a-1", OLD);
     falls_back(canary.clone()).gets(&[Broke(UpdatedPodsStayUpdated)]);
-    falls_back(canary.clone().is_killed().run(2, Way::Abort, &[])).gets(&[]);
+    falls_back(canary.clone().dies().run(2, Way::Abort, &[])).gets(&[]);
     falls_back(canary.then(Fact::ForeignWrite(ForeignWrite::Revert))).gets(&[]);
 
     let stopping = Story::requested().stops("a-1");
     stopping.clone().after(2).partition(2).starts("a-1", OLD).gets(&[Broke(UpdatedPodsStayUpdated)]);
+    stopping.clone().partition(2).after(2).starts("a-1", OLD).gets(&[Broke(UpdatedPodsStayUpdated)]);
     stopping.partition(2).starts("a-1", OLD).gets(&[Unpreventable(CrossedATakeBack)]);
 }
 
@@ -226,7 +227,7 @@ fn an_updated_pod_stays_updated_unless_the_change_is_turned_round() {
 fn a_foreign_write_is_excused_only_where_no_hold_was_promised() {
     let unheld = Story::begun(&[2, 1], &[]).foreign_template(&[2, 1]);
     unheld.clone().stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
-    unheld.clone().is_killed().after(5).stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
+    unheld.clone().dies().after(5).stops("a-1").gets(&[Unpreventable(ForeignWriteWithNoHold)]);
     unheld.after(5).stops("a-1").gets(&[Broke(OnlyListedSteps)]);
     let held_in_time = Story::begun(&[2, 1], &[]).partition(2).foreign_template(&[2, 1]);
     held_in_time.partition(0).stops("a-1").gets(&[Broke(OnlyListedSteps)]);
