@@ -13,7 +13,7 @@ use crate::outages::{Outages, stamp};
 use crate::record::{self, JOURNAL, Record};
 use crate::run::{self, Line, Run};
 use crate::schedule::{Action, ForeignWrite, Moment, Schedule, Victim, Way};
-use crate::timeline::{self, Entry, Exit, Fact};
+use crate::timeline::{self, Entry, Exit, Fact, place_of};
 
 const ROLES: &str = include_str!("../../../docs/rbac/apply.yaml");
 /// Several, since other schedules' outages go on.
@@ -230,9 +230,13 @@ impl<'a> Player<'a> {
         pods.retain(|pod| pod.owner()["kind"] == "StatefulSet" && record::is_ready(pod));
         match victim {
             Victim::Newest => pods.into_iter().max_by_key(|pod| pod["metadata"]["creationTimestamp"].text().to_owned()),
-            Victim::Bystander(choice) => {
-                let last_step = self.runs.iter().flat_map(Run::node_steps).last();
-                pods.retain(|pod| last_step.as_ref().is_none_or(|step| step.pod != pod.name()));
+            Victim::Bystander(choice) | Victim::InAnotherRack(choice) => {
+                if let Some(step) = self.runs.iter().flat_map(Run::node_steps).last() {
+                    pods.retain(|pod| pod.name() != step.pod);
+                    if matches!(victim, Victim::InAnotherRack(_)) && self.schedule.racks.len() > 1 {
+                        pods.retain(|pod| place_of(pod.name()).0 != place_of(&step.pod).0);
+                    }
+                }
                 pods.get(choice % pods.len().max(1)).cloned()
             }
         }

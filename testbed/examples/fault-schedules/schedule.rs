@@ -89,6 +89,8 @@ pub enum Victim {
     Newest,
     /// Picks among the Ready pods, leaving out that of the last step.
     Bystander(usize),
+    /// The same, in another rack if there is one: a StatefulSet waits for its own pods anyway.
+    InAnotherRack(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -207,7 +209,7 @@ fn disturbances(rng: &mut Rng) -> Vec<Action> {
 /// is back. Independent faults would hardly ever line up so.
 fn late_step(rng: &mut Rng, changes: &[Change]) -> Vec<Action> {
     let controller = pick(rng, &[Controller::StatefulSet, Controller::StatefulSet, Controller::Operator]);
-    let failure = Action::Fail(Victim::Bystander(rng.usize(..60)), Failure::NotReady, Duration::from_secs(20));
+    let failure = Action::Fail(Victim::InAnotherRack(rng.usize(..60)), Failure::NotReady, Duration::from_secs(20));
     let length = Duration::from_secs(12);
     let mut script = match changes {
         // No soak comes before the only step, which is the operator's to take.
