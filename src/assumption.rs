@@ -72,6 +72,7 @@ registry! {
     ReplicationFactor "replication-factor" "The factor of the keyspaces that nothing tells of.";
     ReplicationLowerBound "replication-lower-bound" "A keyspace with a replica on every node has no higher factor.";
     ReplicationAsSet "replication-as-set" "The replication is the one that was set, although the nodes show fewer replicas.";
+    TabletsByNoClause "tablets-by-no-clause" "On ScyllaDB 6.0 to 6.2, a keyspace that a schema dump shows with no `tablets` clause has tablets.";
     EarlierKeyspaces "earlier-keyspaces" "The keyspaces are still those that the saved plan or the journal recorded.";
     OneDatabase "one-database" "The datacenters named are those of this cluster's database.";
     DatacenterNotSeen "datacenter-not-seen" "All replicas are up in a datacenter that only the replication names.";

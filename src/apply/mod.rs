@@ -7,6 +7,7 @@ pub mod driver;
 mod hand_back;
 pub mod job;
 pub mod journal;
+mod keyspaces;
 pub mod lock;
 pub mod operator_config;
 pub mod pace;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::job::{Job, Origin};
+use super::keyspaces::{KeyspaceCheck, Objections};
 use super::settling::Settling;
 use super::view::{self, View};
 use crate::availability::database::Database;
@@ -16,10 +17,12 @@ use crate::cluster::probe::{self, Probe};
 use crate::engine::decision::{Action, Decision, Refusal, Waiting};
 use crate::engine::route::{self, StepKind};
 use crate::engine::state::State;
-use crate::finding::FindingId;
+use crate::finding::{Finding, FindingId};
 use crate::plan::answers::Probing;
 use crate::plan::databases::Peer;
 use crate::plan::sighting::{Replies, Sighting};
+use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::ring::Keyspaces;
 
 /// If ScyllaDB takes longer to answer, Kubernetes is read again before anything is written.
 const PROMPT: Duration = Duration::from_secs(2);
@@ -32,6 +35,8 @@ pub enum Ruling {
     LookAgain,
     /// The gate is shut, for this reason.
     EvidenceMissing(String),
+    /// The keyspaces have turned out to be such that the plan is not safe.
+    Refused(Box<Finding>),
 }
 
 pub struct Witness<'a> {
@@ -47,7 +52,10 @@ pub struct Witness<'a> {
     /// The last answer kept the gate shut, so only a new one can open it.
     in_doubt: bool,
     settling: Settling,
+    keyspaces: KeyspaceCheck,
+    names: DatacenterNames,
     kept_replies: Option<Kept<Result<Replies, probe::Error>>>,
+    kept_keyspaces: Option<Kept<Keyspaces>>,
     /// It cannot vouch for itself.
     pub last_started: Option<String>,
 }
@@ -81,7 +89,10 @@ impl<'a> Witness<'a> {
             peers: peers.map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect(),
             in_doubt: false,
             settling: Settling::new(job),
+            keyspaces: KeyspaceCheck::new(job),
+            names: DatacenterNames::default(),
             kept_replies: None,
+            kept_keyspaces: None,
             last_started: None,
         }
     }
@@ -95,29 +106,50 @@ impl<'a> Witness<'a> {
     ) -> Ruling {
         self.set_peers(view, database);
         let unasked = decide(view, database);
-        let kept = self.kept_replies.take().filter(|kept| kept.is_good_for(&unasked));
+        let kept_replies = self.kept_replies.take().filter(|kept| kept.is_good_for(&unasked));
+        let kept_keyspaces = self.kept_keyspaces.take().filter(|kept| kept.is_good_for(&unasked));
         let Some(probe) = self.probe.as_ref().filter(|_| self.has_cause_to_ask(&view.state, &unasked)) else {
             return self.rule(unasked);
         };
-        let (began, was_kept) = (Instant::now(), kept.is_some());
-        let replies = match kept {
+
+        // First who is up. While that keeps the gate shut, the keyspaces need not be read.
+        let (began, was_kept) = (Instant::now(), kept_replies.is_some());
+        let replies = match kept_replies {
             Some(kept) => kept.answer,
             None => probe.before_a_step(&view.state, &view.objects, self.last_started.as_deref()).await,
         };
-        let is_late = began.elapsed() > PROMPT;
-
         let gaps = match &replies {
             Ok(replies) => self.take_in(replies, view, database).await,
             Err(probe::Error::NotPermitted | probe::Error::NoHost) if !self.has_answered => return self.rule(unasked),
             Err(error) => vec![error.to_string()],
         };
-        let decision = decide(view, database);
+        let mut decision = decide(view, database);
         if let Some(gap) = gaps.first().filter(|_| self.needs_an_answer(&decision) && !self.may_go_without) {
             return evidence_missing("which nodes are up", gap);
         }
+
+        if let Some(replies) = replies.as_ref().ok().filter(|_| is_gated(&decision)) {
+            let known = database.demands.clone();
+            let Some(objections) = self.take_in_keyspaces(replies, kept_keyspaces, &unasked, database).await else {
+                return Ruling::LookAgain;
+            };
+            if let Some(finding) = objections.error {
+                return Ruling::Refused(Box::new(finding));
+            }
+            if let Some(why) = objections.unread.filter(|_| !self.may_go_without) {
+                (self.kept_keyspaces, database.demands) = (None, known);
+                if self.needs_an_answer(&decision) {
+                    return evidence_missing("how the data is replicated", &why);
+                }
+            }
+            decision = decide(view, database);
+        }
+
         // Kubernetes was read before the answers came, and only in part if all that was in sight was a wait.
+        // A step that has begun since shows in those answers as a node that is down or leaving, and must not be
+        // taken back for that. So a write waits for a reading of Kubernetes that is later than they are.
         let is_a_write = matches!(decision, Decision::Do(_) | Decision::Done);
-        if is_a_write && !was_kept && (is_late || matches!(unasked, Decision::Wait(_))) {
+        if is_a_write && !was_kept && (began.elapsed() > PROMPT || matches!(unasked, Decision::Wait(_))) {
             self.kept_replies = Some(Kept::new(replies, &unasked));
             return Ruling::LookAgain;
         }
@@ -134,9 +166,14 @@ impl<'a> Witness<'a> {
         is_stale || is_gated(unasked) || *unasked == Decision::Done
     }
 
-    /// A run is done when the last node that it moved is seen as up. One that moved none has nothing to wait for.
     fn needs_an_answer(&self, decision: &Decision) -> bool {
-        is_gated(decision) || (*decision == Decision::Done && self.has_moved_a_node)
+        match decision {
+            // An answer might lift it, but without one it stands.
+            Decision::Refuse(_) => false,
+            // A run is done when the last node that it moved is seen as up. One that moved none has nothing to wait for.
+            Decision::Done => self.has_moved_a_node,
+            _ => is_gated(decision),
+        }
     }
 
     /// Marks in `view` and `database` what the nodes say, and returns what they left open.
@@ -146,6 +183,7 @@ impl<'a> Witness<'a> {
             return vec![probe::Error::NoMatch.to_string()];
         };
         let mut gaps = sighting.gaps.clone();
+        self.names = sighting.names.clone();
         let datacenters = sighting.fold_into(&mut view.state);
         let peers: Vec<_> =
             datacenters.into_iter().map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect();
@@ -160,6 +198,28 @@ impl<'a> Witness<'a> {
             view.state.unrest.extend(unrest);
         }
         gaps
+    }
+
+    /// None if the keyspaces took so long that `replies` are stale. They are then kept for the next turn.
+    async fn take_in_keyspaces(
+        &mut self,
+        replies: &Replies,
+        kept: Option<Kept<Keyspaces>>,
+        unasked: &Decision,
+        database: &mut Database,
+    ) -> Option<Objections> {
+        if let Some(kept) = kept {
+            let objections = self.keyspaces.take_in(&kept.answer, &self.names, database);
+            self.kept_keyspaces = Some(kept);
+            return Some(objections);
+        }
+        let began = Instant::now();
+        let seen = self.probe.as_mut()?.keyspaces(replies, &self.names).await;
+        if began.elapsed() > PROMPT {
+            self.kept_keyspaces = Some(Kept::new(seen, unasked));
+            return None;
+        }
+        Some(self.keyspaces.take_in(&seen, &self.names, database))
     }
 
     fn set_peers(&self, view: &View, database: &mut Database) {

@@ -36,4 +36,7 @@ pub enum Distribution {
     Vnodes,
     Tablets,
     Unknown,
+    /// A schema dump has no clause for it. What that means depends on the release, and is settled before any planning.
+    #[serde(rename(serialize = "unknown"), skip_deserializing)]
+    Unprinted,
 }

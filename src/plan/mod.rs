@@ -11,6 +11,7 @@ pub mod operator_config;
 pub mod reading;
 pub mod removal;
 pub mod saved;
+mod schema_dump;
 pub mod settings;
 #[cfg(test)]
 mod settled_tests;

@@ -9,6 +9,7 @@ use super::answers::Probing;
 use super::evidence::{self, DryRun, Evidence, Missing};
 use super::keyspaces;
 use super::reading::{self, require_whole, stray_keys};
+use super::schema_dump;
 use super::settings::Settings;
 use crate::assumption::{Assumption, AssumptionId};
 use crate::availability::keyspace::Keyspace;
@@ -27,6 +28,8 @@ use crate::operator::admission::{self, Rejection};
 use crate::operator::release::{Behaviour, NEWEST, Release};
 use crate::operator::schema::{self, Issue, Problem};
 use crate::operator::template::Template;
+use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::ring::Keyspaces;
 use crate::snapshot;
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::words;
@@ -222,6 +225,9 @@ impl Transition {
     fn noting_gaps(mut self, objects: &Inventory) -> Self {
         self.assumptions.extend(evidence::assume_nothing_amiss(&evidence::unread_objects(&self, objects)));
         self.note_gaps(objects);
+        if let Some(keyspaces) = &mut self.settings.keyspaces {
+            self.assumptions.extend(schema_dump::interpret(keyspaces, &self.before, objects));
+        }
         self
     }
 
@@ -349,6 +355,12 @@ impl Subject {
     /// Another transition of the same cluster, on the same evidence.
     pub fn with_transition(&self, transition: Transition) -> Self {
         Self { transition, ..self.clone() }
+    }
+
+    /// The same transition, by a later reading of the keyspaces. What is missing is what that reading lacks.
+    pub fn with_keyspaces(&self, seen: &Keyspaces, names: &DatacenterNames) -> Self {
+        let judged = keyspaces::judge(self, Some(seen), names, None);
+        Self { keyspaces: judged.keyspaces, missing: Vec::from_iter(judged.missing), ..self.clone() }
     }
 
     pub fn restoration(&self) -> Option<&Restoration> {

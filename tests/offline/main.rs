@@ -23,6 +23,7 @@ mod project;
 mod quorum;
 mod resizes;
 mod revisions;
+mod schema_dumps;
 mod shell;
 mod snapshots;
 mod sources;

@@ -184,6 +184,9 @@ impl Driver<'_> {
                 changes.distrust();
                 return Ok(None);
             }
+            Ruling::Refused(finding) => {
+                return Ok(Some(Stop::Pause(format!("{}: {} {}", finding.id, finding.message, finding.remedy))));
+            }
             Ruling::EvidenceMissing(message) => {
                 self.pace.gate_is_shut();
                 sleep(RETRY * 2).await;

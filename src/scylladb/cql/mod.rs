@@ -91,16 +91,32 @@ fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Re
     };
     match (statement.verb, schema.get(name)) {
         (Verb::CreateIfAbsent, Some(_)) => return Ok(()),
-        (Verb::Create, Some(old)) if *old != new => return Err(Problem::CreatedTwice),
+        (Verb::Create, Some(old)) if differs(old, &new) => return Err(Problem::CreatedTwice),
         (Verb::Alter, Some(old)) if is_partial(old, options) => return Err(Problem::PartialAlter),
         // A keyspace never moves between vnodes and tablets by ALTER.
-        (Verb::Alter, Some(old)) if old.distribution != Distribution::Unknown => {
+        (Verb::Alter, Some(old)) if keeps_its_distribution(old, &new) => {
             new.distribution = old.distribution;
         }
         _ => {}
     }
+    // DESCRIBE always prints `durable_writes`, which people seldom write. Without it this is a script, and the
+    // keyspace has whatever was the default when the script was run.
+    let is_described = statement.verb == Verb::Create && statement.properties.contains_key("durable_writes");
+    if is_described && new.distribution == Distribution::Unknown {
+        new.distribution = Distribution::Unprinted;
+    }
     schema.insert(name.clone(), new);
     Ok(())
+}
+
+fn keeps_its_distribution(old: &Keyspace, new: &Keyspace) -> bool {
+    matches!(old.distribution, Distribution::Vnodes | Distribution::Tablets)
+        || new.distribution == Distribution::Unknown
+}
+
+fn differs(old: &Keyspace, new: &Keyspace) -> bool {
+    let has_no_clause = old.distribution == Distribution::Unprinted && new.distribution == Distribution::Unknown;
+    old.replication != new.replication || (old.distribution != new.distribution && !has_no_clause)
 }
 
 /// An ALTER replaces the factors, but `replication_factor` does not touch a datacenter that has

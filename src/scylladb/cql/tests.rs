@@ -30,7 +30,7 @@ fn passes_over_everything_but_keyspaces() {
     ));
     assert_eq!(keyspace.name, "shop");
     assert_eq!(keyspace.replication, counts([("eu", 3)]));
-    assert_eq!(keyspace.distribution, Distribution::Unknown);
+    assert_eq!([keyspace.distribution, only(SHOP).distribution], [Distribution::Unprinted, Distribution::Unknown]);
 }
 
 #[test]

@@ -94,6 +94,13 @@ impl Scylla {
         self.state.lock().unwrap().tasks.push(Task { module, kind, state, node });
     }
 
+    /// A node operation lingers as `done`, and a tablet's leaves the list.
+    pub fn end_tasks(&self, module: &str) {
+        let tasks = &mut self.state.lock().unwrap().tasks;
+        tasks.iter_mut().filter(|task| task.module == module).for_each(|task| task.state = "done".into());
+        tasks.retain(|task| task.module != "tablets" || task.state != "done");
+    }
+
     /// ScyllaDB then has another name for each pod's datacenter than the pod's ScyllaCluster.
     pub fn set_datacenter_suffix(&self, suffix: &str) {
         self.state.lock().unwrap().datacenter_suffix = suffix.into();
@@ -102,6 +109,16 @@ impl Scylla {
     /// Spoils the requests whose line in [`Self::requests`] has this text; all of them if it is empty.
     pub fn fail(&self, matching: &str, fault: Fault) {
         self.state.lock().unwrap().faults.push((matching.into(), fault));
+    }
+
+    /// Ends the faults that were set for this text.
+    pub fn mend(&self, matching: &str) {
+        self.state.lock().unwrap().faults.retain(|(text, _)| text != matching);
+    }
+
+    /// Ends [`Self::hide`] and [`Self::hide_from`].
+    pub fn reveal(&self) {
+        self.state.lock().unwrap().hidden.clear();
     }
 
     /// Ends all hiding, modes, tasks and faults.

@@ -11,6 +11,7 @@ mod orphans;
 mod routes;
 mod snapshots;
 mod traps;
+mod witness;
 mod writes;
 
 use std::io::{BufRead, BufReader};
