@@ -121,6 +121,10 @@ impl Scylla {
         self.state.lock().unwrap().hidden.clear();
     }
 
+    pub fn end_faults(&self) {
+        self.state.lock().unwrap().faults.clear();
+    }
+
     /// Ends all hiding, modes, tasks and faults.
     pub fn heal(&self) {
         let mut state = self.state.lock().unwrap();
