@@ -121,6 +121,9 @@ registry! {
     UnreadyPod "unready-pod" Error
         "A pod is not Ready, or its node is in maintenance or being replaced. The operator updates no rack until that ends, and then starts by itself. It is a warning on the safe route, which waits."
         "Bring the pod back. If this change is the cure, `apply --safe` can repair that one pod.";
+    ClaimTerminating "claim-terminating" Error
+        "A node's volume claim has been deleted, and lasts only as long as its pod. The next restart wipes that node, and it starts as a new member. No override opens the gate. It is a warning for a change that moves no node."
+        "Set the volume's reclaim policy to Retain at once. Then bind it to a new claim, or replace the node.";
     DatabaseUnsettled "database-unsettled" Warning
         "ScyllaDB shows what no pod does: its nodes disagree on the schema, one is joining or leaving, or one is down that is in another datacenter or has no pod. The operator takes no notice, and `apply --safe` waits. It is an error when the change adds or decommissions a node while one is down, which ScyllaDB refuses."
         "Let it settle; `nodetool status` and `nodetool describecluster` show it. Bring back a node that is down, or remove it with `nodetool removenode` if it is gone for good.";

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::apply::journal::{Direction, Journal};
+use crate::apply::pause::{PauseReason, Unguarded};
 use crate::assumption::Assumption;
 use crate::availability::budget::Allowance;
 use crate::availability::database::{Availability, Database};
 use crate::engine::gate::{Gate, Shut};
+use crate::engine::nodes::Node;
 use crate::engine::state::{Outage, Rack, Seat, State};
 use crate::json::Lenient;
 use crate::object::KIND;
@@ -29,7 +31,12 @@ pub struct Status {
     pub availability: Availability,
     pub pdb: Vec<Allowance>,
     pub held: bool,
+    #[serde(flatten)]
+    pub unguarded: Unguarded,
     pub apply: Option<UnfinishedApply>,
+    /// Why the journal of an unfinished apply cannot be read, and what to do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journal_error: Option<String>,
     /// What could not be read, each with the reason.
     pub evidence_missing: Vec<String>,
     #[serde(flatten, serialize_with = "crate::assumption::serialize")]
@@ -74,6 +81,7 @@ pub struct UnfinishedApply {
     pub running: Option<String>,
     /// Null if it is running, or was killed.
     pub paused: Option<String>,
+    pub pause_reason: Option<PauseReason>,
 }
 
 impl Status {
@@ -94,6 +102,8 @@ impl Status {
             target: Target { kind: KIND, id: state.cluster.id.clone() },
             operator_release: state.operator.release.to_string(),
             held: racks.iter().any(|rack| rack.held),
+            unguarded: Unguarded::of(state),
+            journal_error: None,
             racks,
             troubles: troubled
                 .map(|(seat, node)| format!("{} {}", state.pod_name(seat), node.trouble().unwrap_or_default()))
@@ -110,6 +120,7 @@ impl Status {
                 started_at: journal.started_at.clone(),
                 direction: journal.direction,
                 paused: journal.paused.clone(),
+                pause_reason: journal.pause_reason,
                 running,
             }),
             evidence_missing: Vec::new(),
@@ -158,6 +169,9 @@ fn rack_status(gate: &Gate, objects: &Inventory, index: usize, rack: &Rack) -> R
 /// An eviction asks only the budgets, so one that they allow can still lose quorum.
 fn drain_obstacle(gate: &Gate, seat: Seat) -> Option<String> {
     let state = gate.state;
+    if let Some((doomed, node)) = state.nodes(Node::is_losing_its_data).next() {
+        return Some(format!("{} {}", state.pod_name(doomed), node.trouble().unwrap_or_default()));
+    }
     let budgets: Vec<_> = state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)).collect();
     if budgets.len() > 1 {
         return Some(format!(

@@ -8,14 +8,14 @@ rules:
   - apiGroups: [scylla.scylladb.com]
     resources: [scyllaclusters]
     verbs: [get, list, watch, patch, create]
-  # `patch` is only for --abort, to remove what the change left on it.
+  # `patch` takes back a change of members, and removes what an aborted change left on it.
   - apiGroups: [scylla.scylladb.com]
     resources: [scylladbdatacenters]
     verbs: [list, watch, patch]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, patch]
-  # Only for repairing a pod that is down.
+  # Only for repairing a pod that is down, and for keeping updated pods updated under a full hold.
   - apiGroups: [apps]
     resources: [statefulsets/status]
     verbs: [patch]

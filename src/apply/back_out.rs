@@ -7,7 +7,7 @@ use crate::availability::database::Database;
 use crate::availability::keyspace::Distribution;
 use crate::engine::decision::Restoration;
 use crate::engine::state::{Rack, State};
-use crate::engine::{safe, stages};
+use crate::engine::{requests, stages};
 use crate::json::{Lenient, Strings};
 use crate::object::path::Path;
 use crate::object::spec::millis;
@@ -66,11 +66,14 @@ pub fn back_out(state: &State, start: &Cluster, journal: &Journal, database: &Da
     }
 }
 
-/// An add cannot be called off once it is written, since the operator never removes the Service that it made for it.
-/// A decommission can, for as long as the operator is kept from starting it.
-fn committed_members(state: &State, rack: &str) -> u32 {
-    let written = state.cluster.members_of(rack);
-    if safe::operator_is_blocked(state) { written.max(stages::running_members(state, rack)) } else { written }
+/// An add or a decommission can be called off only until it has begun.
+fn committed_members(state: &State, name: &str) -> u32 {
+    let written = state.cluster.members_of(name);
+    match state.rack(name) {
+        None => written,
+        Some(rack) if !requests::has_begun(rack, written) => rack.replicas,
+        Some(_) => written.max(stages::running_members(state, name)),
+    }
 }
 
 /// Only a node that is up can be given tablets for its new shards.

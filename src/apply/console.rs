@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 
+use super::pause::{PauseReason, Unguarded};
 use crate::cli::print;
 use crate::engine::route::StepKind;
 use crate::object::Id;
@@ -45,7 +46,12 @@ pub enum Event<'a> {
         message: &'a str,
     },
     Paused {
+        reason: PauseReason,
         message: &'a str,
+        /// Nothing that this run asked for can still stop a node.
+        held: bool,
+        #[serde(flatten)]
+        unguarded: &'a Unguarded,
         details: &'a [String],
         resume: String,
         abort: String,
@@ -135,7 +141,7 @@ fn lines(event: &Event) -> Vec<String> {
             vec![parts.into_iter().flatten().collect::<Vec<_>>().join(" ")]
         }
         Event::Waiting { message } => vec![format!("waiting: {message}")],
-        Event::Paused { message, details, resume, abort } => [
+        Event::Paused { message, details, resume, abort, .. } => [
             vec![format!("paused: {message}")],
             details.to_vec(),
             vec![format!("to go on:   {resume}"), format!("to go back: {abort}")],

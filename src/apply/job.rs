@@ -28,8 +28,8 @@ pub struct Job {
     pub database: Database,
     pub journal: Journal,
     pub origin: Origin,
-    /// The journal of a deleted cluster of the same name is in the way.
-    pub replaces_a_dead_journal: bool,
+    /// The journal of a deleted cluster of the same name, which is in the way.
+    pub dead_journal: Option<Value>,
     /// What it cannot begin without.
     pub missing: Vec<Missing>,
     /// What to tell the user before they agree.
@@ -112,6 +112,7 @@ impl Job {
         let subject = subject.toward(Arc::new(target), restoration);
         journal.seen_keyspaces = subject.seen_keyspaces().cloned();
         (journal.paused, journal.settings) = (None, subject.settings.clone());
+        journal.pause_reason = None;
         journal.expected = vec![if subject.before.exists { write::user_part(&subject.stored) } else { Value::Null }];
         Ok(Self::planned(subject, &peers, world, journal, Origin::Journal, notes))
     }
@@ -141,10 +142,9 @@ impl Job {
             });
         }
         missing.retain(|missing| missing.holds_up_an_apply(&subject.settings));
-        let journal_is_there =
-            world.current.get(Kind::ConfigMap, &subject.id().namespace, &journal_name(subject.id())).is_some();
+        let in_the_way = world.current.get(Kind::ConfigMap, &subject.id().namespace, &journal_name(subject.id()));
         Self {
-            replaces_a_dead_journal: origin == Origin::New && journal_is_there,
+            dead_journal: if origin == Origin::New { in_the_way.cloned() } else { None },
             plan,
             subject,
             database,

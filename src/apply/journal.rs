@@ -7,18 +7,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Error;
+use super::pause::PauseReason;
 use crate::availability::keyspace::Keyspace;
 use crate::cluster::api::{Address, Api};
 use crate::json::Lenient;
 use crate::object::write::{self, MANAGER};
-use crate::object::{Id, Metadata, diff, ownership};
+use crate::object::{API_VERSION, Id, KIND, Metadata, diff, ownership};
 use crate::plan::settings::Settings;
 use crate::plan::subject::Subject;
 use crate::snapshot::inventory::{Inventory, Kind};
 use crate::snapshot::{journal_name, stateful_sets};
+use crate::words;
 
 const VERSION: u32 = 1;
 const KEY: &str = "journal.json";
+/// Beside the journal: the run that may write it.
+const RUN: &str = "run";
 
 /// Objects are kept as their labels, annotations and spec.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +36,8 @@ pub struct Journal {
     pub direction: Direction,
     /// Why it last stopped, if it did so in good order.
     pub paused: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pause_reason: Option<PauseReason>,
     /// Null if this apply creates the cluster.
     pub start: Value,
     pub desired: Value,
@@ -54,6 +60,9 @@ pub struct Journal {
     /// What the nodes showed. It counts only if they cannot be asked again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seen_keyspaces: Option<Arc<[Keyspace]>>,
+    /// The ConfigMap's resource version when this was read from it.
+    #[serde(skip)]
+    read_at: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +84,8 @@ impl Journal {
             started_at: super::now(),
             direction: Direction::Forward,
             paused: None,
+            pause_reason: None,
+            read_at: None,
             expected: vec![start.clone()],
             start,
             desired: subject.target.body().clone(),
@@ -92,23 +103,21 @@ impl Journal {
     /// The journal of a cluster. One that belongs to an earlier object of the same name does not count.
     pub fn find(id: &Id, objects: &Inventory) -> Result<Option<Self>, Error> {
         let Some(config_map) = objects.get(Kind::ConfigMap, &id.namespace, &journal_name(id)) else { return Ok(None) };
-        let journal =
-            Self::decode(config_map["data"][KEY].text()).map_err(|cause| Error::Journal { id: id.clone(), cause })?;
+        let mut journal = Self::decode(id, config_map["data"][KEY].text())?;
+        journal.read_at = config_map["metadata"]["resourceVersion"].as_str().map(str::to_owned);
         let uid = objects
             .get(Kind::ScyllaCluster, &id.namespace, &id.name)
             .and_then(|stored| stored["metadata"]["uid"].as_str());
         Ok((journal.uid.is_none() || journal.uid.as_deref() == uid).then_some(journal))
     }
 
-    fn decode(text: &str) -> Result<Self, String> {
-        let value: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        if value["formatVersion"] != VERSION {
-            return Err(format!(
-                "it is in format {}, which needs a later release of the plugin",
-                value["formatVersion"]
-            ));
+    fn decode(id: &Id, text: &str) -> Result<Self, Error> {
+        let corrupt = |error: serde_json::Error| Error::Journal { id: id.clone(), cause: error.to_string() };
+        let value: Value = serde_json::from_str(text).map_err(corrupt)?;
+        match value["formatVersion"].as_u64() {
+            Some(format) if format > VERSION.into() => Err(Error::LaterJournal { id: id.clone(), format }),
+            _ => Self::deserialize(&value).map_err(corrupt),
         }
-        Self::deserialize(&value).map_err(|error| error.to_string())
     }
 
     /// Takes in what others did to the labels and annotations. What they did to the spec is returned.
@@ -128,30 +137,89 @@ impl Journal {
         foreign
     }
 
+    /// The ConfigMap's data when `run` writes it.
+    fn data(&self, run: &str) -> Value {
+        json!({KEY: json!(self).to_string(), RUN: run})
+    }
+}
+
+/// A journal's ConfigMap, as one run writes it. Once another run has taken it over, no write of this one lands.
+pub struct Store {
+    id: Id,
+    run: String,
+}
+
+impl Store {
+    pub fn new(id: &Id, run: &str) -> Self {
+        Self { id: id.clone(), run: run.to_owned() }
+    }
+
     /// Fails if there is one already, which makes this the first lock.
-    pub async fn create(&self, api: &Api, id: &Id) -> Result<(), Error> {
-        // No label here is one that the operator selects on.
-        let metadata = json!({"name": journal_name(id), "labels": {"app.kubernetes.io/managed-by": MANAGER}});
-        let config_map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": self.data()});
-        api.create(Address::all(Kind::ConfigMap, &id.namespace), &config_map).await?;
-        Ok(())
-    }
-
-    pub async fn save(&self, api: &Api, id: &Id) -> Result<(), Error> {
-        api.merge(address(id), &json!({"data": self.data()})).await?;
-        Ok(())
-    }
-
-    pub async fn remove(api: &Api, id: &Id) -> Result<(), Error> {
-        if let Some(config_map) = api.get(&address(id)).await? {
-            api.delete(Kind::ConfigMap, &config_map).await?;
+    pub async fn create(&self, api: &Api, journal: &Journal) -> Result<(), Error> {
+        let (metadata, data) = (metadata(&self.id, journal.uid.as_deref()), journal.data(&self.run));
+        let config_map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data});
+        match api.create(Address::all(Kind::ConfigMap, &self.id.namespace), &config_map).await {
+            Err(error) if error.code() == Some(409) => Err(Error::Overtaken(self.id.clone())),
+            created => Ok(created.map(drop)?),
         }
-        Ok(())
     }
 
-    fn data(&self) -> Value {
-        json!({KEY: json!(self).to_string()})
+    /// Fails if the journal has changed since it was read.
+    pub async fn take_over(&self, api: &Api, journal: &Journal) -> Result<(), Error> {
+        let mut change =
+            json!({"metadata": metadata(&self.id, journal.uid.as_deref()), "data": journal.data(&self.run)});
+        change["metadata"]["resourceVersion"] = json!(journal.read_at);
+        match api.merge(address(&self.id), &change).await {
+            Err(error) if matches!(error.code(), Some(404 | 409)) => Err(Error::Overtaken(self.id.clone())),
+            taken => Ok(taken.map(drop)?),
+        }
     }
+
+    /// A journal that someone has deleted under the run is put back.
+    pub async fn save(&self, api: &Api, journal: &Journal) -> Result<(), Error> {
+        let owners = &metadata(&self.id, journal.uid.as_deref())["ownerReferences"];
+        let operations = json!([
+            {"op": "test", "path": format!("/data/{RUN}"), "value": self.run},
+            {"op": "add", "path": "/data", "value": journal.data(&self.run)},
+            {"op": "add", "path": "/metadata/ownerReferences", "value": owners},
+        ]);
+        match api.patch(address(&self.id), operations).await {
+            Err(error) if error.code() == Some(404) => self.create(api, journal).await,
+            Err(error) if error.code() == Some(409) => {
+                Err(Error::LockLost { id: self.id.clone(), holder: "whoever has rewritten its journal".into() })
+            }
+            saved => Ok(saved.map(drop)?),
+        }
+    }
+
+    pub async fn remove(&self, api: &Api) -> Result<(), Error> {
+        match api.get(&address(&self.id)).await? {
+            Some(config_map) if config_map["data"][RUN] == self.run => {
+                Ok(api.delete_unchanged(Kind::ConfigMap, &config_map).await?)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The metadata of the journal and of the lock. Both go when the ScyllaCluster with the uid `owner` is deleted.
+pub fn metadata(id: &Id, owner: Option<&str>) -> Value {
+    let owner = owner.map(|uid| json!({"apiVersion": API_VERSION, "kind": KIND, "name": id.name, "uid": uid}));
+    // No label here is one that the operator selects on.
+    json!({
+        "name": journal_name(id),
+        "labels": {"app.kubernetes.io/managed-by": MANAGER},
+        "ownerReferences": Vec::from_iter(owner),
+    })
+}
+
+/// How to go on without the journal.
+pub fn remedy(id: &Id) -> String {
+    format!(
+        "To go on without it, run `kubectl delete configmap {} -n {}`, and then `apply --safe -f` with the manifest that you want",
+        words::shell(&journal_name(id)),
+        words::shell(&id.namespace)
+    )
 }
 
 fn address(id: &Id) -> Address {
@@ -165,7 +233,15 @@ mod tests {
     #[test]
     fn format_1_opens_whole_and_a_later_one_is_refused() {
         let text = include_str!("../../testdata/formats/journal-1.json");
-        crate::json::assert_kept(&serde_json::from_str(text).unwrap(), &json!(Journal::decode(text).unwrap()));
-        assert!(Journal::decode(r#"{"formatVersion": 99}"#).unwrap_err().contains("a later release"));
+        crate::json::assert_kept(
+            &serde_json::from_str(text).unwrap(),
+            &json!(Journal::decode(&Id::default(), text).unwrap()),
+        );
+        assert!(
+            Journal::decode(&Id::default(), r#"{"formatVersion": 99}"#)
+                .unwrap_err()
+                .to_string()
+                .contains("a later release")
+        );
     }
 }

@@ -1,33 +1,31 @@
-//! The Lease that lets one apply at a time act on a cluster.
+//! The Lease that lets one apply at a time act on a cluster, and the fence that keeps any other from writing.
+//!
+//! Clocks differ between machines, so the time in a Lease is never read: a holder is alive if its Lease changes. A holder
+//! stops writing [`VALIDITY`] after its last renewal, which is before anyone who watches for [`DURATION`] takes over.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep, timeout};
 
-use super::Error;
+use super::{Error, journal};
 use crate::cluster::api::{Address, Api};
+use crate::cluster::patch;
 use crate::json::Lenient;
 use crate::object::Id;
-use crate::object::write::MANAGER;
 use crate::snapshot::inventory::Kind;
 use crate::snapshot::journal_name;
 
 /// How long a killed run keeps the next one waiting.
 const DURATION: Duration = Duration::from_secs(10);
-const RENEWAL: Duration = Duration::from_secs(2);
-
-pub struct Lock {
-    lease: Lease,
-    renewal: JoinHandle<()>,
-}
-
-#[derive(Clone)]
-struct Lease {
-    api: Api,
-    id: Id,
-    holder: String,
-}
+const VALIDITY: Duration = Duration::from_secs(8);
+const RENEWAL: Duration = Duration::from_secs(1);
+/// Enough to see a renewal, for a report. Only [`DURATION`] is enough to take over.
+const GLANCE: Duration = Duration::from_secs(4);
+/// A Lease that claims to last longer is not ours, and is not waited out.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// The Kubernetes user, the machine and the process.
 pub async fn whoami(api: &Api) -> String {
@@ -39,60 +37,147 @@ fn address(id: &Id) -> Address {
     Address::one(Kind::Lease, &id.namespace, &journal_name(id))
 }
 
-/// How long a lease has left, by our clock. A wrong clock cannot make that more than its full length.
-fn time_left(lease: &Value) -> Duration {
-    let renewed = humantime::parse_rfc3339(lease["spec"]["renewTime"].text()).unwrap_or(SystemTime::UNIX_EPOCH);
-    let length = Duration::from_secs(lease["spec"]["leaseDurationSeconds"].count().unwrap_or(0).into());
-    length.saturating_sub(renewed.elapsed().unwrap_or_default())
+fn holder_of(lease: &Value) -> &str {
+    lease["spec"]["holderIdentity"].text()
 }
 
-/// Who holds the lock, if that has not run out.
-pub async fn holder(api: &Api, id: &Id) -> Result<Option<String>, Error> {
-    let lease = api.get(&address(id)).await?.filter(|lease| !time_left(lease).is_zero());
-    Ok(lease.map(|lease| lease["spec"]["holderIdentity"].text().to_owned()))
-}
+/// A lock that nobody holds: it has no Lease, or one that was seen not to change.
+#[derive(Clone, Debug, Default)]
+pub struct Vacancy(Option<Value>);
 
-/// Waits out the lease of a run that was killed, and fails as soon as it shows signs of life.
-pub async fn await_vacancy(api: &Api, id: &Id) -> Result<Option<Value>, Error> {
-    let Some(first) = api.get(&address(id)).await? else { return Ok(None) };
-    let left = time_left(&first);
-    let (is_another_tools, expiry) = (left > DURATION, tokio::time::Instant::now() + left);
-    loop {
-        match api.get(&address(id)).await? {
-            Some(lease) if lease["spec"] != first["spec"] || is_another_tools => {
-                return Err(Error::Locked {
-                    id: id.clone(),
-                    holder: lease["spec"]["holderIdentity"].text().to_owned(),
-                });
-            }
-            Some(_) if tokio::time::Instant::now() < expiry => tokio::time::sleep(RENEWAL / 4).await,
-            vacant => return Ok(vacant),
+impl Vacancy {
+    /// Removes the Lease of a run that was killed, unless it has been taken since.
+    pub async fn clear(self, api: &Api) -> Result<(), Error> {
+        match self.0 {
+            Some(lease) => Ok(api.delete_unchanged(Kind::Lease, &lease).await?),
+            None => Ok(()),
         }
+    }
+}
+
+/// Watches the Lease for at most `limit`, or else for as long as it lasts, and fails at the first sign of life.
+async fn watch(api: &Api, id: &Id, known: &Vacancy, limit: Option<Duration>) -> Result<Vacancy, Error> {
+    let Some(first) = api.get(&address(id)).await? else { return Ok(Vacancy(None)) };
+    if holder_of(&first).is_empty() || known.0.as_ref().is_some_and(|known| known["spec"] == first["spec"]) {
+        return Ok(Vacancy(Some(first)));
+    }
+    let lasts = Duration::from_secs(first["spec"]["leaseDurationSeconds"].count().unwrap_or(0).into());
+    let end = Instant::now() + limit.unwrap_or(lasts.max(DURATION));
+    loop {
+        // Only a reading that began after the end shows that nothing happened until then.
+        let is_over = Instant::now() >= end;
+        match api.get(&address(id)).await? {
+            Some(lease) if lease["spec"] != first["spec"] || lasts > LONGEST_WAIT => {
+                return Err(Error::Locked { id: id.clone(), holder: holder_of(&lease).to_owned() });
+            }
+            Some(_) if !is_over => sleep(RENEWAL / 4).await,
+            vacant => return Ok(Vacancy(vacant)),
+        }
+    }
+}
+
+/// Who is renewing the lock, if anyone is seen to.
+pub async fn holder(api: &Api, id: &Id) -> Result<Option<String>, Error> {
+    match watch(api, id, &Vacancy::default(), Some(GLANCE)).await {
+        Ok(_) => Ok(None),
+        Err(Error::Locked { holder, .. }) => Ok(Some(holder)),
+        Err(error) => Err(error),
+    }
+}
+
+/// Waits out the Lease of a run that was killed, and fails as soon as it shows signs of life.
+pub async fn await_vacancy(api: &Api, id: &Id) -> Result<Vacancy, Error> {
+    watch(api, id, &Vacancy::default(), None).await
+}
+
+pub struct Lock {
+    lease: Lease,
+    renewal: JoinHandle<()>,
+}
+
+#[derive(Clone)]
+struct Lease {
+    api: Api,
+    id: Id,
+    holder: String,
+    /// Tells this run from another with the same user, machine name and process id, as containers have.
+    acquired: String,
+    tenure: Arc<Mutex<Tenure>>,
+}
+
+struct Tenure {
+    renewed: Moment,
+    /// How often the lock has lapsed and been renewed. What was decided before a lapse is not carried out after it.
+    lapses: u64,
+    /// Who has it instead.
+    lost_to: Option<String>,
+}
+
+/// A laptop's monotonic clock stops while it sleeps, and its wall clock can be set back, so both are asked.
+#[derive(Clone, Copy)]
+struct Moment(Instant, SystemTime);
+
+impl Moment {
+    fn now() -> Self {
+        Self(Instant::now(), SystemTime::now())
+    }
+
+    fn is_recent(self) -> bool {
+        self.0.elapsed().max(self.1.elapsed().unwrap_or_default()) < VALIDITY
     }
 }
 
 impl Lock {
-    pub async fn acquire(api: &Api, id: &Id, who: &str) -> Result<Self, Error> {
-        let lease = Lease { api: api.clone(), id: id.clone(), holder: who.to_owned() };
-        match await_vacancy(api, id).await? {
-            Some(expired) => lease.stamp(&expired).await?,
+    /// `vacancy` is what was seen of the lock earlier, which need not be waited out again. `owner` is the ScyllaCluster's uid.
+    pub async fn acquire(api: &Api, id: &Id, who: &str, vacancy: &Vacancy, owner: Option<&str>) -> Result<Self, Error> {
+        let Vacancy(expired) = watch(api, id, vacancy, None).await?;
+        let tenure = Arc::new(Mutex::new(Tenure { renewed: Moment::now(), lapses: 0, lost_to: None }));
+        let lease = Lease { api: api.clone(), id: id.clone(), holder: who.to_owned(), acquired: micro_time(), tenure };
+        let mut object = json!({"metadata": journal::metadata(id, owner), "spec": lease.spec()});
+        let taken = match &expired {
+            Some(expired) => api.merge(address(id), &patch::on_this_version(expired, object)).await,
             None => {
-                let metadata = json!({"name": journal_name(id), "labels": {"app.kubernetes.io/managed-by": MANAGER}});
-                let object = json!({"apiVersion": Kind::Lease.api_version(), "kind": "Lease", "metadata": metadata, "spec": lease.spec()});
-                api.create(Address::all(Kind::Lease, &id.namespace), &object).await?;
+                (object["apiVersion"], object["kind"]) = (Kind::Lease.api_version().into(), "Lease".into());
+                api.create(Address::all(Kind::Lease, &id.namespace), &object).await
             }
+        };
+        match taken {
+            Ok(_) => Ok(Self { renewal: tokio::spawn(lease.clone().keep()), lease }),
+            Err(error) if error.code() == Some(409) => {
+                Err(Error::Locked { id: id.clone(), holder: "a run that began at the same moment".into() })
+            }
+            Err(error) => Err(error.into()),
         }
-        Ok(Self { renewal: tokio::spawn(lease.clone().keep()), lease })
     }
 
-    /// Fails if another run has taken over, as it may after this one was cut off or suspended.
+    /// A client whose writes are sent only while the lock has been held without a break since now.
+    pub fn fenced(&self) -> Result<Api, Error> {
+        let (lease, tenure) = (self.lease.clone(), self.lease.tenure());
+        if let Some(holder) = &tenure.lost_to {
+            return Err(lease.lost_to(holder));
+        }
+        let lapses = tenure.lapses;
+        Ok(self.lease.api.fenced(move || {
+            let tenure = lease.tenure();
+            tenure.lapses == lapses && tenure.lost_to.is_none() && tenure.renewed.is_recent()
+        }))
+    }
+
+    /// Asks the API server, for a Lease that was taken or deleted before its time.
     pub async fn confirm(&self) -> Result<(), Error> {
         self.lease.read().await.map(drop)
     }
 
-    pub async fn release(self) -> Result<(), Error> {
+    /// Ties the Lease to a ScyllaCluster that has just been created, so that it goes when that does.
+    pub async fn set_owner(&self, fenced: &Api, owner: &str) -> Result<(), Error> {
+        let id = &self.lease.id;
+        fenced.merge(address(id), &json!({"metadata": journal::metadata(id, Some(owner))})).await?;
+        Ok(())
+    }
+
+    pub async fn release(&self) -> Result<(), Error> {
         self.renewal.abort();
-        Ok(self.lease.api.delete(Kind::Lease, &self.lease.read().await?).await?)
+        Ok(self.lease.api.delete_unchanged(Kind::Lease, &self.lease.read().await?).await?)
     }
 }
 
@@ -102,35 +187,63 @@ impl Drop for Lock {
     }
 }
 
+fn micro_time() -> String {
+    humantime::format_rfc3339_micros(SystemTime::now()).to_string()
+}
+
 impl Lease {
+    fn tenure(&self) -> MutexGuard<'_, Tenure> {
+        self.tenure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lost_to(&self, holder: &str) -> Error {
+        Error::LockLost { id: self.id.clone(), holder: holder.to_owned() }
+    }
+
     fn spec(&self) -> Value {
-        let now = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
-        json!({"holderIdentity": self.holder, "leaseDurationSeconds": DURATION.as_secs(), "renewTime": now})
+        json!({
+            "holderIdentity": self.holder,
+            "leaseDurationSeconds": DURATION.as_secs(),
+            "acquireTime": self.acquired,
+            "renewTime": micro_time(),
+        })
     }
 
+    /// The Lease, if it is still ours.
     async fn read(&self) -> Result<Value, Error> {
-        let lease = self.api.get(&address(&self.id)).await?.unwrap_or_default();
-        match lease["spec"]["holderIdentity"].as_str() {
-            Some(holder) if holder == self.holder => Ok(lease),
-            other => Err(Error::Locked {
-                id: self.id.clone(),
-                holder: other.unwrap_or("whoever deleted its Lease").to_owned(),
-            }),
-        }
+        let holder = match self.api.get(&address(&self.id)).await? {
+            Some(lease) if holder_of(&lease) == self.holder && lease["spec"]["acquireTime"] == self.acquired => {
+                return Ok(lease);
+            }
+            Some(lease) => holder_of(&lease).to_owned(),
+            None => "whoever deleted its Lease".to_owned(),
+        };
+        let error = self.lost_to(&holder);
+        self.tenure().lost_to = Some(holder);
+        Err(error)
     }
 
-    async fn stamp(&self, lease: &Value) -> Result<(), Error> {
-        let patch = json!({"metadata": {"resourceVersion": lease["metadata"]["resourceVersion"]}, "spec": self.spec()});
-        self.api.merge(address(&self.id), &patch).await?;
+    async fn renew(&self) -> Result<(), Error> {
+        let test = |key: &str, value: &str| json!({"op": "test", "path": format!("/spec/{key}"), "value": value});
+        let stamp = json!({"op": "add", "path": "/spec/renewTime", "value": micro_time()});
+        let operations = json!([test("holderIdentity", &self.holder), test("acquireTime", &self.acquired), stamp]);
+        let sent = Moment::now();
+        if let Err(error) = self.api.patch(address(&self.id), operations).await {
+            self.read().await?;
+            return Err(error.into());
+        }
+        let mut tenure = self.tenure();
+        tenure.lapses += u64::from(!tenure.renewed.is_recent());
+        tenure.renewed = sent;
         Ok(())
     }
 
-    /// A renewal that fails is tried again; [`Lock::confirm`] is what notices a lock that is lost.
     async fn keep(self) {
         loop {
-            tokio::time::sleep(RENEWAL).await;
-            if let Ok(lease) = self.read().await {
-                let _ = self.stamp(&lease).await;
+            sleep(RENEWAL).await;
+            // Any other failure is tried again, and the fence shuts meanwhile.
+            if let Ok(Err(Error::LockLost { .. })) = timeout(VALIDITY, self.renew()).await {
+                return;
             }
         }
     }

@@ -5,12 +5,15 @@ pub mod console;
 mod diagnosis;
 pub mod driver;
 mod hand_back;
+pub mod interruption;
 pub mod job;
 pub mod journal;
 mod keyspaces;
+pub mod leftovers;
 pub mod lock;
 pub mod operator_config;
 pub mod pace;
+pub mod pause;
 pub mod permissions;
 pub mod prompt;
 mod settling;
@@ -29,14 +32,30 @@ pub enum Error {
     Object(#[from] manifest::Error),
     #[error("{id} is being changed by {holder}")]
     Locked { id: Id, holder: String },
+    #[error("this run has lost its lock, and writes nothing more: {id} is being changed by {holder}")]
+    LockLost { id: Id, holder: String },
     #[error("{id} has an unfinished apply, started by {by} at {at}; go on with `{resume}`, or go back with --abort")]
     Unfinished { id: Id, by: String, at: String, resume: String },
-    #[error("the journal of {id} cannot be read: {cause}")]
+    #[error("the journal of {id} cannot be read: {cause}. {}", journal::remedy(id))]
     Journal { id: Id, cause: String },
+    #[error("the journal of {id} is in format {format}, which needs a later release of the plugin")]
+    LaterJournal { id: Id, format: u64 },
+    #[error("nothing was written: another run has worked on {0} while this one was being planned; run it again")]
+    Overtaken(Id),
+    #[error("the racks of {0} keep changing, and are not all held; see `kubectl scylla status`")]
+    Restless(Id),
     #[error(
         "someone else has changed {fields} of {id} since the apply began; add -f FILE to --resume to say what is wanted now, or go back with --abort"
     )]
     Diverged { id: Id, fields: String },
+    #[error("there is no ScyllaCluster {0}")]
+    NoCluster(Id),
+    #[error(
+        "{id} has no journal to go by, but is still held; step through what is pending, and end the hold, with `{command}`"
+    )]
+    HeldWithoutJournal { id: Id, command: String },
+    #[error("{id} has no unfinished apply, but {other} has; pass `-n {}` if that is the one", crate::words::shell(&other.namespace))]
+    Elsewhere { id: Id, other: Id },
     #[error("{0} was deleted or replaced while it was being changed")]
     Vanished(Id),
     #[error(

@@ -28,8 +28,11 @@ pub async fn check(api: &Api, job: &Job) -> Result<(), Error> {
     }
     let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.detail.is_some());
     let scrubs = job.subject.restoration().is_some_and(|restoration| restoration.leftovers != Default::default());
-    needs.extend(repairs.then(|| ("patch", all(Kind::StatefulSet).status())));
-    needs.extend(scrubs.then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
+    let is_partly_updated = job.subject.before.racks.iter().any(|rack| !rack.recreates_updated_pods());
+    let advances = is_partly_updated && job.plan.safe.count(StepKind::Deliver) > 0;
+    let scales = job.plan.safe.count(StepKind::Add) + job.plan.safe.count(StepKind::Decommission) > 0;
+    needs.extend((repairs || advances).then(|| ("patch", all(Kind::StatefulSet).status())));
+    needs.extend((scrubs || scales).then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
     needs.extend((!job.subject.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));
     require(api, &id.namespace, &needs).await
 }

@@ -1,9 +1,9 @@
 //! The questions that a person at a terminal is asked.
+//!
+//! No key that was not meant may stop a node. So whatever was typed before a question is discarded, every answer is a
+//! word and Enter, and there is no default that goes on.
 
-use std::io::{self, IsTerminal};
-
-use dialoguer::console::Term;
-use dialoguer::{Confirm, Input, Select};
+use std::io::{self, IsTerminal, Write};
 
 use crate::words;
 
@@ -19,46 +19,40 @@ pub fn is_possible() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// Asks on a thread of its own, so that the lock is renewed meanwhile. None if the question was broken off.
-async fn ask<T: Send + 'static>(question: impl FnOnce() -> dialoguer::Result<T> + Send + 'static) -> Option<T> {
-    let answer = tokio::task::spawn_blocking(question).await.ok().and_then(Result::ok);
-    restore_terminal();
-    answer
-}
-
-pub fn restore_terminal() {
-    if is_possible() {
-        let _ = Term::stderr().show_cursor();
-    }
+/// Asks on a thread of its own, so that the lock is renewed meanwhile. None if the terminal is closed.
+async fn ask(question: &str) -> Option<String> {
+    let question = words::inert(question);
+    let read_answer = move || {
+        #[cfg(unix)]
+        rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok()?;
+        write!(io::stderr(), "{question} ").ok()?;
+        Some(io::stdin().lines().next()?.ok()?.trim().to_owned())
+    };
+    tokio::task::spawn_blocking(read_answer).await.ok().flatten()
 }
 
 pub async fn begin(question: &str) -> bool {
-    let question = words::inert(question);
-    ask(move || Confirm::new().with_prompt(question).default(false).wait_for_newline(true).interact())
-        .await
-        .unwrap_or(false)
+    let answer = ask(&format!("{question} [y/N]")).await;
+    answer.is_some_and(|answer| matches!(answer.to_lowercase().as_str(), "y" | "yes"))
 }
 
 pub async fn step(step: &str) -> Answer {
-    const CHOICES: [(&str, Answer); 4] = [
-        ("go on", Answer::GoOn),
-        ("go on without asking", Answer::GoOnWithoutAsking),
-        ("pause", Answer::Pause),
-        ("abort", Answer::Abort),
-    ];
-    let question = words::inert(&format!("Next: {step}"));
-    let chosen = ask(move || {
-        Select::new().with_prompt(question).items(CHOICES.map(|(label, _)| label)).default(0).interact_opt()
-    })
-    .await;
-    chosen.flatten().and_then(|index| CHOICES.get(index)).map_or(Answer::Pause, |(_, answer)| *answer)
+    let question = format!("Next: {step}. Go on? [yes/all/pause/abort]");
+    loop {
+        match ask(&question).await.map(|answer| answer.to_lowercase()).as_deref() {
+            Some("y" | "yes") => return Answer::GoOn,
+            Some("all") => return Answer::GoOnWithoutAsking,
+            Some("p" | "pause" | "n" | "no") | None => return Answer::Pause,
+            Some("abort") => return Answer::Abort,
+            Some(_) => {}
+        }
+    }
 }
 
-/// A decommission deletes data, so it takes more than a key press.
+/// A decommission deletes data, so it takes more than a yes.
 pub async fn decommission(step: &str, cluster: &str) -> Answer {
-    let question = words::inert(&format!(
-        "Next: {step}, and delete its data. Type the cluster's name ({cluster}) to go on, or anything else to pause"
-    ));
-    let typed: Option<String> = ask(move || Input::new().with_prompt(question).allow_empty(true).interact_text()).await;
-    if typed.is_some_and(|typed| typed.trim() == cluster) { Answer::GoOn } else { Answer::Pause }
+    let question = format!(
+        "Next: {step}, and delete its data. Type the cluster's name ({cluster}) to go on, or anything else to pause:"
+    );
+    if ask(&question).await.is_some_and(|typed| typed == cluster) { Answer::GoOn } else { Answer::Pause }
 }

@@ -163,7 +163,8 @@ impl<'a> Witness<'a> {
             return false;
         }
         let is_stale = self.in_doubt || self.peers.iter().any(|peer| peer.datacenter.down() > 0);
-        is_stale || is_gated(unasked) || *unasked == Decision::Done
+        let awaits_a_step = matches!(unasked, Decision::Wait(waiting) if waiting.awaits_a_step());
+        is_stale || awaits_a_step || is_gated(unasked) || *unasked == Decision::Done
     }
 
     fn needs_an_answer(&self, decision: &Decision) -> bool {

@@ -20,15 +20,17 @@ use crate::snapshot::inventory::Kind;
 /// `holder` is what a hold is signed with.
 pub async fn perform(api: &Api, view: &View, action: &Action, journal: &Journal, holder: &str) -> Result<(), Error> {
     match action {
-        Action::Hold(rack) => hold(api, view.stateful_set(*rack), holder).await,
-        Action::Pin { rack, partition } | Action::Restart(Seat { rack, ordinal: partition }) => {
-            patch(api, view.stateful_set(*rack), partitioned(*partition)).await.map(drop)
-        }
+        Action::Hold(_) | Action::Pin { .. } | Action::Advance(_) => position(api, view, action, holder).await,
+        Action::Restart(seat) => patch(api, view.stateful_set(seat.rack), partitioned(seat.ordinal)).await.map(drop),
+        Action::SetMembers { rack, members } => set_members(api, view, &view.state.racks[*rack].name, *members).await,
         Action::Release(rack) => release(api, view.stateful_set(*rack), 0).await,
         Action::Nudge(rack) => {
             let set = view.stateful_set(*rack);
             let nudge = json!({"metadata": {"annotations": {labels::NUDGE: set["metadata"]["resourceVersion"]}}});
-            patch(api, set, with_template(nudge)).await.map(drop)
+            let mut change = with_template(nudge);
+            change["spec"]["updateStrategy"] =
+                partitioned(view.state.racks[*rack].replicas)["spec"]["updateStrategy"].take();
+            patch(api, set, change).await.map(drop)
         }
         Action::Write(_, cluster) => write_cluster(api, view, cluster).await,
         Action::Scrub(keys) => {
@@ -52,19 +54,47 @@ pub async fn perform(api: &Api, view: &View, action: &Action, journal: &Journal,
     }
 }
 
-/// Holds each rack that is not held, and returns how many those were.
-pub async fn hold_all(api: &Api, view: &View, holder: &str) -> Result<usize, Error> {
-    let loose: Vec<_> = (0..view.state.racks.len()).filter(|&rack| view.state.racks[rack].is_loose()).collect();
-    for &rack in &loose {
-        hold(api, view.stateful_set(rack), holder).await?;
+/// The actions that bring a rack to rest, which need no journal. Any other is passed over.
+pub async fn position(api: &Api, view: &View, action: &Action, holder: &str) -> Result<(), Error> {
+    match *action {
+        Action::Hold(rack) => hold(api, view.stateful_set(rack), view.state.racks[rack].replicas, holder).await,
+        Action::Pin { rack, partition } => hold(api, view.stateful_set(rack), partition, holder).await,
+        Action::Advance(rack) => advance(api, view.stateful_set(rack)).await,
+        _ => Ok(()),
     }
-    Ok(loose.len())
 }
 
-async fn hold(api: &Api, set: &Value, holder: &str) -> Result<(), Error> {
-    let mut change = partitioned(set["spec"]["replicas"].count().unwrap_or(1));
+async fn hold(api: &Api, set: &Value, partition: u32, holder: &str) -> Result<(), Error> {
+    let mut change = partitioned(partition);
     change["metadata"] = json!({"annotations": {labels::HOLD: set.annotation(labels::HOLD).unwrap_or(holder)}});
     patch(api, set, change).await.map(drop)
+}
+
+/// Signs a rack's hold anew. No write that was decided on the StatefulSet as it was can land after that.
+pub async fn sign(api: &Api, set: &Value, holder: &str) -> Result<(), Error> {
+    patch(api, set, json!({"metadata": {"annotations": {labels::HOLD: holder}}})).await.map(drop)
+}
+
+async fn advance(api: &Api, set: &Value) -> Result<(), Error> {
+    let change = json!({"status": {"currentRevision": set["status"]["updateRevision"]}});
+    api.merge(address_of(set)?.status(), &patch::on_this_version(set, change)).await.map(drop)
+}
+
+/// An operator that comes back acts on its ScyllaDBDatacenter before it has updated that, so the count goes there too.
+async fn set_members(api: &Api, view: &View, rack: &str, members: u32) -> Result<(), Error> {
+    let datacenter = view.object(Kind::ScyllaDBDatacenter, &view.state.cluster.id.name);
+    let racks = datacenter["spec"]["racks"].items();
+    if let Some(index) = racks.iter().position(|listed| listed["name"] == rack && listed["nodes"] != members) {
+        let count = json!({"op": "add", "path": format!("/spec/racks/{index}/nodes"), "value": members});
+        // With its hash in place, the operator would take its last write to be there still.
+        let hash = Path::of("metadata.annotations").key(labels::MANAGED_HASH);
+        let forget = datacenter
+            .annotation(labels::MANAGED_HASH)
+            .map(|_| json!({"op": "remove", "path": hash.pointer(datacenter)}));
+        api.patch(address_of(datacenter)?, patch::while_unedited(datacenter, [count].into_iter().chain(forget)))
+            .await?;
+    }
+    write_cluster(api, view, &view.state.cluster.with_members(rack, members)).await
 }
 
 async fn release(api: &Api, set: &Value, partition: u32) -> Result<(), Error> {
@@ -124,8 +154,7 @@ async fn repair(api: &Api, view: &View, seat: Seat, cures: Cures, journal: &Jour
             continue;
         }
         if status["currentRevision"] != status["updateRevision"] {
-            let change = json!({"status": {"currentRevision": status["updateRevision"]}});
-            api.merge(address.clone().status(), &patch::on_this_version(&set, change)).await?;
+            advance(api, &set).await?;
         } else if status["currentReplicas"] == status["updatedReplicas"] {
             // The controller has counted the pods anew, so it knows of the new current revision.
             return api.delete(Kind::Pod, view.pod(seat)).await;

@@ -66,6 +66,7 @@ const CHECKS: &[fn(&Context) -> Vec<Finding>] = &[
     orphans::old_data,
     obstacles::dead_end,
     obstacles::troubled_nodes,
+    obstacles::deleted_claims,
     obstacles::decommission_marks,
     obstacles::holds,
     obstacles::rollout_in_flight,

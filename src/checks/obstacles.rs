@@ -3,7 +3,7 @@
 use super::{Context, command};
 use crate::engine::decision::Refusal;
 use crate::engine::gate::Shut;
-use crate::engine::nodes::Mark;
+use crate::engine::nodes::{Mark, Node};
 use crate::engine::route::{Obstacle, Outcome, StepKind};
 use crate::engine::safe::is_curable;
 use crate::engine::simulation::Rest;
@@ -31,7 +31,12 @@ pub fn dead_end(context: &Context) -> Vec<Finding> {
             "The operator would not take the safe route's next step.",
             "See `kubectl scylla status`, and let the cluster settle first.",
         ),
-        Some(Obstacle::Refusal(Refusal::StaleDecommissionLabel(_) | Refusal::Orphans(_)) | Obstacle::Operator(_))
+        Some(
+            Obstacle::Refusal(
+                Refusal::StaleDecommissionLabel(_) | Refusal::Orphans(_) | Refusal::Gate(Shut::ClaimDeleted { .. }),
+            )
+            | Obstacle::Operator(_),
+        )
         | None => {
             return Vec::new();
         }
@@ -87,7 +92,24 @@ pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     }
 }
 
+pub fn deleted_claims(context: &Context) -> Vec<Finding> {
+    let before = context.before();
+    let is_harmless = !context.moves_nodes() && context.route.outcome == Outcome::Completes;
+    let severity = if is_harmless { Severity::Warning } else { Severity::Error };
+    let doomed = before.nodes(|node| node.mark == Some(Mark::ClaimDeleted));
+    doomed.map(|(seat, _)| of_deleted_claim(&before.pod_name(seat)).with_severity(severity)).collect()
+}
+
+fn of_deleted_claim(pod: &str) -> Finding {
+    let id = FindingId::ClaimTerminating;
+    let message = format!("The volume claim of {pod} is Terminating. The next restart of that pod wipes the node.");
+    Finding::new(id, message, id.advice())
+}
+
 fn of_shut_gate(shut: &Shut) -> Finding {
+    if let Shut::ClaimDeleted { pod } = shut {
+        return of_deleted_claim(pod);
+    }
     let remedy = match shut {
         Shut::Quorum { outage: Outage::Restart, standing, .. } => super::quorum::topology_remedy(standing),
         Shut::Quorum { .. } => "Keep more nodes, or lower the keyspace's replication factor first.".into(),
@@ -111,8 +133,9 @@ fn of_shut_gate(shut: &Shut) -> Finding {
 pub fn troubled_nodes(context: &Context) -> Vec<Finding> {
     let before = context.before();
     // A creation starts the nodes that have no pod.
-    let troubled: Vec<_> =
-        before.nodes(|node| !node.is_up() && !node.is_departing() && (before.exists || node.has_pod())).collect();
+    let is_down = |node: &Node| !node.is_up() && !node.is_departing() && (before.exists || node.has_pod());
+    let has_a_finding_of_its_own = |node: &Node| node.mark == Some(Mark::ClaimDeleted) && node.is_ready();
+    let troubled: Vec<_> = before.nodes(|node| is_down(node) && !has_a_finding_of_its_own(node)).collect();
     if troubled.is_empty() {
         return Vec::new();
     }
@@ -129,7 +152,14 @@ pub fn troubled_nodes(context: &Context) -> Vec<Finding> {
             .any(|step| step.detail.is_some() && step.pod == Some(before.pod_name(seat)))
     };
     let is_ownerless = troubled.iter().any(|(seat, _)| before.racks[seat.rack].lacks_stateful_set);
+    let leaving = context.route.steps_of(StepKind::Decommission).find_map(|step| step.pod.as_ref());
+    let decommission = leaving.map(|pod| {
+        format!(
+            "The operator does not wait for a rack that it shrinks: it starts to decommission {pod} at once, and a revert does not undo that."
+        )
+    });
     let (severity, consequence) = match context.is_direct() {
+        true if let Some(consequence) = &decommission => (Severity::Error, consequence.as_str()),
         true if is_ownerless && !context.changes.is_empty() => {
             (Severity::Error, "With no StatefulSet, nothing restarts it until the operator makes a new one.")
         }

@@ -9,11 +9,13 @@ use super::options::{ChangeOptions, DatabaseOptions};
 use super::sources::{self, Absent, Loaded};
 use super::{Error, Exit, retry};
 use crate::apply::console::{Console, Event, Format};
-use crate::apply::driver::{self, Ending};
+use crate::apply::driver::{self, Ending, Runner};
+use crate::apply::interruption::Interruption;
 use crate::apply::job::{Job, Sequel};
 use crate::apply::journal::Journal;
+use crate::apply::lock::Vacancy;
 use crate::apply::pace::Controls;
-use crate::apply::{self, lock, operator_config, permissions, prompt};
+use crate::apply::{self, leftovers, lock, operator_config, permissions, prompt};
 use crate::cluster::api::{Address, Api};
 use crate::cluster::connection::Connection;
 use crate::cluster::survey;
@@ -27,6 +29,7 @@ use crate::plan::operator_config::ConfigSubject;
 use crate::plan::settings::{FailOn, RouteKind};
 use crate::plan::{Plan, evidence, saved};
 use crate::snapshot::inventory::{Inventory, Kind};
+use crate::snapshot::journal_name;
 
 /// Make a change one node at a time, never losing quorum, with no needless restart
 #[derive(Debug, clap::Args)]
@@ -96,10 +99,17 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
         .with_gate(Some(RouteKind::Safe), Some(FailOn::Error));
     let api = connection.open().await?;
     let who = lock::whoami(&api).await;
-    let mut invocation =
-        Invocation { console: Console::new(arguments.output), arguments, connection, configuration, api, who };
+    let mut invocation = Invocation {
+        console: Console::new(arguments.output),
+        arguments,
+        connection,
+        configuration,
+        api,
+        who,
+        vacancy: Vacancy::default(),
+    };
     let work = invocation.work().await?;
-    invocation.carry_out(work).await
+    invocation.carry_out(work, &Interruption::listen()).await
 }
 
 #[derive(Default)]
@@ -122,6 +132,8 @@ struct Invocation<'a> {
     api: Api,
     who: String,
     console: Console,
+    /// What was seen of the lock of the apply that is picked up.
+    vacancy: Vacancy,
 }
 
 impl Invocation<'_> {
@@ -201,7 +213,7 @@ impl Invocation<'_> {
     /// None if there is nothing to pick up.
     async fn pick_up(&mut self, id: &Id, sequel: Sequel, manifest: Option<Document>) -> Result<Option<Job>, Error> {
         if !self.arguments.dry_run {
-            lock::await_vacancy(&self.api, id).await?;
+            self.vacancy = lock::await_vacancy(&self.api, id).await?;
         }
         let mut objects = Inventory::default();
         let addresses =
@@ -209,21 +221,23 @@ impl Invocation<'_> {
         survey::read_into(&mut objects, &self.api, addresses).await?;
         let exists = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).is_some();
         let journal = match (Journal::find(id, &objects)?, &sequel) {
-            (Some(_), Sequel::Abort) if !exists && !self.arguments.dry_run => {
-                Journal::remove(&self.api, id).await?;
+            (Some(_), Sequel::Abort) if !exists => {
+                self.clear_up(id, &objects).await?;
                 self.console.say(id, &Event::Done { message: "the cluster had not been created yet" });
                 return Ok(None);
             }
             (Some(journal), _) => journal,
-            // A run can be killed after its last write, and a script must be able to resume that one too.
-            (None, Sequel::Resume) if exists => {
+            (None, _) => {
+                self.clear_up(id, &objects).await?;
+                leftovers::require_none(&self.api, id, exists).await?;
+                // A run can be killed after its last write, and a script must be able to resume that one too.
+                if !matches!(sequel, Sequel::Resume) {
+                    return Err(Error::Usage(format!(
+                        "{id} has no unfinished apply; `kubectl scylla status` shows what is pending"
+                    )));
+                }
                 self.console.say(id, &Event::Done { message: "there is no unfinished apply to resume" });
                 return Ok(None);
-            }
-            (None, _) => {
-                return Err(Error::Usage(format!(
-                    "{id} has no unfinished apply; `kubectl scylla status` shows what is pending"
-                )));
             }
         };
         let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
@@ -240,8 +254,19 @@ impl Invocation<'_> {
         Ok(subjects.pop().map(|subject| Job::pick_up(subject, journal, sequel, &world)).transpose()?)
     }
 
+    /// Removes the journal and the Lease of an apply that has nothing left to do, or no cluster.
+    async fn clear_up(&mut self, id: &Id, objects: &Inventory) -> Result<(), Error> {
+        if self.arguments.dry_run {
+            return Ok(());
+        }
+        if let Some(journal) = objects.get(Kind::ConfigMap, &id.namespace, &journal_name(id)) {
+            self.api.delete_unchanged(Kind::ConfigMap, journal).await?;
+        }
+        Ok(std::mem::take(&mut self.vacancy).clear(&self.api).await?)
+    }
+
     /// Every plan must pass before the first is begun. Then they run one after the other.
-    async fn carry_out(&mut self, Work { configs, jobs }: Work) -> Result<Exit, Error> {
+    async fn carry_out(&mut self, Work { configs, jobs }: Work, interruption: &Interruption) -> Result<Exit, Error> {
         let shown =
             configs.iter().map(|(_, plan)| (plan, &[][..])).chain(jobs.iter().map(|job| (&job.plan, &job.notes[..])));
         if shown.filter(|(plan, notes)| !self.show(plan, notes)).count() > 0 {
@@ -259,24 +284,33 @@ impl Invocation<'_> {
             return Ok(Exit::Refused);
         }
         for (config, plan) in &configs {
-            if self.is_to_begin(&plan.target.id, plan.has_changes()).await? {
-                operator_config::run(&self.api, config, self.arguments.controls.step_timeout, &mut self.console)
-                    .await?;
-            }
+            let id = &plan.target.id;
+            let run = async {
+                if self.is_to_begin(id, plan.has_changes()).await? {
+                    let timeout = self.arguments.controls.step_timeout;
+                    operator_config::run(&self.api, config, timeout, &mut self.console).await?;
+                }
+                Ok::<_, Error>(())
+            };
+            let ended = interruption.unless_interrupted(run).await;
+            ended.ok_or_else(|| Error::Usage(format!("interrupted at the ScyllaOperatorConfig {id}")))??;
         }
         for job in jobs {
             let id = job.subject.id().clone();
-            if !self.is_to_begin(&id, job.has_work()).await? {
+            let agreement = interruption.unless_interrupted(self.is_to_begin(&id, job.has_work())).await;
+            if !agreement.ok_or_else(|| Error::Usage(format!("interrupted: {id} is left as it is")))?? {
                 continue;
             }
             self.prepare(&job).await?;
-            match driver::run(&self.api, job, &self.who, &self.arguments.controls, &mut self.console).await? {
+            let (api, who, controls) = (&self.api, &self.who, &self.arguments.controls);
+            let runner = Runner { api, who, controls, interruption, vacancy: &self.vacancy };
+            match driver::run(runner, job, &mut self.console).await? {
                 Ending::Done => {}
                 Ending::Paused => return Ok(Exit::Paused),
                 Ending::Abort => {
                     let back = self.pick_up(&id, Sequel::Abort, None).await?.into();
                     // The change that was asked for is not made, and a script that goes on must not take it to be.
-                    return Box::pin(self.carry_out(back))
+                    return Box::pin(self.carry_out(back, interruption))
                         .await
                         .map(|exit| if exit == Exit::Passed { Exit::Failed } else { exit });
                 }
@@ -319,8 +353,8 @@ impl Invocation<'_> {
                 "nothing was written: {fields} of {id} changed while it was being planned"
             )));
         }
-        if job.replaces_a_dead_journal {
-            Journal::remove(&self.api, id).await?;
+        if let Some(journal) = &job.dead_journal {
+            self.api.delete_unchanged(Kind::ConfigMap, journal).await?;
         }
         Ok(())
     }

@@ -5,10 +5,14 @@ use std::time::Duration;
 use super::configuration::Configuration;
 use super::selection::Selection;
 use super::{Error, Exit, complain, print};
+use crate::apply::pause::Unguarded;
 use crate::apply::view::View;
 use crate::apply::{self, lock, permissions, writes};
 use crate::cluster::api::{Address, Api};
 use crate::cluster::connection::Connection;
+use crate::engine::decision::Memory;
+use crate::engine::rest;
+use crate::engine::state::State;
 use crate::plan::subject::Subject;
 use crate::report::text;
 use crate::snapshot::inventory::Kind;
@@ -48,11 +52,14 @@ pub async fn run(Arguments { selection }: Arguments, connection: &Connection) ->
     for subject in &subjects {
         let id = subject.id();
         match hold(&api, subject, &signature).await {
-            Ok(racks) => {
-                let message = format!(
-                    "{id} is held: no change reaches the pods of its {} until you run",
-                    words::count(racks, "rack")
-                );
+            Ok(state) => {
+                let (racks, warnings) = (words::count(state.racks.len(), "rack"), Unguarded::of(&state).warnings());
+                warnings.iter().for_each(|warning| complain("warning", &format!("{id}: {warning}")));
+                let message = if warnings.is_empty() {
+                    format!("{id} is held: no change reaches the pods of its {racks} until you run")
+                } else {
+                    format!("{id} is held but for that, until you run")
+                };
                 print(|out| {
                     writeln!(
                         out,
@@ -71,12 +78,12 @@ pub async fn run(Arguments { selection }: Arguments, connection: &Connection) ->
     Ok(exit)
 }
 
-/// Returns the number of racks, once a fresh reading shows them all held.
-async fn hold(api: &Api, subject: &Subject, signature: &str) -> Result<usize, Error> {
+/// Returns a fresh reading that shows every rack at rest.
+async fn hold(api: &Api, subject: &Subject, signature: &str) -> Result<State, Error> {
     if let Some(holder) = lock::holder(api, subject.id()).await.ok().flatten() {
         return Err(apply::Error::Locked { id: subject.id().clone(), holder }.into());
     }
-    for _ in 0..50 {
+    for _ in 0..50 + 2 * subject.before.racks.len() {
         let view = View::read(api, &subject.desired, &[], &subject.before.operator).await?;
         if view.state.report.upgrading {
             return Err(Error::Usage(
@@ -86,11 +93,16 @@ async fn hold(api: &Api, subject: &Subject, signature: &str) -> Result<usize, Er
         if view.state.racks.is_empty() {
             return Err(Error::Usage("it has no StatefulSet yet".into()));
         }
-        match writes::hold_all(api, &view, signature).await {
-            Ok(0) => return Ok(view.state.racks.len()),
+        if let Some(rack) = view.state.racks.iter().find(|rack| rack.lacks_stateful_set) {
+            return Err(Error::Usage(format!("rack {} has no StatefulSet", rack.name)));
+        }
+        let Some(action) = rest::next(&view.state, &view.state.cluster, &Memory::new(&view.state), None) else {
+            return Ok(view.state);
+        };
+        match writes::position(api, &view, &action, signature).await {
             Err(error) if !error.is_passing() => return Err(error.into()),
             Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
-            Ok(_) => {}
+            Ok(()) => {}
         }
     }
     Err(Error::Usage("its StatefulSets keep changing".into()))

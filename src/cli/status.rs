@@ -1,5 +1,7 @@
 //! `kubectl scylla status`.
 
+use futures::future::join_all;
+
 use super::configuration::Configuration;
 use super::options::DatabaseOptions;
 use super::selection::Selection;
@@ -36,25 +38,34 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
     let loaded = arguments.selection.load(&api, &configuration).await?;
     let directory = Directory::new(&loaded.subjects, &loaded.world);
     let mut statuses = Vec::new();
-    for subject in &loaded.subjects {
+    // It takes seconds to see that a lock is not renewed, so all are watched at once.
+    let applies = join_all(loaded.subjects.iter().map(async |subject| {
+        let journal = Journal::find(subject.id(), &loaded.world.current);
+        let running = match journal {
+            Ok(Some(_)) => lock::holder(&api, subject.id()).await.ok().flatten(),
+            _ => None,
+        };
+        (journal, running)
+    }));
+    for (subject, (journal, running)) in loaded.subjects.iter().zip(applies.await) {
         let mut assumptions = subject.assumptions.clone();
         let peers = directory.of(subject);
         let database = databases::database(subject, &peers, &mut assumptions);
         let mut missing = evidence::all_missing(subject, &peers, &loaded.world.current);
         // These bear only on a change.
         missing.retain(|missing| !matches!(missing, Missing::Extra(_) | Missing::Tablets(_)));
-        let journal = Journal::find(subject.id(), &loaded.world.current)?;
-        let running = if journal.is_some() { lock::holder(&api, subject.id()).await.ok().flatten() } else { None };
-        statuses.push(
-            Status::of(
-                &subject.before,
-                &loaded.world.current,
-                &database,
-                journal.as_ref().zip(Some(running)),
-                assumptions,
-            )
-            .lacking(&missing),
+        let (journal, journal_error) = match journal {
+            Ok(journal) => (journal, None),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        let status = Status::of(
+            &subject.before,
+            &loaded.world.current,
+            &database,
+            journal.as_ref().zip(Some(running)),
+            assumptions,
         );
+        statuses.push(Status { journal_error, ..status.lacking(&missing) });
     }
     print(|out| match arguments.output {
         Format::Table => status::write(out, &statuses),

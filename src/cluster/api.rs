@@ -1,6 +1,7 @@
 //! Requests to the API server, in plain JSON. The kinds are known, so there is no discovery.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use http::Method;
@@ -16,6 +17,8 @@ use crate::snapshot::inventory::Kind;
 pub struct Api {
     pub(super) client: kube::Client,
     pub(super) timeout: Option<Duration>,
+    /// Whether a write may be sent at this moment.
+    pub(super) fence: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     pub context: String,
     pub server: String,
     /// From `--namespace`, or else the context.
@@ -91,6 +94,11 @@ impl fmt::Display for Address {
 const JSON: &str = "application/json";
 
 impl Api {
+    /// The same client, which sends a write only while `is_open` says so.
+    pub fn fenced(&self, is_open: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { fence: Some(Arc::new(is_open)), ..self.clone() }
+    }
+
     /// The objects at an address: none or one if it has a name. A list of a kind that the server lacks is a 404.
     pub async fn read(&self, address: &Address) -> Result<Vec<Value>, Error> {
         let mut objects = match self.send(Method::GET, "read", address, JSON, None).await {
@@ -144,8 +152,19 @@ impl Api {
 
     /// Deletes this very object, and not a later one of its name. One that is gone already is no error.
     pub async fn delete(&self, kind: Kind, object: &Value) -> Result<(), Error> {
+        self.delete_if(kind, object, json!({"uid": object["metadata"]["uid"]})).await
+    }
+
+    /// The same, unless it has changed since it was read.
+    pub async fn delete_unchanged(&self, kind: Kind, object: &Value) -> Result<(), Error> {
+        let metadata = &object["metadata"];
+        self.delete_if(kind, object, json!({"uid": metadata["uid"], "resourceVersion": metadata["resourceVersion"]}))
+            .await
+    }
+
+    async fn delete_if(&self, kind: Kind, object: &Value, preconditions: Value) -> Result<(), Error> {
         let address = Address::one(kind, object["metadata"]["namespace"].text(), object.name());
-        let options = json!({"preconditions": {"uid": object["metadata"]["uid"]}});
+        let options = json!({"preconditions": preconditions});
         match self.send(Method::DELETE, "delete", &address, JSON, Some(&options)).await {
             Err(error) if error.code() != Some(404) => Err(error),
             _ => Ok(()),
@@ -181,6 +200,9 @@ impl Api {
         body: Option<&Value>,
     ) -> Result<Value, Error> {
         let doing = format!("{verb} {address}");
+        if method != Method::GET && self.fence.as_ref().is_some_and(|is_open| !is_open()) {
+            return Err(Error::Fenced { doing });
+        }
         let request =
             http::Request::builder().method(method).uri(address.url()).header(http::header::CONTENT_TYPE, content_type);
         match request.body(body.map(|body| body.to_string().into_bytes()).unwrap_or_default()) {

@@ -110,7 +110,14 @@ impl Connection {
             (config.cluster_url.to_string(), self.namespace.clone().unwrap_or(config.default_namespace.clone()));
         let timeout =
             Some(self.request_timeout.unwrap_or(Duration::from_secs(30))).filter(|timeout| !timeout.is_zero());
-        Ok(Api { client: super::client::build(config).map_err(broken)?, timeout, context, server, namespace })
+        Ok(Api {
+            client: super::client::build(config).map_err(broken)?,
+            timeout,
+            fence: None,
+            context,
+            server,
+            namespace,
+        })
     }
 
     fn kubeconfig(&self) -> Result<Option<Kubeconfig>, Error> {

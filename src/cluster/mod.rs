@@ -24,6 +24,8 @@ pub enum Error {
     Unreachable { doing: String, cause: String },
     #[error("cannot {doing}: no answer from the API server in {}", humantime::format_duration(*after))]
     TimedOut { doing: String, after: Duration },
+    #[error("cannot {doing}: the lock has not been renewed in time")]
+    Fenced { doing: String },
 }
 
 impl Error {
@@ -35,9 +37,20 @@ impl Error {
         }
     }
 
+    /// Whether a write that ended so may have been carried out all the same, or may yet be.
+    pub fn leaves_doubt(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::TimedOut { .. } | Self::Refused { code: 500.., .. })
+    }
+
     /// Whether the same request may go through in a moment.
     pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Unreachable { .. } | Self::TimedOut { .. } | Self::Refused { code: 409 | 429 | 500.., .. })
+        matches!(
+            self,
+            Self::Unreachable { .. }
+                | Self::TimedOut { .. }
+                | Self::Fenced { .. }
+                | Self::Refused { code: 409 | 429 | 500.., .. }
+        )
     }
 }
 

@@ -8,8 +8,7 @@ use crate::operator::labels;
 use crate::operator::template::{Difference, Input};
 
 /// Keys that deployment tools write for their own bookkeeping, and that nothing in a pod acts on.
-const INERT_KEYS: [&str; 9] = [
-    "kubectl.kubernetes.io/restartedAt",
+const INERT_KEYS: [&str; 8] = [
     LAST_APPLIED,
     labels::NUDGE,
     "helm.sh/chart",
@@ -19,6 +18,8 @@ const INERT_KEYS: [&str; 9] = [
     "chart",
     "heritage",
 ];
+/// Whoever sets this wants a restart. Losing it, as when the operator undoes a `kubectl rollout restart`, asks for none.
+const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 const INERT_DOMAINS: [&str; 4] = ["helm.sh", "argocd.argoproj.io", "toolkit.fluxcd.io", "fluxcd.io"];
 
 pub fn is_bookkeeping(key: &str) -> bool {
@@ -49,7 +50,13 @@ pub enum Verdict {
 
 /// What it takes to bring a pod from one revision to another.
 pub fn verdict(from: &Revision, to: &Revision, opted_in: &BTreeSet<String>) -> Verdict {
-    if !from.template.differences(&to.template).iter().all(|difference| is_harmless(difference, opted_in)) {
+    let needs_no_restart = |difference: &Difference| match difference {
+        Difference::Annotation(key) if key == RESTARTED_AT && !to.template.metadata.annotations.contains_key(key) => {
+            true
+        }
+        _ => is_harmless(difference, opted_in),
+    };
+    if !from.template.differences(&to.template).iter().all(needs_no_restart) {
         return Verdict::Restart;
     }
     match (&from.evidence, &to.evidence) {

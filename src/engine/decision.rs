@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::gate::Shut;
 use super::orphans::Misfit;
+use super::requests::PendingStep;
 use super::safe::Cures;
-use super::state::{Seat, State};
+use super::state::{Rack, Seat, State};
 use crate::finding::FindingId;
 use crate::object::{Cluster, Metadata};
 use crate::operator::template::Difference;
@@ -48,10 +49,17 @@ pub enum Decision {
 pub enum Action {
     /// Raise the partition to the number of replicas, and say who did.
     Hold(usize),
-    /// Move a held rack's partition to where no pod restarts.
+    /// The same, with another partition at which no running pod restarts.
     Pin {
         rack: usize,
         partition: u32,
+    },
+    /// Make the rack's template the StatefulSet's current revision.
+    Advance(usize),
+    /// Take back an add or a decommission that has not begun, or ask again for one that has after all.
+    SetMembers {
+        rack: usize,
+        members: u32,
     },
     /// Make the operator write the rack's next template.
     Nudge(usize),
@@ -87,6 +95,8 @@ pub enum Waiting {
     Templates(Vec<String>),
     /// The operator has yet to create the StatefulSet of these racks anew.
     StatefulSets(Vec<String>),
+    /// A step has been asked for. It is taken back if its gate shuts before it begins.
+    Requested(PendingStep),
     Restart(String),
     Scaling,
     Upgrade,
@@ -112,6 +122,12 @@ pub struct Memory {
     /// How often each rack that was there at the start has been nudged.
     nudges: BTreeMap<String, u8>,
     repaired: BTreeSet<String>,
+    /// The pod whose restart was last asked for.
+    restarting: Option<String>,
+    /// The member counts that were asked for, by rack. What waits behind a hold at the start counts as ours.
+    requested: BTreeMap<String, u32>,
+    /// Those of them that were taken back.
+    withdrawn: BTreeMap<String, u32>,
     pub settings_written: bool,
     pub upgrade_started: bool,
     /// The desired object was written. What is stored may still differ from it, by defaults that we do not know.
@@ -122,7 +138,12 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(state: &State) -> Self {
+        let written = |rack: &Rack| (rack.name.clone(), state.cluster.members_of(&rack.name));
+        let scaling = state.racks.iter().filter(|rack| state.exists && rack.replicas != written(rack).1);
         Self {
+            restarting: None,
+            requested: scaling.map(written).collect(),
+            withdrawn: BTreeMap::new(),
             nudges: state.racks.iter().map(|rack| (rack.name.clone(), 0)).collect(),
             repaired: BTreeSet::new(),
             settings_written: false,
@@ -132,19 +153,64 @@ impl Memory {
         }
     }
 
+    /// Records an action that was decided on `state`, before its write: one that seems to fail may still go through.
+    pub fn intend(&mut self, state: &State, action: &Action) {
+        match action {
+            Action::Restart(seat) => self.restarting = Some(state.pod_name(*seat)),
+            Action::Write(Stage::Add(seat) | Stage::Decommission(seat), cluster) => {
+                let rack = &state.racks[seat.rack].name;
+                self.requested.insert(rack.clone(), cluster.members_of(rack));
+                self.withdrawn.remove(rack);
+            }
+            Action::SetMembers { rack, members } => {
+                let rack = &state.racks[*rack].name;
+                let taken_back = self.requested.get(rack).filter(|&requested| requested != members);
+                self.withdrawn.extend(taken_back.map(|&requested| (rack.clone(), requested)));
+            }
+            _ => {}
+        }
+    }
+
     /// Records an action that was decided on `state` and has succeeded.
     pub fn note(&mut self, state: &State, action: &Action) {
+        self.intend(state, action);
         // Orphaned nodes are first taken over as they run, so their settings are still to be written.
         let takes_over = state.racks.iter().any(|rack| !state.exists || rack.lacks_stateful_set);
-        self.settings_written |= !matches!(action, Action::Hold(_)) && !takes_over;
+        let comes_before_settings = matches!(
+            action,
+            Action::Hold(_) | Action::Pin { .. } | Action::Advance(_) | Action::SetMembers { .. } | Action::Release(_)
+        );
+        self.settings_written |= !comes_before_settings && !takes_over;
         self.must_settle |= !matches!(action, Action::Write(Stage::Settings, _));
         match action {
             Action::Nudge(rack) => *self.nudges.entry(state.racks[*rack].name.clone()).or_default() += 1,
             Action::Repair(seat, _) => self.repaired.extend([state.pod_name(*seat)]),
             Action::Upgrade(_) => self.upgrade_started = true,
+            // A hold is how an upgrade is taken back.
+            Action::Hold(_) => self.upgrade_started = false,
             Action::Write(Stage::Finish, _) => self.finished = true,
+            // Delivery is over, also for a rack that was found partly updated and so was never nudged.
+            Action::Restart(_) | Action::Write(Stage::Add(_), _) => self.nudges.retain(|_, nudges| *nudges > 0),
             _ => {}
         }
+    }
+
+    pub fn has_asked_to_restart(&self, pod: &str) -> bool {
+        self.restarting.as_deref() == Some(pod)
+    }
+
+    pub fn requested_members(&self, rack: &str) -> Option<u32> {
+        self.requested.get(rack).copied()
+    }
+
+    pub fn withdrawn_members(&self, rack: &str) -> Option<u32> {
+        self.withdrawn.get(rack).copied()
+    }
+
+    /// The operator's report of an upgrade can lag behind the partitions that it moves.
+    pub fn operator_is_upgrading(&self, state: &State) -> bool {
+        let is_stepped = |rack: &Rack| rack.holder.is_none() && (rack.partition > 0 || rack.frontier() > 0);
+        state.report.upgrading || (self.upgrade_started && state.racks.iter().any(is_stepped))
     }
 
     /// None for a rack that this run created, whose first template is already the right one.
@@ -154,6 +220,13 @@ impl Memory {
 
     pub fn has_repaired(&self, pod: &str) -> bool {
         self.repaired.contains(pod)
+    }
+}
+
+impl Waiting {
+    /// Whether the answer could change if a node were found to be down.
+    pub fn awaits_a_step(&self) -> bool {
+        matches!(self, Self::Requested(_))
     }
 }
 
@@ -187,6 +260,7 @@ impl fmt::Display for Waiting {
             Self::StatefulSets(racks) => {
                 write!(f, "the operator has yet to create the StatefulSet of rack {}", words::list(racks))
             }
+            Self::Requested(step) => write!(f, "{step} has yet to begin"),
             Self::Restart(pod) => write!(f, "{pod} is restarting"),
             Self::Scaling => f.write_str("the operator is scaling"),
             Self::Upgrade => f.write_str("the operator is upgrading ScyllaDB"),

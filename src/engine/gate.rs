@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
+use super::nodes::{Health, Mark};
 use super::state::{Outage, Seat, State};
 use crate::availability::budget::{Allowance, Owner};
 use crate::availability::database::{Database, Demand, Standing};
@@ -20,6 +21,9 @@ pub enum Shut {
         pod: String,
         trouble: String,
         quorum: Option<Standing>,
+    },
+    ClaimDeleted {
+        pod: String,
     },
     WarmingUp {
         rack: String,
@@ -62,7 +66,25 @@ impl Shut {
             Self::Quorum { .. } | Self::LastNode { .. } => Some(FindingId::QuorumLoss),
             Self::Raft { .. } => Some(FindingId::RaftMajorityLoss),
             Self::Tablets { .. } => Some(FindingId::RolloutStuck),
+            Self::ClaimDeleted { .. } => Some(FindingId::ClaimTerminating),
             _ => None,
+        }
+    }
+
+    /// The findings that open this gate when they are allowed. `docs/apply.md` has the same table.
+    pub fn overrides(&self) -> &'static [FindingId] {
+        match self {
+            Self::DownElsewhere { .. } | Self::Unsettled(_) => &[FindingId::DatabaseUnsettled],
+            Self::Cleanup(_) | Self::Budget { .. } => &[FindingId::PdbBlocked],
+            Self::Quorum { .. } => &[FindingId::QuorumLoss],
+            Self::Raft { .. } => &[FindingId::RaftMajorityLoss, FindingId::QuorumLoss],
+            Self::Down { .. }
+            | Self::ClaimDeleted { .. }
+            | Self::WarmingUp { .. }
+            | Self::Leftovers(_)
+            | Self::Degraded(_)
+            | Self::Tablets { .. }
+            | Self::LastNode { .. } => &[],
         }
     }
 }
@@ -74,26 +96,31 @@ pub struct Gate<'a> {
 }
 
 impl Gate<'_> {
+    /// No node of the database is down, or coming or going, but for the one whose step may just be beginning.
+    pub fn others_are_up(&self, stepping: Option<Seat>) -> Result<(), Shut> {
+        let state = self.state;
+        if let Some((seat, _)) = state.nodes(|node| node.mark == Some(Mark::ClaimDeleted)).next() {
+            return Err(Shut::ClaimDeleted { pod: state.pod_name(seat) });
+        }
+        for (seat, node) in state.nodes(|node| node.trouble().is_some()) {
+            let may_be_beginning = node.mark.is_none() && !matches!(node.health, Health::Broken(_));
+            if Some(seat) != stepping || !may_be_beginning {
+                let trouble = node.trouble().unwrap_or_default();
+                return Err(Shut::Down { pod: state.pod_name(seat), trouble, quorum: None });
+            }
+        }
+        if let Some(peer) = self.database.peers.iter().find(|peer| peer.down() > 0) {
+            self.unless_allowed(Shut::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() })?;
+        }
+        state.unrest.first().map_or(Ok(()), |unrest| self.unless_allowed(Shut::Unsettled(unrest.clone())))
+    }
+
     /// Every node of the database is up and staying, which is all that an add needs.
     pub fn all_up(&self) -> Result<(), Shut> {
         let state = self.state;
-        if let Some((seat, node)) = state.nodes(|node| node.trouble().is_some()).next() {
-            return Err(Shut::Down {
-                pod: state.pod_name(seat),
-                trouble: node.trouble().unwrap_or_default(),
-                quorum: None,
-            });
-        }
+        self.others_are_up(None)?;
         if let Some(rack) = state.racks.iter().find(|rack| rack.warming_up || rack.nodes.count() != rack.replicas) {
             return Err(Shut::WarmingUp { rack: rack.name.clone() });
-        }
-        if let Some(peer) =
-            self.database.peers.iter().find(|peer| peer.down() > 0 && !self.allows(FindingId::UnreadyPod))
-        {
-            return Err(Shut::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() });
-        }
-        if let Some(unrest) = state.unrest.first().filter(|_| !self.allows(FindingId::DatabaseUnsettled)) {
-            return Err(Shut::Unsettled(unrest.clone()));
         }
         let leftovers = state.racks.iter().flat_map(|rack| &rack.leftovers).filter(|leftover| !leftover.abandoned);
         let leftovers: Vec<_> = leftovers.map(|leftover| leftover.name.clone()).collect();
@@ -127,27 +154,18 @@ impl Gate<'_> {
                 return Err(Shut::Tablets { pod: pod(), demand: demand.clone() });
             }
         }
-        if self.allows(FindingId::QuorumLoss) {
-            return Ok(());
-        }
         let during = self.database.availability(&census, state.running_version());
         if let Some(standing) = during.lost() {
-            return Err(Shut::Quorum { pod: pod(), outage, standing: standing.clone() });
+            self.unless_allowed(Shut::Quorum { pod: pod(), outage, standing: standing.clone() })?;
         }
-        match during.lost_raft() {
-            Some(margin) if !self.allows(FindingId::RaftMajorityLoss) => Err(Shut::Raft { pod: pod(), margin }),
-            _ => Ok(()),
-        }
+        during.lost_raft().map_or(Ok(()), |margin| self.unless_allowed(Shut::Raft { pod: pod(), margin }))
     }
 
     /// No budget would refuse this pod's eviction, and no cleanup would be cut short by it.
     pub fn has_room(&self, seat: Seat) -> Result<(), Shut> {
         let state = self.state;
-        if self.allows(FindingId::PdbBlocked) {
-            return Ok(());
-        }
         if !state.cleanup_jobs.is_empty() {
-            return Err(Shut::Cleanup(state.cleanup_jobs.clone()));
+            self.unless_allowed(Shut::Cleanup(state.cleanup_jobs.clone()))?;
         }
         let budgets: Vec<_> = state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)).collect();
         for budget in &budgets {
@@ -159,14 +177,14 @@ impl Gate<'_> {
             let passing = allowance.disruptions_allowed > 0 || bystander_is_in_the_way;
             allowance.disruptions_allowed = allowance.disruptions_allowed.min(reported.unwrap_or(u32::MAX));
             if allowance.disruptions_allowed == 0 {
-                return Err(Shut::Budget { allowance, passing });
+                self.unless_allowed(Shut::Budget { allowance, passing })?;
             }
         }
         Ok(())
     }
 
-    fn allows(&self, id: FindingId) -> bool {
-        self.allowed.contains(&id)
+    fn unless_allowed(&self, shut: Shut) -> Result<(), Shut> {
+        if shut.overrides().iter().any(|id| self.allowed.contains(id)) { Ok(()) } else { Err(shut) }
     }
 }
 
@@ -184,6 +202,9 @@ impl fmt::Display for Shut {
             Self::Down { pod, trouble, quorum: None } => write!(f, "{pod} {trouble}"),
             Self::Down { pod, trouble, quorum: Some(standing) } => {
                 write!(f, "{pod} {trouble}; the next step would leave {}", shortfall(standing))
+            }
+            Self::ClaimDeleted { pod } => {
+                write!(f, "the volume claim of {pod} is Terminating, so its next restart wipes that node")
             }
             Self::WarmingUp { rack } => write!(f, "a pod of rack {rack} is not yet available"),
             Self::DownElsewhere { datacenter, nodes } => {

@@ -7,6 +7,8 @@ pub mod decision;
 pub mod gate;
 pub mod nodes;
 pub mod orphans;
+pub mod requests;
+pub mod rest;
 pub mod route;
 pub mod safe;
 pub mod simulation;

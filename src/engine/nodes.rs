@@ -55,12 +55,14 @@ pub enum Health {
     Missing,
 }
 
-/// A label on a node's Service.
+/// A label on a node's Service, or what is happening to its claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
     Leaving,
     Left,
     Replacing,
+    /// Its claim is Terminating, and goes when its pod next does.
+    ClaimDeleted,
     Maintenance,
 }
 
@@ -81,7 +83,11 @@ impl Node {
 
     /// What quorum goes by.
     pub fn is_up(&self) -> bool {
-        self.is_ready() && self.health != Health::Unseen
+        self.is_ready() && self.health != Health::Unseen && !self.is_losing_its_data()
+    }
+
+    pub fn is_losing_its_data(&self) -> bool {
+        matches!(self.mark, Some(Mark::Replacing | Mark::ClaimDeleted))
     }
 
     pub fn has_pod(&self) -> bool {
@@ -123,6 +129,7 @@ impl fmt::Display for Mark {
             Self::Leaving => "is decommissioning",
             Self::Left => "is marked as decommissioned",
             Self::Replacing => "is being replaced",
+            Self::ClaimDeleted => "has a volume claim that is Terminating",
             Self::Maintenance => "is in maintenance",
         })
     }

@@ -7,7 +7,8 @@
 //! - *pinned* at its frontier: no pod restarts for the present template, and the operator is free to act;
 //! - *released*.
 //!
-//! Racks stay held, and are pinned only for as long as the operator has something to do.
+//! Racks are held while their template changes, and pinned while the operator has something to do. Between steps they
+//! [`rest`].
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,8 +17,9 @@ use super::adoption::{self, Verdict};
 use super::decision::{Action, Decision, Goal, Memory, Refusal, Stage, Waiting};
 use super::gate::{Gate, Shut};
 use super::nodes::{Health, Mark, Node};
+use super::requests::{self, Request};
 use super::state::{Outage, Rack, Seat, State};
-use super::{orphans, stages};
+use super::{orphans, rest, stages};
 use crate::availability::database::Database;
 use crate::finding::FindingId;
 use crate::operator::observed::CURES;
@@ -31,6 +33,7 @@ pub fn next(state: &State, goal: &Goal, database: &Database, memory: &Memory) ->
     let phases = [
         Turn::create,
         Turn::await_stateful_sets,
+        Turn::watch_requests,
         Turn::let_motion_end,
         Turn::refuse_decommission_marks,
         Turn::write_settings,
@@ -124,26 +127,56 @@ impl Turn<'_> {
         }
     }
 
-    /// Moving a partition under a pod that is being replaced would bring it back on the wrong template.
+    /// Takes back a step that has not begun, if it is no longer safe or is none of this run's.
+    fn watch_requests(&self) -> Option<Decision> {
+        let (state, memory) = (self.state, self.memory);
+        if let Some(action) = requests::overtaken(state, memory) {
+            return Some(action.into());
+        }
+        let may_stand = |request: &Request| {
+            let wanted = |seat: Seat| self.goal.cluster.members_of(&state.racks[seat.rack].name);
+            let is_ours = match *request {
+                Request::Restart(seat) => {
+                    memory.has_asked_to_restart(&state.pod_name(seat))
+                        && state.racks[seat.rack].partition == seat.ordinal
+                }
+                Request::Add(seat) => seat.ordinal < wanted(seat),
+                Request::Decommission(seat) => seat.ordinal >= wanted(seat),
+                Request::Upgrade => state.is_upgrade_to(&self.goal.cluster.spec.version),
+            };
+            is_ours && self.gate.others_are_up(request.node()).is_ok()
+        };
+        let mut open = requests::open(state, memory).into_iter();
+        open.find(|request| !may_stand(request))?.take_back(state, memory).map(Decision::from)
+    }
+
+    /// Waits for a step to begin, or else as `otherwise` says.
+    fn await_request(&self, otherwise: Waiting) -> Decision {
+        let request = requests::open(self.state, self.memory).into_iter().next();
+        request.map_or(otherwise, |request| Waiting::Requested(request.step(self.state))).into()
+    }
+
+    /// Nothing is decided while a pod is being replaced or added, or on a status that is about to change.
     fn let_motion_end(&self) -> Option<Decision> {
         let state = self.state;
-        let operator_is_stepping = |rack: &Rack| rack.holder.is_none() && (rack.partition > 0 || rack.frontier() > 0);
-        if state.report.upgrading || (self.memory.upgrade_started && state.racks.iter().any(operator_is_stepping)) {
+        if self.memory.operator_is_upgrading(state) {
             return Some(Waiting::Upgrade.into());
         }
+        let is_restart = |request: &Request| matches!(request, Request::Restart(_));
+        if let Some(request) = requests::open(state, self.memory).into_iter().find(is_restart) {
+            return Some(Waiting::Requested(request.step(state)).into());
+        }
         if state.racks.iter().any(|rack| rack.status_is_stale) {
-            return Some(Waiting::Controller.into());
+            return Some(self.await_request(Waiting::Controller));
         }
         self.racks().find_map(|(index, rack)| {
             if rack.nodes.count() < rack.replicas && rack.all_ready() {
                 return Some(Waiting::Scaling.into());
             }
             let seat = Seat { rack: index, ordinal: rack.partition };
-            let node = state
-                .node(seat)
-                .filter(|_| rack.holder.is_some() && !rack.nudged && rack.frontier() <= seat.ordinal + 1)?;
-            let is_about_to_stop = !node.is_on(&rack.revision) && self.gate.all_up().is_ok();
-            (!node.has_pod() || is_about_to_stop).then(|| Waiting::Restart(state.pod_name(seat)).into())
+            let is_stepping = rack.holder.is_some() && !rack.nudged && rack.frontier() <= seat.ordinal + 1;
+            let is_replaced = is_stepping && !state.node(seat)?.has_pod();
+            is_replaced.then(|| Waiting::Restart(state.pod_name(seat)).into())
         })
     }
 
@@ -167,7 +200,7 @@ impl Turn<'_> {
         }
         // Scaling that has begun must end. Scaling that waits behind a hold is taken back, and redone through the gate.
         if state.awaits_scaling() && !operator_is_blocked(state) {
-            return Some(Waiting::Scaling.into());
+            return Some(self.await_request(Waiting::Scaling));
         }
         let settings = stages::settings(state, &self.goal.cluster);
         if settings == *state.cluster {
@@ -201,9 +234,11 @@ impl Turn<'_> {
         if self.upgrade_is_written() || (awaited.is_empty() && !self.is_pending()) {
             return None;
         }
-        let unasked = |rack: &Rack| self.is_pending() && self.memory.nudges(&rack.name) == Some(0);
-        if let Some((index, _)) = self.racks().find(|(_, rack)| (unasked(rack) || rack.nudged) && !rack.is_held()) {
-            return Some(Action::Hold(index).into());
+        let unasked = |rack: &Rack| {
+            self.memory.nudges(&rack.name) == Some(0) && self.is_pending() && !self.is_partly_updated(rack)
+        };
+        if let Some(hold) = self.hold(|rack| unasked(rack) || rack.nudged) {
+            return Some(hold);
         }
         if let Some((index, _)) = self.racks().find(|(_, rack)| unasked(rack)) {
             return self.repair().or_else(|| Some(self.nudge(index)));
@@ -217,6 +252,12 @@ impl Turn<'_> {
         self.pod_in_the_way().or_else(|| self.let_operator_through()).or(Some(Waiting::Templates(awaited).into()))
     }
 
+    /// Whether a rack is on its way to the right template already. A nudge would need a full hold, and bring nothing.
+    fn is_partly_updated(&self, rack: &Rack) -> bool {
+        let is_under_way = !rack.recreates_updated_pods() && rack.frontier() < rack.replicas;
+        is_under_way && !self.state.awaits_template(rack) && !self.goal.open_ended && self.repair().is_none()
+    }
+
     /// A pod that is merely unready may be serving. It goes only when all that are down are still awaiting their repair.
     fn repair(&self) -> Option<Decision> {
         let cures = if self.goal.restoration.is_some() { Cures::Anything } else { Cures::Writable };
@@ -224,6 +265,9 @@ impl Turn<'_> {
             let pod = self.state.pod_name(seat);
             self.goal.repairs.contains(&pod) && !self.memory.has_repaired(&pod) && cures.apply_to(self.state, seat)
         };
+        if self.state.nodes(Node::is_losing_its_data).next().is_some() {
+            return None;
+        }
         let down = || self.state.nodes(|node| !node.is_ready());
         let all_are_due = down().all(|(seat, _)| is_due(seat));
         let (seat, _) =
@@ -232,8 +276,10 @@ impl Turn<'_> {
     }
 
     fn nudge(&self, index: usize) -> Decision {
+        if let Some(hold) = self.hold(|rack| rack.name == self.state.racks[index].name) {
+            return hold;
+        }
         match self.pod_in_the_way() {
-            _ if !self.state.racks[index].is_held() => Action::Hold(index).into(),
             Some(wait) => wait,
             None if self.state.report.behind => Waiting::Operator.into(),
             None => Action::Nudge(index).into(),
@@ -279,7 +325,9 @@ impl Turn<'_> {
     }
 
     fn follow_scaling(&self) -> Option<Decision> {
-        self.state.awaits_scaling().then(|| self.let_operator_through().unwrap_or(Waiting::Scaling.into()))
+        self.state
+            .awaits_scaling()
+            .then(|| self.let_operator_through().unwrap_or_else(|| self.await_request(Waiting::Scaling)))
     }
 
     /// Nodes join before any restart, so that they carry quorum, and on the new template, so that they never need one.
@@ -307,7 +355,7 @@ impl Turn<'_> {
 
     fn restart(&self) -> Option<Decision> {
         let (index, rack) = self.racks().find(|(_, rack)| self.needs_restarts(rack) && !self.upgrade_is_written())?;
-        self.hold_all().or_else(|| self.restart_in(index, rack))
+        self.rest(Some(index)).or_else(|| self.restart_in(index, rack))
     }
 
     fn restart_in(&self, index: usize, rack: &Rack) -> Option<Decision> {
@@ -322,7 +370,7 @@ impl Turn<'_> {
             return None;
         }
         if let Some(wait) = self.pod_in_the_way() {
-            return self.hold_all().or(Some(wait));
+            return self.rest(None).or(Some(wait));
         }
         self.racks()
             .find(|(_, rack)| is_due(rack))
@@ -337,7 +385,7 @@ impl Turn<'_> {
         }
         let upgraded = stages::upgrade(&state.cluster, desired);
         if upgraded == *state.cluster && (self.memory.upgrade_started || !operator_is_blocked(state)) {
-            return Some(Waiting::Upgrade.into());
+            return Some(self.await_request(Waiting::Upgrade));
         }
         let shut = self.top_seats().find_map(|seat| self.gate.check(Outage::Restart, seat).err());
         Some(shut.map_or_else(|| Action::Upgrade(Arc::new(upgraded)).into(), Decision::from))
@@ -392,13 +440,28 @@ impl Turn<'_> {
         Some(Action::Pin { rack: index, partition: rack.frontier() }.into())
     }
 
-    /// Waits at a shut gate, with every rack held if there are still pods to restart.
+    /// Waits at a shut gate, with every rack at rest if there are still pods to restart.
     fn park(&self, shut: Shut) -> Decision {
-        self.hold_all().filter(|_| self.racks().any(|(_, rack)| self.needs_restarts(rack))).unwrap_or(shut.into())
+        if self.racks().any(|(_, rack)| self.needs_restarts(rack)) {
+            self.rest(None).unwrap_or(shut.into())
+        } else {
+            shut.into()
+        }
     }
 
+    fn rest(&self, stepping: Option<usize>) -> Option<Decision> {
+        rest::next(self.state, &self.goal.cluster, self.memory, stepping).map(Decision::from)
+    }
+
+    /// Holds every rack in full, as a write that changes a template needs.
     fn hold_all(&self) -> Option<Decision> {
-        self.racks().find(|(_, rack)| rack.is_loose()).map(|(index, _)| Action::Hold(index).into())
+        self.hold(|_| true)
+    }
+
+    fn hold(&self, is_meant: impl Fn(&Rack) -> bool) -> Option<Decision> {
+        let partition = |rack: &Rack| if is_meant(rack) { rack.replicas } else { 0 };
+        let hold = || self.state.racks.iter().position(|rack| is_meant(rack) && rack.is_loose()).map(Action::Hold);
+        rest::keep_updated_pods(self.state, &self.goal.cluster, partition).or_else(hold).map(Decision::from)
     }
 
     /// Whether a template may be on its way to pods, or held back from them.

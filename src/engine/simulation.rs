@@ -136,9 +136,12 @@ fn scale(state: &State) -> Phase {
             return negative_members(state, &rack.name).map(|fault| Err(Rest::DeadEnd(fault)));
         };
         let seat = Seat { rack: index, ordinal };
-        // ScyllaDB starts a decommission only when every node is up.
-        let down = state.nodes(|node| !node.is_ready() && !node.is_departing()).next();
-        Some(match (rack.nodes.get(ordinal).and_then(|node| node.mark), down) {
+        // The operator does not wait for a rack that it is shrinking, so a pod that is down there stops nothing.
+        let down_elsewhere = state.nodes(|node| !node.is_ready() && !node.is_departing()).find(|(down, _)| {
+            let other = &state.racks[down.rack];
+            other.replicas == state.cluster.members_of(&other.name)
+        });
+        Some(match (rack.nodes.get(ordinal).and_then(|node| node.mark), down_elsewhere) {
             (Some(Mark::Left), _) => Ok(Move::Discard(seat)),
             (_, Some((down, _))) => Err(Rest::Unready(down)),
             _ => Ok(Move::Decommission(seat)),
@@ -195,14 +198,14 @@ fn moved_under_its_selector(state: &State, rack: &Rack, required: &Template) -> 
 impl State {
     pub fn play(&mut self, played: Move) {
         match played {
-            Move::Add(Seat { rack, .. }) => {
+            Move::Add(Seat { rack, ordinal }) => {
                 let rack = &mut self.racks[rack];
-                rack.nodes.push(Node::fresh(&rack.revision), 1);
+                rack.nodes.push(Node::fresh(rack.revision_at(ordinal)), 1);
             }
             Move::Restart(seat) => self.renew(seat),
             Move::Decommission(seat) | Move::Discard(seat) => {
                 let rack = &mut self.racks[seat.rack];
-                (rack.replicas, rack.believed) = (seat.ordinal, None);
+                (rack.replicas, rack.services, rack.believed) = (seat.ordinal, seat.ordinal, None);
                 if rack.nodes.count() > rack.replicas {
                     rack.nodes.pop();
                 }
@@ -235,6 +238,7 @@ impl State {
                 }
             }
         }
+        self.racks.iter_mut().for_each(Rack::complete_rollout);
     }
 
     /// What one of our actions does to the cluster, before the operator reacts.
@@ -244,10 +248,19 @@ impl State {
                 let rack = &mut self.racks[*rack];
                 (rack.partition, rack.holder, rack.believed) = (rack.replicas, Some(String::new()), None);
             }
-            Action::Pin { rack, partition } | Action::Restart(Seat { rack, ordinal: partition }) => {
-                self.racks[*rack].partition = *partition
+            Action::Pin { rack, partition } => {
+                let rack = &mut self.racks[*rack];
+                (rack.partition, rack.holder) = (*partition, Some(String::new()));
             }
-            Action::Nudge(rack) => self.racks[*rack].nudged = true,
+            Action::Restart(seat) => self.racks[seat.rack].partition = seat.ordinal,
+            Action::Advance(rack) => self.racks[*rack].current = self.racks[*rack].revision.clone(),
+            Action::SetMembers { rack, members } => {
+                self.write(Arc::new(self.cluster.with_members(&self.racks[*rack].name, *members)))
+            }
+            Action::Nudge(rack) => {
+                let rack = &mut self.racks[*rack];
+                (rack.nudged, rack.partition) = (true, rack.replicas);
+            }
             Action::Release(rack) => (self.racks[*rack].partition, self.racks[*rack].holder) = (0, None),
             Action::Write(_, cluster) => self.write(cluster.clone()),
             Action::Adopt(seat) => {
@@ -269,6 +282,7 @@ impl State {
                     let cured = base.cured(required);
                     self.racks[seat.rack].receive(Arc::new(cured));
                 }
+                self.racks[seat.rack].current = self.racks[seat.rack].revision.clone();
                 self.renew(*seat);
             }
             Action::Upgrade(cluster) => {
@@ -276,20 +290,30 @@ impl State {
                 self.racks.iter_mut().for_each(|rack| (rack.partition, rack.holder) = (rack.frontier(), None));
             }
         }
+        self.racks.iter_mut().for_each(Rack::complete_rollout);
     }
 
     /// Lets everything pass that passes by itself. Returns whether there was anything.
     pub fn recover(&mut self) -> bool {
-        let troubled = self.nodes(|node| node.trouble().is_some() && !node.is_departing()).next().is_some()
+        let lasts = |node: &Node| node.is_departing() || node.mark == Some(Mark::ClaimDeleted);
+        let troubled = self
+            .nodes(|node| {
+                if lasts(node) {
+                    !node.is_departing() && node.health != Health::Ready
+                } else {
+                    node.trouble().is_some()
+                }
+            })
+            .next()
+            .is_some()
             || self.racks.iter().any(|rack| rack.status_is_stale || rack.warming_up || !rack.leftovers.is_empty())
             || self.budgets.iter().any(|budget| budget.reported.is_some() || !budget.bystanders.is_empty())
             || !self.cleanup_jobs.is_empty()
             || !self.unrest.is_empty()
             || self.report != Report::default();
         for rack in &mut self.racks {
-            rack.nodes.update_all(|node| {
-                (node.health, node.mark) = (Health::Ready, node.mark.filter(|_| node.is_departing()))
-            });
+            rack.nodes.update_all(|node| (node.health, node.mark) = (Health::Ready, node.mark.filter(|_| lasts(node))));
+            rack.complete_rollout();
             (rack.status_is_stale, rack.warming_up) = (false, false);
             rack.leftovers.clear();
         }
@@ -330,10 +354,27 @@ impl State {
 }
 
 impl Rack {
+    /// The revision that the StatefulSet controller makes this pod from.
+    pub fn revision_at(&self, ordinal: u32) -> &Arc<Revision> {
+        if ordinal < self.partition { &self.current } else { &self.revision }
+    }
+
+    fn complete_rollout(&mut self) {
+        let is_done = |(_, node): (_, &Node)| node.is_ready() && node.is_on(&self.revision);
+        if !self.recreates_updated_pods()
+            && !self.nudged
+            && self.nodes.count() == self.replicas
+            && self.nodes.runs().all(is_done)
+        {
+            self.current = self.revision.clone();
+        }
+    }
+
     /// A new StatefulSet takes over the pods that are there, and starts those that are not.
     fn take_over(&mut self, replicas: u32, template: &Arc<Template>) {
         (self.lacks_stateful_set, self.replicas) = (false, replicas);
         self.receive(template.clone());
+        self.current = self.revision.clone();
         let fresh = Node::fresh(&self.revision);
         self.nodes.update_all(|node| {
             if !node.has_pod() {
@@ -344,7 +385,8 @@ impl Rack {
 
     /// Takes a new template. As in Kubernetes, one that some pod still has is that pod's revision again.
     fn receive(&mut self, template: Arc<Template>) {
-        let known = std::iter::once(&self.revision).chain(self.nodes.runs().map(|(_, node)| &node.revision));
+        let of_pods = self.nodes.runs().map(|(_, node)| &node.revision);
+        let known = std::iter::once(&self.revision).chain(of_pods).chain([&self.current]);
         let same = known
             .filter(|revision| !matches!(revision.evidence, Evidence::Unread))
             .find(|revision| revision.template == template);

@@ -65,6 +65,10 @@ pub struct Rack {
     pub holder: Option<String>,
     pub nudged: bool,
     pub revision: Arc<Revision>,
+    /// The StatefulSet's current revision, from which it recreates a pod below the partition.
+    pub current: Arc<Revision>,
+    /// How many nodes have a Service. That of a node to be added is made ahead of it.
+    pub services: u32,
     /// Someone has edited the pod template, as `kubectl rollout restart` does. This is the template that the operator
     /// still takes to be there, until it next has any reason to write the StatefulSet.
     pub believed: Option<Arc<Template>>,
@@ -116,6 +120,8 @@ impl Rack {
             nudged: false,
             believed: None,
             version: template.label(labels::VERSION).to_owned(),
+            current: revision.clone(),
+            services: replicas,
             revision,
             nodes,
             status_is_stale: false,
@@ -125,7 +131,18 @@ impl Rack {
     }
 
     pub fn is_held(&self) -> bool {
-        self.holder.is_some() && self.partition == self.replicas
+        self.holder.is_some() && self.partition >= self.replicas
+    }
+
+    /// Whether a pod comes back on the rack's template wherever the partition is.
+    pub fn recreates_updated_pods(&self) -> bool {
+        Arc::ptr_eq(&self.current, &self.revision)
+    }
+
+    /// Whether its partition alone keeps it from counting as rolled out, however healthy its pods are.
+    pub fn blocks_the_operator(&self) -> bool {
+        let updated = self.nodes.count_where(|node| node.has_pod() && node.is_on(&self.revision));
+        !self.nudged && updated + self.partition > self.replicas
     }
 
     /// Whether it can be held, and is not.

@@ -19,6 +19,7 @@ pub const REVISION: &str = "controller-revision-hash";
 
 pub const DECOMMISSIONED: &str = "scylla/decommissioned";
 pub const REPLACE: &str = "scylla/replace";
+pub const REPLACING_HOST_ID: &str = "internal.scylla-operator.scylladb.com/replacing-node-hostid";
 pub const MAINTENANCE: &str = "scylla/node-maintenance";
 
 pub const MANAGED_HASH: &str = "scylla-operator.scylladb.com/managed-hash";

@@ -77,7 +77,18 @@ fn alerts(status: &Status) -> Vec<String> {
     } else {
         String::new()
     };
-    let held = status.held.then(|| format!("HELD{holder}: no change reaches the pods.{ending}"));
+    let is_running = status.apply.as_ref().is_some_and(|apply| apply.running.is_some());
+    let warnings = status.unguarded.warnings();
+    let held = match (status.held, warnings.is_empty()) {
+        (false, _) if status.apply.is_none() => None,
+        // What a live run has asked for is behind its gate.
+        _ if is_running => None,
+        (true, true) => Some(format!("HELD{holder}: no change reaches the pods.{ending}")),
+        (true, false) => Some(format!("PARTLY HELD{holder}: {}.{ending}", warnings.join("; and "))),
+        (false, true) => None,
+        (false, false) => Some(format!("NOT HELD: {}.", warnings.join("; and "))),
+    };
+    let unreadable = status.journal_error.as_ref().map(|error| format!("UNFINISHED: {error}."));
     let apply = status.apply.as_ref().map(|apply| {
         let what = if apply.direction == Direction::Back { "The abort of the apply" } else { "The apply" };
         let started = format!("{what} that {} started at {}", apply.started_by, apply.started_at);
@@ -88,7 +99,7 @@ fn alerts(status: &Status) -> Vec<String> {
             (None, None) => format!("PAUSED: {started} was cut off. {next}"),
         }
     });
-    apply.into_iter().chain(held).collect()
+    apply.into_iter().chain(unreadable).chain(held).collect()
 }
 
 fn row(rack: &RackStatus) -> [String; 6] {

@@ -69,6 +69,7 @@ impl Reader<'_> {
             rack.revision = self.older_revision(revision.unwrap_or_default(), &rack);
             rack.version = pod.label(labels::VERSION).unwrap_or(&rack.version).to_owned();
         }
+        rack.current = rack.revision.clone();
         rack.nodes = self.nodes_from_pods(&rack, revision);
         // Each claim holds a node, with or without a pod.
         let missing = Node { health: Health::Missing, ..Node::fresh(&rack.revision) };
@@ -115,6 +116,12 @@ impl Reader<'_> {
         let prefix = self.state.cluster.stateful_set_name("");
         let has_pods = self.objects.is_complete(Kind::Pod, self.namespace())
             || self.objects.prefixed(Kind::Pod, self.namespace(), &prefix).next().is_some();
+        rack.current = match status["currentRevision"].as_str() {
+            Some(name) if status["updateRevision"] != name => self.older_revision(name, &rack),
+            _ => rack.revision.clone(),
+        };
+        let services = self.by_ordinal(Kind::Service, "", &rack).filter(|(_, service)| mark(service).is_none());
+        rack.services = services.map(|(ordinal, _)| ordinal.saturating_add(1)).max().unwrap_or(0);
         rack.nodes = if has_pods {
             self.nodes_from_pods(&rack, status["updateRevision"].as_str())
         } else {
@@ -177,10 +184,18 @@ impl Reader<'_> {
     }
 
     fn add_marks(&self, rack: &mut Rack) {
-        let marks: Vec<_> = self
-            .by_ordinal(Kind::Service, "", rack)
-            .filter_map(|(ordinal, service)| Some((ordinal, mark(service)?)))
-            .collect();
+        let services = self.by_ordinal(Kind::Service, "", rack);
+        let mut marks: BTreeMap<_, _> =
+            services.filter_map(|(ordinal, service)| Some((ordinal, mark(service)?))).collect();
+        for (ordinal, claim) in self.by_ordinal(Kind::PersistentVolumeClaim, "data-", rack) {
+            // A replace and a decommission delete the claim on purpose.
+            let is_unexplained = matches!(marks.get(&ordinal), None | Some(Mark::Maintenance));
+            // The node above the members is leaving, even if its Service was read too late to show that.
+            let is_member = ordinal < self.state.cluster.members_of(&rack.name);
+            if is_unexplained && is_member && !claim["metadata"]["deletionTimestamp"].is_null() {
+                marks.insert(ordinal, Mark::ClaimDeleted);
+            }
+        }
         for (ordinal, mark) in marks {
             rack.nodes.update(ordinal, |node| node.mark = Some(mark));
         }
@@ -258,7 +273,9 @@ fn mark(service: &Value) -> Option<Mark> {
     match service.label(labels::DECOMMISSIONED) {
         Some("false") => Some(Mark::Leaving),
         Some(value) if !value.is_empty() => Some(Mark::Left),
-        _ if service.label(labels::REPLACE).is_some() => Some(Mark::Replacing),
+        _ if service.label(labels::REPLACE).or(service.label(labels::REPLACING_HOST_ID)).is_some() => {
+            Some(Mark::Replacing)
+        }
         _ => service.label(labels::MAINTENANCE).map(|_| Mark::Maintenance),
     }
 }

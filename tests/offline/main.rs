@@ -9,6 +9,7 @@ mod crds;
 mod dead_ends;
 mod distribution;
 mod docs;
+mod gates;
 mod gitops;
 mod incidents;
 mod injected;

@@ -1,135 +1,163 @@
-//! How a run ends: done, or paused with every rack held.
+//! How a run ends: done, or paused with every rack at rest.
 
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Driver, Ending, RETRY, Stop};
 use crate::apply::console::Event;
-use crate::apply::journal::{Direction, Journal};
-use crate::apply::{Error, diagnosis, prompt, writes};
-use crate::engine::decision::{Decision, Waiting};
-use crate::engine::safe;
+use crate::apply::journal::Direction;
+use crate::apply::pause::{PauseReason, Unguarded};
+use crate::apply::view::View;
+use crate::apply::{Error, diagnosis, writes};
+use crate::engine::decision::Action;
+use crate::engine::route::{self, StepKind};
+use crate::engine::{requests, safe};
 use crate::{checks, words};
 
-/// Ctrl-C, or the signal with which a CI job is cancelled or a terminal is closed. It listens from the moment of the call.
-pub fn interruption() -> impl Future<Output = ()> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()];
-    let waits = signals.map(|signal| {
-        Box::pin(async move {
-            match signal {
-                Ok(mut signal) => drop(signal.recv().await),
-                Err(_) => std::future::pending().await,
-            }
-        })
-    });
-    async move { drop(futures::future::select_all(waits).await) }
-}
+/// How long the writes of an ending are tried.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A controller that runs acts on a request within this time. Taking one back sooner would race with it.
+const REACTION: Duration = Duration::from_secs(2);
 
 impl Driver<'_> {
     pub(super) async fn end(mut self, stop: Result<Stop, Error>) -> Result<Ending, Error> {
-        prompt::restore_terminal();
-        let (reason, ending) = match stop {
+        let (reason, message, ending) = match stop {
             Ok(Stop::Done) => {
-                self.lock.release().await?;
-                Journal::remove(self.api, &self.id).await?;
-                let message = if self.job.journal.direction == Direction::Back {
-                    "the change is taken back"
-                } else {
-                    "the change is made"
+                self.clean_up().await?;
+                let message = match self.job.journal.direction {
+                    Direction::Back => "the change is taken back",
+                    Direction::Forward => "the change is made",
                 };
                 self.console.say(&self.id, &Event::Done { message });
                 return Ok(Ending::Done);
             }
-            Err(error @ (Error::Locked { .. } | Error::Vanished(_))) => return Err(error),
-            Err(error) => (error.to_string(), Ending::Paused),
-            Ok(Stop::Pause(reason)) => (reason, Ending::Paused),
-            Ok(Stop::Abort) => ("to abort".to_owned(), Ending::Abort),
-            Ok(Stop::Interrupted) => {
-                self.let_a_restart_land().await;
-                ("interrupted".to_owned(), Ending::Paused)
+            Err(error @ Error::LockLost { .. }) => return Err(error),
+            Err(error @ Error::Vanished(_)) => {
+                // The garbage collector may be ahead of us.
+                let _ = self.store.remove(self.api).await;
+                let _ = self.lock.release().await;
+                return Err(error);
             }
+            Err(error) => (PauseReason::Error, error.to_string(), Ending::Paused),
+            Ok(Stop::Pause(reason, message)) => (reason, message, Ending::Paused),
+            Ok(Stop::Abort) => (PauseReason::Requested, "to abort".to_owned(), Ending::Abort),
         };
-        let details = self.hold_everything().await;
-        self.job.journal.paused = Some(reason.clone());
-        let saved = self.job.journal.save(self.api, &self.id).await;
-        let command = |flag| checks::command(&format!("apply --safe {flag}"), &self.id);
-        let shown = details.as_deref().unwrap_or_default();
-        self.console.say(
-            &self.id,
-            &Event::Paused { message: &reason, details: shown, resume: command("--resume"), abort: command("--abort") },
-        );
-        // Exit status 4 promises that every rack is held.
-        details.and(saved)?;
-        self.lock.release().await?;
+        self.pause(reason, &message).await?;
         Ok(ending)
     }
 
-    /// A pod that is held before it is recreated comes back on the old template, and would restart twice.
-    async fn let_a_restart_land(&mut self) {
-        let (began, mut again) = (Instant::now(), std::pin::pin!(interruption()));
-        loop {
-            let decision =
-                self.read().await.map(|view| safe::next(&view.state, &self.goal, &self.job.database, &self.memory));
-            match decision {
-                // A pod takes 15 seconds to stop, or 60 behind a load balancer.
-                Ok(Decision::Wait(waiting @ Waiting::Restart(_))) if began.elapsed() < Duration::from_secs(90) => {
-                    let message = format!("to pause, as {waiting}; interrupt again to pause now");
-                    self.console.say(&self.id, &Event::Waiting { message: &message });
-                }
-                Ok(Decision::Wait(Waiting::Controller | Waiting::Scaling))
-                    if began.elapsed() < Duration::from_secs(3) => {}
-                _ => return,
-            }
-            if tokio::time::timeout(RETRY, &mut again).await.is_ok() {
-                return;
-            }
-        }
+    async fn clean_up(&mut self) -> Result<(), Error> {
+        self.persist(async |driver| driver.store.remove(&driver.fenced).await).await?;
+        self.release().await
     }
 
-    /// Holds every rack, and says what there is to know about the pods that are down.
-    async fn hold_everything(&self) -> Result<Vec<String>, Error> {
-        let deadline = Instant::now() + Duration::from_secs(20);
+    async fn release(&mut self) -> Result<(), Error> {
+        self.persist(async |driver| driver.lock.release().await).await
+    }
+
+    /// Exit status 4 promises that the racks are at rest, so anything less is an error.
+    async fn pause(&mut self, reason: PauseReason, message: &str) -> Result<(), Error> {
+        let rested = match self.bring_to_rest().await {
+            Err(error @ Error::LockLost { .. }) => return Err(error),
+            rested => rested,
+        };
+        (self.job.journal.paused, self.job.journal.pause_reason) = (Some(message.to_owned()), Some(reason));
+        let saved = self.persist(async |driver| driver.store.save(&driver.fenced, &driver.job.journal).await).await;
+
+        let (unguarded, held, details) = match &rested {
+            Ok(view) => self.account_of(view).await,
+            Err(_) => (Unguarded::default(), false, vec!["the racks could not all be held".to_owned()]),
+        };
+        let command = |flag| checks::command(&format!("apply --safe {flag}"), &self.id);
+        let (resume, abort) = (command("--resume"), command("--abort"));
+        let event = Event::Paused { reason, message, held, unguarded: &unguarded, details: &details, resume, abort };
+        self.console.say(&self.id, &event);
+        rested.and(saved)?;
+        self.release().await
+    }
+
+    /// Takes back what has not begun and holds every rack. Returns a reading that shows it.
+    async fn bring_to_rest(&mut self) -> Result<View, Error> {
+        if let Some(asked) = self.last_request {
+            sleep_until(asked + REACTION).await;
+        }
+        let (deadline, mut took_back) = (Instant::now() + 3 * PATIENCE, None);
+        while Instant::now() < deadline {
+            let (view, action) = self.persist(Self::step_towards_rest).await?;
+            match action {
+                Some(Action::SetMembers { .. }) => took_back = Some(Instant::now()),
+                Some(_) => {}
+                // An operator that runs may begin what it had read just before we took it back.
+                None if took_back.is_some_and(|at| at.elapsed() < REACTION) => sleep(RETRY).await,
+                None => return Ok(view),
+            }
+        }
+        Err(Error::Restless(self.id.clone()))
+    }
+
+    async fn step_towards_rest(&mut self) -> Result<(View, Option<Action>), Error> {
+        let view = self.read().await?;
+        let action = requests::before_pausing(&view.state, &self.goal.cluster, &self.memory);
+        if let Some(action) = &action {
+            self.act(&view, action).await?;
+            if let Action::SetMembers { .. } = action {
+                let detail = route::describe(&view.state, action);
+                self.console.say(&self.id, &Event::Step { action: StepKind::Write, pod: None, rack: None, detail });
+            }
+        } else if let Some(Action::Restart(seat)) = self.unanswered {
+            writes::sign(&self.fenced, view.stateful_set(seat.rack), &format!("{} (paused)", self.signature)).await?;
+            self.unanswered = None;
+        }
+        Ok((view, action))
+    }
+
+    /// Tries something, behind a fresh fence each time, until it works or plainly will not.
+    async fn persist<T>(&mut self, attempt: impl AsyncFn(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        let deadline = Instant::now() + PATIENCE;
         loop {
-            match self.hold_once().await {
-                Ok(Some(details)) => return Ok(details),
+            self.fenced = self.lock.fenced()?;
+            let result = match self.lock.confirm().await {
+                Ok(()) => attempt(self).await,
+                Err(error) => Err(error),
+            };
+            match result {
                 Err(error) if (error.is_passing() || error.is_a_denial()) && Instant::now() < deadline => {
                     sleep(RETRY).await
                 }
-                Err(error) => return Err(error),
-                Ok(None) => {}
+                result => return result,
             }
         }
     }
 
-    /// None if it had to write, so that the result is checked.
-    async fn hold_once(&self) -> Result<Option<Vec<String>>, Error> {
-        let view = self.read().await?;
+    /// What is left unguarded, whether no node can stop, and both in words with what there is to know of pods that are down.
+    async fn account_of(&self, view: &View) -> (Unguarded, bool, Vec<String>) {
         let state = &view.state;
-        let is_upgrading =
-            state.report.upgrading || (self.memory.upgrade_started && state.is_upgrade_to(&state.cluster.spec.version));
-        if !is_upgrading && writes::hold_all(self.api, &view, &self.signature).await? > 0 {
-            return Ok(None);
-        }
-        let mut details = diagnosis::of_pods_that_are_down(self.api, &view).await;
+        let mut details = diagnosis::of_pods_that_are_down(self.api, view).await;
         let curable = state.nodes(|node| !node.is_ready()).find(|(seat, _)| safe::is_curable(state, *seat));
         details.extend(curable.map(|(seat, _)| {
             format!("if this change is its cure, resume with --repair {}", words::shell(&state.pod_name(seat)))
         }));
-        details.push(
-            if is_upgrading {
-                "the upgrade cannot be paused, and the operator goes on with it"
-            } else {
-                "every rack is held"
-            }
-            .into(),
-        );
-        Ok(Some(details))
+
+        let unguarded = Unguarded::of(state);
+        let lacking = words::list(state.racks.iter().filter(|rack| rack.lacks_stateful_set).map(|rack| &rack.name));
+        let exception = if self.memory.operator_is_upgrading(state) {
+            Some("the upgrade cannot be paused, and the operator goes on with it".to_owned())
+        } else if !lacking.is_empty() {
+            Some(format!("rack {lacking} has no StatefulSet, and so cannot be held"))
+        } else if matches!(self.unanswered, Some(Action::Write(..) | Action::Upgrade(_))) {
+            Some(
+                "the last write of the ScyllaCluster got no answer, and may still land; see `kubectl scylla status`"
+                    .into(),
+            )
+        } else if unguarded.may_stop_a_node() {
+            Some("the hold does not stop what has begun, or what someone else has asked for".to_owned())
+        } else {
+            None
+        };
+        let held = exception.is_none();
+        details.push(exception.unwrap_or("every rack is held".into()));
+        details.extend(unguarded.warnings());
+        (unguarded, held, details)
     }
 }

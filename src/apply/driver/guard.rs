@@ -13,12 +13,16 @@ use crate::object::Metadata;
 use crate::operator::{handoff, template};
 
 impl Driver<'_> {
+    pub(super) fn require_the_same_cluster(&self, view: &View) -> Result<(), Error> {
+        match &self.job.journal.uid {
+            Some(uid) if view.stored["metadata"]["uid"] != *uid => Err(Error::Vanished(self.id.clone())),
+            _ => Ok(()),
+        }
+    }
+
     /// What someone else did that the run cannot go on from. Metadata that no pod inherits is simply taken in.
     pub(super) fn foreign_change(&mut self, view: &View) -> Result<Option<String>, Error> {
         let (journal, state) = (&mut self.job.journal, &view.state);
-        if journal.uid.as_deref().is_some_and(|uid| view.stored["metadata"]["uid"] != uid) {
-            return Err(Error::Vanished(self.id.clone()));
-        }
         let known = Metadata::of(&journal.desired);
         if let Some(fields) = journal.catch_up(&view.stored) {
             return Ok(Some(fields));

@@ -10,9 +10,12 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use super::console::{Console, Event};
+use super::interruption::Interruption;
 use super::job::{Job, Origin};
-use super::lock::Lock;
+use super::journal::Store;
+use super::lock::{Lock, Vacancy};
 use super::pace::{Controls, Pace};
+use super::pause::PauseReason;
 use super::view::View;
 use super::witness::{Ruling, Witness};
 use super::{Error, back_out, hand_back};
@@ -46,13 +49,20 @@ pub enum Ending {
 /// Why the loop ended.
 enum Stop {
     Done,
-    Pause(String),
-    Interrupted,
+    Pause(PauseReason, String),
     Abort,
 }
 
 struct Driver<'a> {
+    /// For reading.
     api: &'a Api,
+    /// For writing what was decided on the present reading.
+    fenced: Api,
+    store: Store,
+    /// When a node step was last asked for.
+    last_request: Option<Instant>,
+    /// The last action, while it is not known whether its write went through.
+    unanswered: Option<Action>,
     id: Id,
     job: Job,
     goal: Goal,
@@ -74,17 +84,42 @@ struct Driver<'a> {
     is_holding: bool,
 }
 
-pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &mut Console) -> Result<Ending, Error> {
-    let id = job.subject.id().clone();
-    let interrupt = ending::interruption();
-    // The journal comes first, so that there is something to resume from whichever write is the last.
+/// Who runs the jobs of one command, and how.
+pub struct Runner<'a> {
+    pub api: &'a Api,
+    pub who: &'a str,
+    pub controls: &'a Controls,
+    pub interruption: &'a Interruption,
+    /// What was seen of the lock while the job was planned.
+    pub vacancy: &'a Vacancy,
+}
+
+/// Takes the lock and the journal. A run that gets only one of them leaves nothing of its own behind.
+async fn begin(Runner { api, who, vacancy, .. }: &Runner<'_>, job: &Job, store: &Store) -> Result<Lock, Error> {
+    let (id, journal) = (job.subject.id(), &job.journal);
     if job.origin == Origin::New {
-        job.journal.create(api, &id).await?;
+        // The journal comes first, so that there is something to resume from whichever write is the last.
+        store.create(api, journal).await?;
+        let lock = Lock::acquire(api, id, who, vacancy, journal.uid.as_deref()).await;
+        if lock.is_err() {
+            let _ = store.remove(api).await;
+        }
+        return lock;
     }
-    let lock = Lock::acquire(api, &id, who).await?;
-    if job.origin == Origin::Journal {
-        job.journal.save(api, &id).await?;
+    let lock = Lock::acquire(api, id, who, vacancy, journal.uid.as_deref()).await?;
+    if let Err(error) = store.take_over(&lock.fenced()?, journal).await {
+        let _ = lock.release().await;
+        return Err(error);
     }
+    Ok(lock)
+}
+
+pub async fn run(runner: Runner<'_>, job: Job, console: &mut Console) -> Result<Ending, Error> {
+    let Runner { api, who, controls, interruption, .. } = runner;
+    let id = job.subject.id().clone();
+    let signature = format!("{who} since {}", super::now());
+    let store = Store::new(&id, &signature);
+    let lock = begin(&runner, &job, &store).await?;
     let moves = || job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node());
     console.progress = (0, moves().count());
     let mut memory = Memory::new(&job.subject.before);
@@ -94,8 +129,12 @@ pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &
         id,
         goal: job.subject.goal(),
         memory,
+        fenced: lock.fenced()?,
+        store,
+        last_request: None,
+        unanswered: None,
         lock,
-        signature: format!("{who} since {}", super::now()),
+        signature,
         pace: Pace::new(controls),
         console,
         partitions: Partitions::default(),
@@ -108,10 +147,8 @@ pub async fn run(api: &Api, job: Job, who: &str, controls: &Controls, console: &
         is_holding: false,
         job,
     };
-    let stop = tokio::select! {
-        stop = driver.drive() => stop,
-        () = interrupt => Ok(Stop::Interrupted),
-    };
+    let interrupted = || Ok(Stop::Pause(PauseReason::Interrupted, "interrupted".into()));
+    let stop = interruption.unless_interrupted(driver.drive()).await.unwrap_or_else(interrupted);
     driver.end(stop).await
 }
 
@@ -150,9 +187,13 @@ impl Driver<'_> {
     /// `objects` carries what was read from one turn to the next.
     async fn turn(&mut self, changes: &mut Changes, objects: &mut Inventory) -> Result<Option<Stop>, Error> {
         let (began, stale) = (Instant::now(), changes.take());
+        let fenced = self.lock.fenced();
         let (peers, operator) = (&self.job.journal.peers, &self.job.subject.before.operator);
         let mut view =
             View::refresh(self.api, &self.goal.cluster, peers, operator, std::mem::take(objects), &stale).await?;
+        // The Lease goes with its cluster, so that is told first.
+        self.require_the_same_cluster(&view)?;
+        self.fenced = fenced?;
         // Only waiting, and what no pod can stop for, is decided on a partial reading.
         let is_harmless = matches!(
             safe::next(&view.state, &self.goal, &self.job.database, &self.memory),
@@ -174,8 +215,9 @@ impl Driver<'_> {
         effort: Duration,
     ) -> Result<Option<Stop>, Error> {
         if let Some(what) = self.foreign_change(view)? {
-            return Ok(Some(Stop::Pause(format!("someone else changed {what}"))));
+            return Ok(Some(Stop::Pause(PauseReason::ForeignChange, format!("someone else changed {what}"))));
         }
+        self.note_creation(view).await?;
         self.note_grown_racks(view).await?;
         let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
         let decision = match self.witness.decide(view, &mut self.job.database, decide).await {
@@ -195,12 +237,15 @@ impl Driver<'_> {
         };
         match decision {
             Decision::Done => {
-                hand_back::of_cluster(self.api, &self.id, &view.stored, &self.job.journal).await?;
+                hand_back::of_cluster(&self.fenced, &self.id, &view.stored, &self.job.journal).await?;
                 Ok(Some(Stop::Done))
             }
             Decision::Refuse(refusal) => {
                 let finding = checks::of_refusal(&view.state, &refusal);
-                Ok(Some(Stop::Pause(format!("{}: {} {}", finding.id, finding.message, finding.remedy))))
+                Ok(Some(Stop::Pause(
+                    PauseReason::Refused,
+                    format!("{}: {} {}", finding.id, finding.message, finding.remedy),
+                )))
             }
             Decision::Wait(waiting) => {
                 let stop = self.wait_on(view, &waiting);
@@ -211,6 +256,14 @@ impl Driver<'_> {
             }
             Decision::Do(action) => self.consider(view, &action, changes).await,
         }
+    }
+
+    /// Ties the journal and the lock to the cluster that this apply has created.
+    async fn note_creation(&mut self, view: &View) -> Result<(), Error> {
+        let (None, Some(uid)) = (&self.job.journal.uid, view.stored["metadata"]["uid"].as_str()) else { return Ok(()) };
+        self.lock.set_owner(&self.fenced, uid).await?;
+        self.job.journal.uid = Some(uid.to_owned());
+        self.store.save(&self.fenced, &self.job.journal).await
     }
 
     /// An abort must know this even if the node has failed by then.
@@ -225,7 +278,7 @@ impl Driver<'_> {
             return Ok(());
         }
         journal.grown_racks.extend(grown);
-        journal.save(self.api, &self.id).await
+        self.store.save(&self.fenced, journal).await
     }
 
     fn wait_on(&mut self, view: &View, waiting: &Waiting) -> Option<Stop> {
@@ -240,11 +293,13 @@ impl Driver<'_> {
             .as_ref()
             .filter(|_| self.degraded_since.is_some_and(|since| since.elapsed() > DEGRADED_GRACE))
         {
-            return Some(Stop::Pause(Shut::Degraded(message.clone()).to_string()));
+            return Some(Stop::Pause(PauseReason::OperatorDegraded, Shut::Degraded(message.clone()).to_string()));
         }
         match waiting {
-            // It takes a few milliseconds, and comes between any two steps.
-            Waiting::Controller if self.last_progress.elapsed() < Duration::from_secs(5) => None,
+            // These take a few milliseconds, and come with every step.
+            Waiting::Controller | Waiting::Requested(_) if self.last_progress.elapsed() < Duration::from_secs(5) => {
+                None
+            }
             Waiting::Upgrade => {
                 let left = state.racks.iter().map(|rack| rack.frontier()).sum();
                 if std::mem::replace(&mut self.pods_to_upgrade, left) != left {
@@ -260,7 +315,8 @@ impl Driver<'_> {
     fn wait(&mut self, message: &str) -> Option<Stop> {
         self.console.say(&self.id, &Event::Waiting { message });
         let timeout = humantime::format_duration(self.pace.controls.step_timeout);
-        self.is_overdue().then(|| Stop::Pause(format!("timed out after {timeout}: {message}")))
+        self.is_overdue()
+            .then(|| Stop::Pause(PauseReason::StepTimeout, format!("timed out after {timeout}: {message}")))
     }
 
     fn is_overdue(&self) -> bool {

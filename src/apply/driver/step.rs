@@ -7,6 +7,7 @@ use tokio::time::Instant;
 use super::{Driver, RETRY, Stop};
 use crate::apply::console::Event;
 use crate::apply::pace::Verdict;
+use crate::apply::pause::PauseReason;
 use crate::apply::view::View;
 use crate::apply::{Error, writes};
 use crate::cluster::api::Address;
@@ -16,6 +17,7 @@ use crate::engine::decision::{Action, Stage};
 use crate::engine::route::{self, StepKind};
 use crate::engine::state::{Outage, Seat};
 use crate::finding::FindingId;
+use crate::object::path::Path;
 use crate::object::write;
 use crate::snapshot::inventory::Kind;
 
@@ -27,20 +29,28 @@ impl Driver<'_> {
         changes: &mut Changes,
     ) -> Result<Option<Stop>, Error> {
         match action {
-            Action::Hold(_) | Action::Pin { .. } | Action::Nudge(_) | Action::Release(_) | Action::Restart(_) => {
-                changes.note(&[Kind::StatefulSet])
-            }
+            Action::Hold(_)
+            | Action::Pin { .. }
+            | Action::Advance(_)
+            | Action::Nudge(_)
+            | Action::Release(_)
+            | Action::Restart(_) => changes.note(&[Kind::StatefulSet]),
             Action::Adopt(_) => changes.note(&[Kind::Pod]),
-            Action::Write(..) | Action::Scrub(_) | Action::Repair(..) | Action::Upgrade(_) => changes.distrust(),
+            Action::Write(..)
+            | Action::SetMembers { .. }
+            | Action::Scrub(_)
+            | Action::Repair(..)
+            | Action::Upgrade(_) => changes.distrust(),
         }
         let Some((kind, seat)) = route::step_of(action) else { return self.act(view, action).await.map(|()| None) };
         let step = view.name_of(kind, seat);
         let is_unforeseen =
             kind == StepKind::Restart && seat.is_some_and(|seat| !self.foreseen.contains(&view.state.pod_name(seat)));
         if is_unforeseen && !self.goal.open_ended && !self.goal.allowed.contains(&FindingId::UnexpectedTemplate) {
-            return Ok(Some(Stop::Pause(format!(
-                "the next step, {step}, was not in the plan; resuming shows the new one"
-            ))));
+            return Ok(Some(Stop::Pause(
+                PauseReason::UnplannedStep,
+                format!("the next step, {step}, was not in the plan; resuming shows the new one"),
+            )));
         }
         let question = self.question(view, action, &step, seat.filter(|_| kind == StepKind::Restart));
         match self.pace.admit(kind, &step, &question, &self.id.name, self.console).await {
@@ -65,9 +75,14 @@ impl Driver<'_> {
                 self.last_progress = Instant::now();
             }
             Verdict::LimitReached => {
-                return Ok(Some(Stop::Pause(format!("--max-steps is reached; the next step is: {step}"))));
+                return Ok(Some(Stop::Pause(
+                    PauseReason::MaxSteps,
+                    format!("--max-steps is reached; the next step is: {step}"),
+                )));
             }
-            Verdict::Pause => return Ok(Some(Stop::Pause(format!("at your request, before: {step}")))),
+            Verdict::Pause => {
+                return Ok(Some(Stop::Pause(PauseReason::Requested, format!("at your request, before: {step}"))));
+            }
             Verdict::Abort => return Ok(Some(Stop::Abort)),
         }
         Ok(None)
@@ -85,28 +100,61 @@ impl Driver<'_> {
             .map_or_else(|| step.to_owned(), |detail| format!("{step} ({detail})"))
     }
 
-    async fn act(&mut self, view: &View, action: &Action) -> Result<(), Error> {
+    pub(super) async fn act(&mut self, view: &View, action: &Action) -> Result<(), Error> {
         self.lock.confirm().await?;
-        if let Action::Write(_, cluster) | Action::Upgrade(cluster) = action {
-            // The API server may add defaults that we do not know, so it is asked what the write will come to.
-            let address = Address::all(Kind::ScyllaCluster, &self.id.namespace).with("dryRun", "All");
-            let result = patch::write(self.api, &view.stored, cluster, address)
-                .await
-                .map_err(|error| retry_if_removal(error, action))?;
-            self.job.journal.expected.truncate(1);
-            self.job.journal.expected.push(write::user_part(&result));
-            self.job.journal.save(self.api, &self.id).await?;
-        }
+        self.record_outcome(view, action).await?;
         self.partitions.expect(&view.state, action);
-        writes::perform(self.api, view, action, &self.job.journal, &self.signature).await?;
+        self.memory.intend(&view.state, action);
+        if route::step_of(action).is_some_and(|(kind, _)| kind.moves_a_node() || kind == StepKind::Upgrade) {
+            self.last_request = Some(Instant::now());
+        }
+        let earlier = self.unanswered.replace(action.clone());
+        if let Err(error) = writes::perform(&self.fenced, view, action, &self.job.journal, &self.signature).await {
+            if !error.leaves_doubt() {
+                self.unanswered = earlier;
+            }
+            return Err(error.into());
+        }
+        // Holding other racks does nothing to a write that is still on its way.
+        let only_rests = matches!(action, Action::Hold(_) | Action::Pin { .. } | Action::Advance(_));
+        self.unanswered = earlier.filter(|_| only_rests);
         self.memory.note(&view.state, action);
         // From here on, a return to how things were before is someone else's doing.
         self.partitions.confirm();
-        self.job.journal.expected.drain(..self.job.journal.expected.len().saturating_sub(1));
-        if !matches!(action, Action::Hold(_) | Action::Pin { .. }) {
+        if let Action::Write(..) | Action::Upgrade(_) = action {
+            self.job.journal.expected.drain(..self.job.journal.expected.len().saturating_sub(1));
+        }
+        if !only_rests && !matches!(action, Action::SetMembers { .. }) {
             self.last_progress = Instant::now();
         }
         Ok(())
+    }
+
+    /// Puts in the journal what a write will make of the ScyllaCluster, so that a later run knows it for ours.
+    async fn record_outcome(&mut self, view: &View, action: &Action) -> Result<(), Error> {
+        let expected = &mut self.job.journal.expected;
+        match action {
+            Action::Write(_, cluster) | Action::Upgrade(cluster) => {
+                // The API server may add defaults that we do not know, so it is asked.
+                let address = Address::all(Kind::ScyllaCluster, &self.id.namespace).with("dryRun", "All");
+                let result = patch::write(self.api, &view.stored, cluster, address)
+                    .await
+                    .map_err(|error| retry_if_removal(error, action))?;
+                expected.truncate(1);
+                expected.push(write::user_part(&result));
+            }
+            // This may be on top of someone else's change, which must go on being told as theirs.
+            Action::SetMembers { rack, members } => {
+                for mut object in expected.clone() {
+                    Path::rack(&view.state.racks[*rack].name).key("members").set(&mut object, (*members).into());
+                    if !expected.contains(&object) {
+                        expected.push(object);
+                    }
+                }
+            }
+            _ => return Ok(()),
+        }
+        self.store.save(&self.fenced, &self.job.journal).await
     }
 
     fn announce(&mut self, view: &View, action: &Action, kind: StepKind, seat: Option<Seat>) {

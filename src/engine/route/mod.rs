@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::decision::{Action, Refusal, Stage};
+use super::gate::Shut;
 use super::simulation::Rest;
 use super::state::{Seat, State};
 use crate::availability::budget::Allowance;
@@ -115,6 +116,7 @@ impl Obstacle {
             Self::Refusal(Refusal::StaleDecommissionLabel(pod)) => {
                 format!("{pod} is wrongly labelled as decommissioned.")
             }
+            Self::Refusal(Refusal::Gate(Shut::ClaimDeleted { pod })) => format!("The claim of {pod} is Terminating."),
             Self::Refusal(Refusal::Gate(shut)) => format!("With every node up, {shut}."),
             Self::Refusal(Refusal::Orphans(_)) => "The orphaned nodes cannot be taken over as they are.".into(),
             Self::Operator(Rest::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
@@ -169,14 +171,14 @@ impl Route {
 /// The step that an action is, and its node.
 pub fn step_of(action: &Action) -> Option<(StepKind, Option<Seat>)> {
     Some(match action {
-        Action::Pin { .. } => return None,
+        Action::Pin { .. } | Action::Advance(_) => return None,
         Action::Hold(_) => (StepKind::Hold, None),
         Action::Nudge(_) => (StepKind::Deliver, None),
         Action::Release(_) => (StepKind::Release, None),
         Action::Upgrade(_) => (StepKind::Upgrade, None),
         Action::Write(Stage::Add(seat), _) => (StepKind::Add, Some(*seat)),
         Action::Write(Stage::Decommission(seat), _) => (StepKind::Decommission, Some(*seat)),
-        Action::Write(..) | Action::Scrub(_) => (StepKind::Write, None),
+        Action::Write(..) | Action::Scrub(_) | Action::SetMembers { .. } => (StepKind::Write, None),
         Action::Adopt(seat) => (StepKind::Adopt, Some(*seat)),
         Action::Restart(seat) | Action::Repair(seat, _) => (StepKind::Restart, Some(*seat)),
     })
@@ -197,6 +199,11 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
         }
         Action::Upgrade(cluster) => {
             format!("to {}; the operator drives it, and it cannot be paused", cluster.spec.version)
+        }
+        Action::SetMembers { rack, members } => {
+            let rack = &state.racks[*rack];
+            let why = if *members == rack.replicas { "to take back what has not begun" } else { "as that has begun" };
+            format!("members: {members} in rack {}, {why}", rack.name)
         }
         Action::Scrub(_) => "the ScyllaDBDatacenter, without the added keys".into(),
         Action::Repair(..) => "a repair: it is down already".into(),

@@ -162,9 +162,10 @@ impl<'a> Run<'a> {
     /// Lists the actions that a person would name; moving partitions to and fro is not among them.
     fn record_action(&mut self, action: &Action) {
         let has_held = || self.steps.iter().any(|step| step.action == StepKind::Hold);
+        let first_hold = matches!(action, Action::Pin { rack, .. } if self.state.racks[*rack].holder.is_none());
+        let step = if first_hold { Some((StepKind::Hold, None)) } else { step_of(action) };
         // Adds, restarts and decommissions are listed when the operator makes them.
-        let Some((kind, seat)) =
-            step_of(action).filter(|(kind, _)| !kind.moves_a_node() || matches!(action, Action::Repair(..)))
+        let Some((kind, seat)) = step.filter(|(kind, _)| !kind.moves_a_node() || matches!(action, Action::Repair(..)))
         else {
             return;
         };

@@ -111,11 +111,41 @@ impl Drop for Terminal {
     }
 }
 
-/// Answers to a step, as moves down its menu.
-const GO_ON: &str = "\r";
-const WITHOUT_ASKING: &str = "j\r";
-const PAUSE: &str = "jj\r";
-const ABORT: &str = "jjj\r";
+/// Answers to a step.
+const GO_ON: &str = "y\r";
+const WITHOUT_ASKING: &str = "all\r";
+const PAUSE: &str = "pause\r";
+const ABORT: &str = "abort\r";
+
+#[test]
+fn stray_keys_stop_no_node() {
+    let bench = Bench::new(THREE_RACKS);
+    bench.ns.kubelet.fail_pod("c-dc-a-0", testbed::Failure::NotReady);
+    bench.user.write_file("desired.yaml", &bench.with(more_memory));
+    let mut terminal = Terminal::start(&bench.user, "-f desired.yaml");
+    terminal.sees("[y/N]").types("y\r").sees("Next: restart c-dc-a-0").types(GO_ON).sees("is not Ready");
+    terminal.types("\r\r\ry\rall\rpause\ry");
+    bench.ns.kubelet.heal();
+    terminal.sees("Next: restart c-dc-b-0").types("\r").sees("Next: restart c-dc-b-0").types("go\r");
+    assert_eq!(terminal.sees("Next: restart c-dc-b-0").types(PAUSE).exit_status(), 4);
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+}
+
+#[test]
+fn a_signal_between_two_clusters_keeps_the_second_from_beginning() {
+    let bench = Bench::new(&[("a", 3)]);
+    let second = edited(&bench.cluster, |cluster| cluster["metadata"]["name"] = "d".into());
+    bench.ns.roll_out(&second);
+    let both = [&bench.cluster, &second]
+        .map(|cluster| edited(cluster, |cluster| cluster["spec"]["repairs"] = json!([{"name": "r"}])));
+    bench.user.write_file("desired.yaml", &json!({"apiVersion": "v1", "kind": "List", "items": both}));
+    let mut terminal = Terminal::start(&bench.user, "-f desired.yaml");
+    terminal.sees("[y/N]").types("y\r").sees("the change is made").sees("[y/N]");
+    let kill = format!("kill -TERM {}", terminal.child.process_id().unwrap());
+    Run::of(std::process::Command::new("sh").args(["-c", &kill])).exits(0);
+    assert_eq!(terminal.sees("/d is left as it is").exit_status(), 1);
+    assert!(bench.ns.get("ScyllaCluster", "d")["spec"]["repairs"].is_null());
+}
 
 #[test]
 fn nothing_restarts_before_its_confirmation() {

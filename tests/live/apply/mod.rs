@@ -7,8 +7,11 @@ mod deployers;
 mod evidence;
 mod faults;
 mod fleet;
+mod journal;
+mod late_steps;
 mod next_writer;
 mod orphans;
+mod resting;
 mod routes;
 mod snapshots;
 mod traps;
@@ -89,9 +92,16 @@ impl Bench {
         self.ns.list("StatefulSet").iter().map(of).collect()
     }
 
+    /// Every rack is signed, and has no outdated running pod at or above its partition.
     #[track_caller]
     fn assert_held(&self) {
-        assert!(self.partitions().iter().all(|(partition, replicas)| partition == replicas), "{:?}", self.partitions());
+        for (set, (partition, replicas)) in self.ns.list("StatefulSet").iter().zip(self.partitions()) {
+            assert!(set["metadata"]["annotations"]["kubectl-scylla/hold"].is_string(), "{set}");
+            for ordinal in partition..replicas {
+                let pod = self.ns.get("Pod", &format!("{}-{ordinal}", text(&set["metadata"]["name"])));
+                assert_eq!(pod["metadata"]["labels"]["controller-revision-hash"], set["status"]["updateRevision"]);
+            }
+        }
     }
 
     /// Rolled out, with nothing of ours left behind.

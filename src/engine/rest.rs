@@ -1,0 +1,111 @@
+//! Where the racks wait between two steps, and during a pause.
+//!
+//! A StatefulSet recreates a pod below its partition from its *current* revision, which is the old template until the
+//! whole rack is done. So a full hold would send an updated pod back when it is evicted, perhaps to fewer CPUs than its
+//! tablets need. A partly updated rack therefore rests with its partition at its lowest updated pod.
+//!
+//! There it counts as rolled out, and a template that the operator wrote would restart those pods. But the operator
+//! writes nothing while any rack is not rolled out, so another rack is kept that way. With no other rack, the pods are
+//! [`exposed`], and we say so.
+
+use super::decision::{Action, Memory};
+use super::nodes::Health;
+use super::state::{Rack, Seat, State};
+use crate::object::Cluster;
+
+/// A partition that no number of updated pods can satisfy, so that the rack never counts as rolled out.
+pub const BLOCKING_PARTITION: u32 = 99_999;
+
+/// The next write towards rest, for a run that is on its way to `goal`. `stepping` is a rack that is about to restart a pod.
+pub fn next(state: &State, goal: &Cluster, memory: &Memory, stepping: Option<usize>) -> Option<Action> {
+    let racks = state.racks.iter().enumerate().filter(|(_, rack)| !rack.lacks_stateful_set);
+    let wanted: Vec<_> = racks.map(|(index, rack)| (index, rack, partition(state, index, memory))).collect();
+
+    let too_low = || wanted.iter().filter(|(_, rack, wanted)| rack.partition < *wanted || rack.holder.is_none());
+    // A pod that is about to stop comes first.
+    let urgent = too_low().find(|(_, rack, _)| rack.partition < rack.frontier());
+    if let Some(&(index, ..)) = urgent.or_else(|| too_low().next()) {
+        return Some(settle(state, index, memory));
+    }
+    let is_exposed = |&(index, rack, wanted): &(usize, &Rack, u32)| wanted < rack.replicas || Some(index) == stepping;
+    let others = || wanted.iter().filter(|position| !is_exposed(position));
+    if wanted.iter().any(is_exposed) && !others().any(|(_, rack, _)| rack.blocks_the_operator()) {
+        // The next node of a rack that is being scaled must get the new template.
+        let can_block = |rack: &Rack| !rack.nudged && rack.replicas == state.cluster.members_of(&rack.name);
+        if let Some(&(rack, ..)) = others().rfind(|(_, rack, _)| can_block(rack)) {
+            return Some(Action::Pin { rack, partition: BLOCKING_PARTITION });
+        }
+    }
+    let too_high = wanted.iter().find(|(_, rack, wanted)| *wanted < rack.partition.min(rack.replicas));
+    match too_high {
+        Some(&(index, ..)) => Some(settle(state, index, memory)),
+        None => keep_updated_pods(state, goal, |rack| rack.partition),
+    }
+}
+
+/// Moves one rack to where it rests.
+pub fn settle(state: &State, rack: usize, memory: &Memory) -> Action {
+    match partition(state, rack, memory) {
+        partition if partition < state.racks[rack].replicas => Action::Pin { rack, partition },
+        _ => Action::Hold(rack),
+    }
+}
+
+/// The partition at which no running pod restarts, and no updated one would come back on the old template.
+pub fn partition(state: &State, index: usize, memory: &Memory) -> u32 {
+    let rack = &state.racks[index];
+    if rack.nudged || rack.recreates_updated_pods() || state.awaits_template(rack) {
+        return rack.replicas;
+    }
+    let is_due = |ordinal: u32| {
+        ordinal >= rack.partition || memory.has_asked_to_restart(&state.pod_name(Seat { rack: index, ordinal }))
+    };
+    let mut lowest = rack.replicas;
+    while lowest > rack.nodes.count() && is_due(lowest - 1) {
+        lowest -= 1;
+    }
+    for (ordinals, node) in rack.nodes.runs().rev() {
+        let is_updated = node.health != Health::Missing && node.is_on(&rack.revision);
+        if is_updated && lowest == ordinals.end {
+            lowest = ordinals.start;
+        }
+        // A pod that is on its way to the new template must not be cut off from it.
+        while !node.has_pod() && ordinals.contains(&lowest.wrapping_sub(1)) && is_due(lowest - 1) {
+            lowest -= 1;
+        }
+    }
+    // Pods are told apart by the StatefulSet's status, so a stale one is no ground for lowering.
+    if rack.status_is_stale { lowest.max(rack.partition.min(rack.replicas)) } else { lowest }
+}
+
+/// Where a rack has to be held in full, as for a new template, its updated pods are kept by making theirs the current
+/// revision. An old pod that is evicted then moves forward too, so this is only for a template that has proved itself.
+///
+/// `partition` is where a rack is, or is about to be.
+pub fn keep_updated_pods(state: &State, goal: &Cluster, partition: impl Fn(&Rack) -> u32) -> Option<Action> {
+    let is_at_risk = |rack: &Rack| {
+        let updated = || rack.nodes.runs().filter(|(_, node)| node.has_pod() && node.is_on(&rack.revision));
+        !rack.recreates_updated_pods()
+            && !rack.nudged
+            && !rack.status_is_stale
+            && updated().any(|(ordinals, _)| ordinals.start < partition(rack))
+            && updated().any(|(_, node)| node.is_ready())
+    };
+    let goes_back = |rack: &Rack| {
+        let position = goal.racks().iter().position(|wanted| wanted.name == rack.name);
+        position.is_some_and(|position| state.project(goal)[position] == rack.current.template)
+    };
+    state.racks.iter().position(|rack| is_at_risk(rack) && !goes_back(rack)).map(Action::Advance)
+}
+
+/// The pods that a template from someone else's write would restart with no gate.
+pub fn exposed(state: &State) -> Vec<Seat> {
+    if state.racks.iter().any(Rack::blocks_the_operator) {
+        return Vec::new();
+    }
+    state
+        .nodes(|_| true)
+        .map(|(seat, _)| seat)
+        .filter(|seat| seat.ordinal >= state.racks[seat.rack].partition)
+        .collect()
+}

@@ -1,0 +1,311 @@
+//! One run of the engine beside a simulated operator, while things go wrong.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::Scenario;
+use super::checker::Checker;
+use crate::availability::database::Database;
+use crate::availability::replicas::Datacenter;
+use crate::engine::decision::{Action, Decision, Goal, Memory, Refusal, Stage};
+use crate::engine::gate::Shut;
+use crate::engine::nodes::{Health, Node};
+use crate::engine::simulation::{self, Move};
+use crate::engine::state::{Outage, Rack, Seat, State};
+use crate::engine::{requests, rest, safe};
+use crate::json::Lenient;
+use crate::object::Cluster;
+use crate::object::path::Path;
+use crate::operator::template::Input;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum End {
+    Done,
+    Refused,
+}
+
+pub struct Trial {
+    state: State,
+    start: Arc<Cluster>,
+    goal: Goal,
+    database: Database,
+    memory: Memory,
+    random: Rng,
+    faults: u32,
+    /// The operator and the StatefulSet controller are not running.
+    controllers_are_away: bool,
+    /// The operator has begun an upgrade, which nothing stops.
+    is_upgrading: bool,
+    pub checker: Checker,
+    pub is_aborting: bool,
+    pub taken_back: u32,
+    /// What has happened, for a failure's message.
+    log: Vec<String>,
+}
+
+impl Drop for Trial {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let rack = |rack: &Rack| format!("{}: {} at partition {}", rack.name, rack.replicas, rack.partition);
+            eprintln!("{}\n{:?}", self.log.join("; "), self.state.racks.iter().map(rack).collect::<Vec<_>>());
+        }
+    }
+}
+
+fn cpus(node: &Node) -> u32 {
+    node.revision.template.get(Input::Resources)["limits"]["cpu"].text().parse().unwrap()
+}
+
+/// The StatefulSet controller makes a new pod for one that has stopped.
+fn recreate(state: &mut State) -> Option<(Seat, Node)> {
+    let (seat, _) = state.nodes(|node| !node.has_pod()).next()?;
+    let rack = &mut state.racks[seat.rack];
+    let node = Node { health: Health::Unready, ..Node::fresh(rack.revision_at(seat.ordinal)) };
+    rack.nodes.update(seat.ordinal, |old| *old = node.clone());
+    Some((seat, node))
+}
+
+impl Trial {
+    pub fn new(Scenario { state, goal, factor, uses_tablets, database }: Scenario, random: Rng, faults: u32) -> Self {
+        let pods = state.nodes(|_| true).map(|(seat, _)| (state.racks[seat.rack].name.clone(), state.pod_name(seat)));
+        let elsewhere = database.peers.iter().map(Datacenter::nodes).sum::<u32>() as usize;
+        Self {
+            checker: Checker::new(factor, pods, uses_tablets, elsewhere),
+            memory: Memory::new(&state),
+            start: state.cluster.clone(),
+            state,
+            goal,
+            database,
+            random,
+            faults,
+            controllers_are_away: false,
+            is_upgrading: false,
+            is_aborting: false,
+            taken_back: 0,
+            log: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self) -> End {
+        for _ in 0..5000 {
+            // While controllers run, a request lands at once, and no gate could see a fault in between.
+            let is_landing = !self.controllers_are_away && self.has_a_step_to_land();
+            if self.faults > 0 && !is_landing && !self.is_upgrading && self.random.u8(..10) == 0 {
+                self.faults -= 1;
+                self.disturb();
+            } else if self.random.bool() && self.play() {
+                continue;
+            }
+            match safe::next(&self.state, &self.goal, &self.database, &self.memory) {
+                Decision::Do(action) => self.act(&action),
+                Decision::Wait(waiting) => assert!(self.let_time_pass(), "waits for ever: {waiting}"),
+                Decision::Refuse(refusal) => {
+                    self.assert_needed(&refusal);
+                    return End::Refused;
+                }
+                Decision::Done => {
+                    self.assert_arrived();
+                    return End::Done;
+                }
+            }
+        }
+        panic!("the engine does not come to an end");
+    }
+
+    fn has_a_step_to_land(&self) -> bool {
+        !requests::in_flight(&self.state).is_empty() && simulation::next(&self.state).is_ok()
+    }
+
+    fn act(&mut self, action: &Action) {
+        if let Action::Write(_, written) = action {
+            let scales = written.racks().iter().any(|rack| rack.size() != self.state.cluster.members_of(&rack.name));
+            let retemplates = self.state.project(written).iter().zip(&self.state.required).any(|(new, old)| new != old);
+            assert!(!(scales && retemplates), "members and a template were written together");
+        }
+        self.log.push(match action {
+            Action::Write(stage, _) => format!("write {stage:?}"),
+            Action::Upgrade(_) => "upgrade".into(),
+            other => format!("{other:?}"),
+        });
+        let open = requests::open(&self.state, &self.memory).len();
+        self.memory.note(&self.state, action);
+        self.state.undergo(action);
+        self.taken_back += u32::from(requests::open(&self.state, &self.memory).len() < open);
+
+        let is_a_request = matches!(
+            action,
+            Action::Restart(_) | Action::Upgrade(_) | Action::Write(Stage::Add(_) | Stage::Decommission(_), _)
+        );
+        if is_a_request && self.faults > 0 && self.random.u8(..4) == 0 {
+            self.controllers_are_away = true;
+            self.faults -= 1;
+            self.disturb();
+        }
+    }
+
+    fn disturb(&mut self) {
+        let running: Vec<_> = self.state.nodes(Node::has_pod).map(|(seat, _)| seat).collect();
+        let Some(seat) = self.random.choice(running) else { return };
+        // A fault of the very node that is about to go makes no second one down.
+        let is_asked_for = requests::open(&self.state, &self.memory).iter().any(|request| request.node() == Some(seat));
+        match self.random.u8(..7) {
+            0 | 1 if is_asked_for => {}
+            0 => self.take_down(seat, Health::Unready),
+            1 => self.take_down(seat, Health::Terminating),
+            2 if !self.database.peers.is_empty() => {
+                self.database.peers[0].racks[0].down = 1;
+                self.checker.dies("far");
+            }
+            2 | 3 => self.resume(),
+            4 | 5 => {
+                self.pause();
+                self.resume();
+            }
+            _ => {
+                self.pause();
+                self.abort();
+                self.resume();
+            }
+        }
+    }
+
+    fn take_down(&mut self, seat: Seat, health: Health) {
+        self.log.push(format!("{} {health}", self.state.pod_name(seat)));
+        self.state.racks[seat.rack].nodes.update(seat.ordinal, |node| node.health = health.clone());
+        self.checker.dies(&self.state.pod_name(seat));
+    }
+
+    fn resume(&mut self) {
+        self.log.push(if self.is_aborting { "ABORT" } else { "RESUME" }.into());
+        self.memory = Memory::new(&self.state);
+        self.memory.must_settle = true;
+    }
+
+    /// During a pause no node stops, and another's write restarts only the pods that were named.
+    fn pause(&mut self) {
+        self.log.push("PAUSE".into());
+        for _ in 0..100 {
+            match requests::before_pausing(&self.state, &self.goal.cluster, &self.memory) {
+                Some(action) => self.act(&action),
+                None => break,
+            }
+        }
+        assert_eq!(requests::before_pausing(&self.state, &self.goal.cluster, &self.memory), None);
+        let stops = |checker: &Checker| checker.steps.iter().filter(|step| !step.starts_with("add")).count();
+        let before = stops(&self.checker);
+        if self.random.bool() {
+            while self.let_time_pass() {}
+        }
+        assert_eq!(stops(&self.checker), before, "a node stopped during a pause: {:?}", self.checker.steps);
+
+        let mut overwritten = self.state.clone();
+        while recreate(&mut overwritten).is_some() {}
+        overwritten.recover();
+        let exposed = rest::exposed(&self.state);
+        overwritten.write(Arc::new(self.state.cluster.with([(Path::of("spec.agentVersion"), json!("9"))])));
+        while let Ok(played) = simulation::next(&overwritten) {
+            if let Move::Restart(seat) = played {
+                let is_new = self.state.node(seat).is_none();
+                assert!(is_new || exposed.contains(&seat), "{seat:?} is not among {exposed:?}");
+            }
+            overwritten.play(played);
+        }
+    }
+
+    /// Back to the start, but for the nodes that have come or gone, and for more CPU that a node has had.
+    fn abort(&mut self) {
+        let state = &self.state;
+        if self.is_aborting || state.is_upgrade_to(&self.start.spec.version) {
+            return;
+        }
+        let old = Path::racks().get(self.start.body()).items().iter();
+        let new = Path::racks().get(state.cluster.body()).items().iter();
+        let kept = |listed: &Value| {
+            let rack = state.rack(listed["name"].text())?;
+            let mut listed = listed.clone();
+            listed["members"] = rack.replicas.into();
+            if rack.nodes.runs().any(|(_, node)| cpus(node) > 2) {
+                listed["resources"]["limits"]["cpu"] = "4".into();
+            }
+            Some(listed)
+        };
+        let racks = old.chain(new.filter(|rack| self.start.rack(rack["name"].text()).is_none())).filter_map(kept);
+        self.goal.cluster = Arc::new(self.start.with([(Path::racks(), racks.collect())]));
+        self.is_aborting = true;
+    }
+
+    /// One move of the operator or of the StatefulSet controller, shown to the checker.
+    fn play(&mut self) -> bool {
+        if self.controllers_are_away {
+            return false;
+        }
+        if let Some((seat, node)) = recreate(&mut self.state) {
+            self.checker.starts_with(&self.state.pod_name(seat), cpus(&node));
+            return true;
+        }
+        let Ok(played) = simulation::next(&self.state) else {
+            self.is_upgrading = false;
+            return false;
+        };
+        self.log.push(format!("({played:?})"));
+        match played {
+            Move::Add(seat) => self.checker.add(&self.state.racks[seat.rack].name, &self.state.pod_name(seat)),
+            Move::Restart(seat) => self.checker.restart(&self.state.pod_name(seat)),
+            Move::Decommission(seat) => self.checker.decommission(&self.state.pod_name(seat)),
+            Move::Discard(_) | Move::Stop(_) => panic!("a node went with no decommission"),
+            Move::Upgrade => self.is_upgrading = true,
+            Move::Create(_) | Move::Prune(_) | Move::Grow(_) | Move::Update(_) => {}
+        }
+        match played {
+            Move::Restart(seat) if !self.is_upgrading => self.take_down(seat, Health::Terminating),
+            _ => self.state.play(played),
+        }
+        self.note_cpus();
+        true
+    }
+
+    fn note_cpus(&mut self) {
+        for (seat, node) in self.state.nodes(Node::is_ready) {
+            self.checker.is_up_with(&self.state.pod_name(seat), cpus(node));
+        }
+    }
+
+    /// The controllers come back, or move, or else all that is down comes up. False if there is nothing left to happen.
+    fn let_time_pass(&mut self) -> bool {
+        if std::mem::take(&mut self.controllers_are_away) | self.play() {
+            return true;
+        }
+        let peer_was_down = self.database.peers.iter().any(|peer| peer.down() > 0);
+        self.database.peers.iter_mut().for_each(Datacenter::bring_up);
+        self.checker.all_recover();
+        let recovered = self.state.recover();
+        self.note_cpus();
+        recovered || peer_was_down
+    }
+
+    /// A refusal is needed only if the checker would forbid that step too, with every node added that is to be.
+    fn assert_needed(&self, refusal: &Refusal) {
+        let is_possible = match refusal {
+            Refusal::Gate(Shut::Quorum { pod, outage: Outage::Restart, .. } | Shut::Raft { pod, .. }) => {
+                self.checker.may_restart(pod)
+            }
+            Refusal::Gate(Shut::Quorum { pod, .. } | Shut::Tablets { pod, .. } | Shut::LastNode { pod }) => {
+                self.checker.may_decommission(pod)
+            }
+            _ => true,
+        };
+        let could_add = self.goal.cluster.racks().iter().any(|rack| self.checker.size(&rack.name) < rack.size());
+        assert!(!is_possible && !could_add, "a needless refusal: {refusal:?} after {:?}", self.checker.steps);
+    }
+
+    fn assert_arrived(&mut self) {
+        while self.let_time_pass() {}
+        let (state, wanted) = (&self.state, &self.goal.cluster);
+        assert!(state.cluster == *wanted && state.racks.len() == wanted.racks().len());
+        for rack in &state.racks {
+            assert!(!rack.is_restrained() && rack.is_rolled_out() && !state.awaits_template(rack), "{rack:?}");
+        }
+    }
+}

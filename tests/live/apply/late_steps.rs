@@ -1,0 +1,109 @@
+//! A step is asked for while its controller is away, and gates that nothing may open.
+
+use std::time::Duration;
+
+use testbed::{ControlPlane, Failure};
+
+use super::*;
+
+fn alone(racks: &[(&str, u32)]) -> Bench {
+    Bench::of(ControlPlane::dedicated().namespace(), testbed::cluster(racks))
+}
+
+fn one_fewer(cluster: &mut Value) {
+    racks(cluster)[0]["members"] = 3.into();
+}
+
+/// A run that has asked for the restart of `c-dc-b-0`, which no controller is there to make.
+fn restart_requested(bench: &Bench) -> Background {
+    let mut run = bench.start(&bench.with(more_memory), "--soak 4s");
+    run.wait_for("soaking for 4s before: restart c-dc-b-0");
+    bench.ns.plane.stop_controllers();
+    run.wait_for(": restart c-dc-b-0\n");
+    wait_until("the request", || bench.partitions()[1].0 == 0);
+    run
+}
+
+#[test]
+fn a_restart_is_taken_back_when_another_node_fails_first() {
+    let bench = alone(THREE_RACKS);
+    let mut run = restart_requested(&bench);
+    bench.ns.kubelet.fail_now("c-dc-c-0", Failure::NotReady);
+    wait_until("the request to be taken back", || bench.partitions()[1].0 == 1);
+    bench.ns.plane.start_controllers();
+    run.wait_for("c-dc-c-0 is not Ready");
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+    bench.ns.kubelet.heal();
+    run.finish().exits(0);
+    assert_eq!(bench.stops(), ["c-dc-a-0", "c-dc-b-0", "c-dc-c-0"]);
+    assert_eq!(bench.ns.history().most_down, 1);
+}
+
+#[test]
+fn status_names_the_restart_that_a_killed_run_has_left() {
+    let bench = alone(THREE_RACKS);
+    drop(restart_requested(&bench));
+    let status = support::run(&bench.user, "status c --no-probe").says("was cut off").says("the restart of c-dc-b-0");
+    assert!(!status.stdout.contains("no change reaches"), "{}", status.stdout);
+    bench.go("--resume c --step-timeout 1s").exits(4).says("every rack is held");
+    assert_eq!(bench.partitions()[1].0, 1);
+}
+
+#[test]
+fn a_scale_down_is_taken_back_at_a_pause_and_when_a_node_fails() {
+    let bench = alone(&[("a", 4)]);
+    let members = || bench.ns.get("ScyllaCluster", "c")["spec"]["datacenter"]["racks"][0]["members"].clone();
+    bench.ns.plane.stop_operator();
+    let paused = bench.apply(&bench.with(one_fewer), "--step-timeout 3s").exits(4);
+    paused.says("to take back what has not begun").says("every rack is held");
+    assert_eq!(members(), 4);
+    bench.ns.plane.start_operator();
+    std::thread::sleep(Duration::from_secs(5));
+    assert_eq!(bench.ns.history().steps(), [""; 0]);
+    bench.go("--abort c").exits(0);
+
+    bench.ns.plane.stop_operator();
+    let mut run = bench.start(&bench.with(one_fewer), "");
+    run.wait_for(": decommission c-dc-a-3");
+    bench.ns.kubelet.fail_now("c-dc-a-0", Failure::NotReady);
+    run.wait_for("to take back what has not begun");
+    bench.ns.plane.start_operator();
+    std::thread::sleep(Duration::from_secs(5));
+    assert_eq!(bench.ns.history().steps(), [""; 0]);
+    bench.ns.kubelet.heal();
+    run.finish().exits(0);
+    assert_eq!(bench.ns.history().steps(), ["decommission c-dc-a-3"]);
+}
+
+#[test]
+fn a_decommission_that_has_begun_is_named_and_not_taken_back() {
+    let bench = Bench::new(&[("a", 4)]);
+    bench.ns.sidecar.hold_decommissions(true);
+    let run = bench.start(&bench.with(one_fewer), "");
+    wait_until("it to begin", || {
+        bench.ns.get("Service", "c-dc-a-3")["metadata"]["labels"]["scylla/decommissioned"] == "false"
+    });
+    run.signal("TERM");
+    let paused = run.finish().exits(4).says("no gate: the decommission of c-dc-a-3");
+    assert!(!paused.stdout.contains("every rack is held"));
+    support::run(&bench.user, "status c --no-probe").says("the decommission of c-dc-a-3");
+    bench.ns.sidecar.hold_decommissions(false);
+    bench.go("--resume c").exits(0);
+    assert_eq!(bench.ns.history().steps(), ["decommission c-dc-a-3"]);
+}
+
+#[test]
+fn a_terminating_claim_shuts_every_gate_whatever_is_allowed() {
+    let bench = Bench::new(&[("a", 4)]);
+    bench.ns.delete_claim_of("c-dc-a-1");
+    let allowed = "--allow claim-terminating,unready-pod,quorum-loss,database-unsettled";
+    for edit in [more_memory, one_fewer, |cluster: &mut Value| racks(cluster)[0]["members"] = 5.into()] {
+        bench.apply(&bench.with(edit), allowed).exits(3).says("The next restart of that pod wipes the node");
+    }
+    support::run_with(&bench.user, "plan --no-probe", &bench.with(more_memory))
+        .exits(3)
+        .says("error: claim-terminating");
+    let status = support::run(&bench.user, "status c --no-probe");
+    status.says("Restart: no: the volume claim of c-dc-a-1").says("Drain: no: c-dc-a-1 has a volume claim");
+    assert_eq!(bench.stops(), [""; 0]);
+}
