@@ -26,6 +26,7 @@ use crate::engine::decision::{Action, Decision, Goal, Memory, Waiting};
 use crate::engine::gate::Shut;
 use crate::engine::safe;
 use crate::engine::state::Rack;
+use crate::finding::Finding;
 use crate::object::Id;
 use crate::object::path::Path;
 use crate::snapshot::inventory::Inventory;
@@ -51,6 +52,12 @@ enum Stop {
     Done,
     Pause(PauseReason, String),
     Abort,
+}
+
+impl Stop {
+    fn refused(finding: &Finding) -> Self {
+        Self::Pause(PauseReason::Refused, format!("{}: {} {}", finding.id, finding.message, finding.remedy))
+    }
 }
 
 struct Driver<'a> {
@@ -226,9 +233,7 @@ impl Driver<'_> {
                 changes.distrust();
                 return Ok(None);
             }
-            Ruling::Refused(finding) => {
-                return Ok(Some(Stop::Pause(format!("{}: {} {}", finding.id, finding.message, finding.remedy))));
-            }
+            Ruling::Refused(finding) => return Ok(Some(Stop::refused(&finding))),
             Ruling::EvidenceMissing(message) => {
                 self.pace.gate_is_shut();
                 sleep(RETRY * 2).await;
@@ -240,13 +245,7 @@ impl Driver<'_> {
                 hand_back::of_cluster(&self.fenced, &self.id, &view.stored, &self.job.journal).await?;
                 Ok(Some(Stop::Done))
             }
-            Decision::Refuse(refusal) => {
-                let finding = checks::of_refusal(&view.state, &refusal);
-                Ok(Some(Stop::Pause(
-                    PauseReason::Refused,
-                    format!("{}: {} {}", finding.id, finding.message, finding.remedy),
-                )))
-            }
+            Decision::Refuse(refusal) => Ok(Some(Stop::refused(&checks::of_refusal(&view.state, &refusal)))),
             Decision::Wait(waiting) => {
                 let stop = self.wait_on(view, &waiting);
                 if stop.is_none() {
