@@ -45,7 +45,11 @@ pub fn back_out(state: &State, start: &Cluster, journal: &Journal, database: &Da
             && may_have_tablets(state, database)
         {
             kept.push(format!("Rack {name} keeps its resources: a node has run with more CPU, and with tablets it may not start with less."));
-            Path::of("resources").set(&mut rack, now.named(name)["resources"].clone());
+            // An earlier abort may have written the old resources already.
+            let written = &now.named(name)["resources"];
+            let asked_for = Path::rack(name).key("resources").get(&journal.desired);
+            let grown = if shards(written) > shards(&rack["resources"]) { written } else { asked_for };
+            Path::of("resources").set(&mut rack, grown.clone());
         }
         if members > 0 || (start.rack(name).is_some() && current.rack(name).is_some()) {
             racks.push(rack);
@@ -76,12 +80,25 @@ fn committed_members(state: &State, name: &str) -> u32 {
     }
 }
 
+/// A rack that may no longer go back to `target`: a node has come up with more CPU since the abort was planned.
+pub fn outgrown<'a>(state: &'a State, target: &Cluster, database: &Database) -> Option<&'a Rack> {
+    if !may_have_tablets(state, database) {
+        return None;
+    }
+    let has_outgrown =
+        |rack: &&Rack| target.rack(&rack.name).is_some_and(|old| has_used_more_cpu(rack, &old.resources));
+    state.racks.iter().find(has_outgrown)
+}
+
 /// Only a node that is up can be given tablets for its new shards.
 pub fn has_used_more_cpu(rack: &Rack, old_resources: &Value) -> bool {
-    let shards = |resources: &Value| millis(&resources["limits"]["cpu"]).map(|millis| (millis + 999) / 1000);
     rack.nodes.runs().any(|(_, node)| {
         node.is_ready() && shards(node.revision.template.get(Input::Resources)) > shards(old_resources)
     })
+}
+
+fn shards(resources: &Value) -> Option<i128> {
+    millis(&resources["limits"]["cpu"]).map(|millis| (millis + 999) / 1000)
 }
 
 fn may_have_tablets(state: &State, database: &Database) -> bool {

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 use super::console::{Console, Event};
 use super::interruption::Interruption;
 use super::job::{Job, Origin};
-use super::journal::Store;
+use super::journal::{Direction, Store};
 use super::lock::{Lock, Vacancy};
 use super::pace::{Controls, Pace};
 use super::pause::PauseReason;
@@ -226,6 +226,15 @@ impl Driver<'_> {
         }
         self.note_creation(view).await?;
         self.note_grown_racks(view).await?;
+        if self.job.journal.direction == Direction::Back
+            && let Some(rack) = back_out::outgrown(&view.state, &self.goal.cluster, &self.job.database)
+        {
+            let message = format!(
+                "a node of rack {} has come up with more CPU, and with tablets it may not start with less; resuming keeps that rack's resources",
+                rack.name
+            );
+            return Ok(Some(Stop::Pause(PauseReason::Refused, message)));
+        }
         let decide = |view: &View, database: &Database| safe::next(&view.state, &self.goal, database, &self.memory);
         let decision = match self.witness.decide(view, &mut self.job.database, decide).await {
             Ruling::Decided(decision) => decision,

@@ -98,6 +98,11 @@ impl Trial {
             } else if self.random.bool() && self.play() {
                 continue;
             }
+            if self.is_aborting && self.has_outgrown_the_goal() {
+                self.pause();
+                self.go_back();
+                self.resume();
+            }
             match safe::next(&self.state, &self.goal, &self.database, &self.memory) {
                 Decision::Do(action) => self.act(&action),
                 Decision::Wait(waiting) => assert!(self.let_time_pass(), "waits for ever: {waiting}"),
@@ -214,12 +219,23 @@ impl Trial {
         }
     }
 
-    /// Back to the start, but for the nodes that have come or gone, and for more CPU that a node has had.
     fn abort(&mut self) {
-        let state = &self.state;
-        if self.is_aborting || state.is_upgrade_to(&self.start.spec.version) {
-            return;
+        if !self.is_aborting && !self.state.is_upgrade_to(&self.start.spec.version) {
+            self.go_back();
         }
+    }
+
+    /// The driver pauses an abort when a node comes up with more CPU than it is going back to.
+    fn has_outgrown_the_goal(&self) -> bool {
+        self.state.nodes(|node| node.is_ready() && cpus(node) > 2).any(|(seat, _)| {
+            let wanted = self.goal.cluster.rack(&self.state.racks[seat.rack].name);
+            wanted.is_some_and(|rack| rack.resources["limits"]["cpu"] == "2")
+        })
+    }
+
+    /// Back to the start, but for the nodes that have come or gone, and for more CPU that a node has had.
+    fn go_back(&mut self) {
+        let state = &self.state;
         let old = Path::racks().get(self.start.body()).items().iter();
         let new = Path::racks().get(state.cluster.body()).items().iter();
         let kept = |listed: &Value| {

@@ -149,3 +149,24 @@ fn what_something_else_wrote_and_then_reverted_is_resumed() {
     bench.assert_settled();
     assert_eq!(bench.stops(), ["c-dc-a-2", "c-dc-a-2"]);
 }
+
+#[test]
+fn a_node_that_comes_up_with_more_cpu_during_an_abort_is_not_sent_back() {
+    let bench = Bench::new(&[("a", 3)]);
+    bench.ns.kubelet.fail_pod("c-dc-a-3", Failure::NotReady);
+    let desired = bench.with(|cluster| {
+        (racks(cluster)[0]["members"], racks(cluster)[0]["resources"]["limits"]["cpu"]) = (4.into(), "4".into())
+    });
+    let mut run = bench.start(&desired, "");
+    run.wait_for("c-dc-a-3 is not Ready");
+    run.signal("INT");
+    run.finish().exits(4);
+
+    let mut abort = Background::start(&bench.user, &format!("{APPLY} --abort c"));
+    abort.wait_for("waiting: c-dc-a-3 is not Ready");
+    bench.ns.kubelet.heal();
+    abort.finish().exits(4).says("has come up with more CPU");
+    bench.go("--resume c").exits(0).says("Rack a keeps its resources");
+    bench.assert_settled();
+    assert_eq!(bench.stops(), ["c-dc-a-2", "c-dc-a-1", "c-dc-a-0"]);
+}
