@@ -20,7 +20,8 @@ fn undone_in(context: &Context, rack: &Rack) -> Option<Finding> {
     let mut edits = rack.believed.as_ref()?.differences(live);
     let restarts = context.route.steps_of(StepKind::Restart).filter(|step| step.rack.as_ref() == Some(name));
     let restarted: BTreeSet<_> = restarts.filter_map(|step| step.pod.as_ref()).collect();
-    let remaining = live.differences(context.route.end.required_of(name)?);
+    let wanted = context.route.end.required_of(name)?;
+    let remaining = live.differences(wanted);
     edits.retain(|edit| remaining.contains(edit));
     if restarted.is_empty() || edits.is_empty() {
         return None;
@@ -29,7 +30,7 @@ fn undone_in(context: &Context, rack: &Rack) -> Option<Finding> {
         "The pod template of rack {name} was edited by hand: {}. This change makes the operator undo that, and the pods restart.",
         words::list(edits.iter().map(|edit| in_words(edit, live)))
     );
-    if !edits.iter().all(|edit| adoption::is_harmless(edit, &context.subject.settings.adopt_keys)) {
+    if !edits.iter().all(|edit| adoption::needs_no_restart(edit, wanted, &context.subject.settings.adopt_keys)) {
         return Some(Finding::new(FindingId::TemplateEdited, message, FindingId::TemplateEdited.advice()));
     }
     let explained: BTreeSet<_> = context.changes.iter().flat_map(|change| &change.pods).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::nodes::{Evidence, Revision};
 use crate::object::write::LAST_APPLIED;
 use crate::operator::labels;
-use crate::operator::template::{Difference, Input};
+use crate::operator::template::{Difference, Input, Template};
 
 /// Keys that deployment tools write for their own bookkeeping, and that nothing in a pod acts on.
 const INERT_KEYS: [&str; 8] = [
@@ -40,6 +40,14 @@ pub fn is_harmless(difference: &Difference, opted_in: &BTreeSet<String>) -> bool
     }
 }
 
+/// The same, for a pod that is to be on the template `to`.
+pub fn needs_no_restart(difference: &Difference, to: &Template, opted_in: &BTreeSet<String>) -> bool {
+    match difference {
+        Difference::Annotation(key) if key == RESTARTED_AT && !to.metadata.annotations.contains_key(key) => true,
+        _ => is_harmless(difference, opted_in),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Adopt,
@@ -50,13 +58,8 @@ pub enum Verdict {
 
 /// What it takes to bring a pod from one revision to another.
 pub fn verdict(from: &Revision, to: &Revision, opted_in: &BTreeSet<String>) -> Verdict {
-    let needs_no_restart = |difference: &Difference| match difference {
-        Difference::Annotation(key) if key == RESTARTED_AT && !to.template.metadata.annotations.contains_key(key) => {
-            true
-        }
-        _ => is_harmless(difference, opted_in),
-    };
-    if !from.template.differences(&to.template).iter().all(needs_no_restart) {
+    let differences = from.template.differences(&to.template);
+    if !differences.iter().all(|difference| needs_no_restart(difference, &to.template, opted_in)) {
         return Verdict::Restart;
     }
     match (&from.evidence, &to.evidence) {

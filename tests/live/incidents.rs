@@ -111,7 +111,8 @@ fn further_kinds_are_read_only_where_they_matter_and_may_be_denied() {
     let patched = edited(&cluster, |cluster| cluster["spec"]["version"] = "6.2.3".into());
     assert_eq!(plan(&ns.admin, &patched, SERVER_SIDE).alarms(), ["error selector-mismatch"]);
     let blind = plan(&user, &patched, SERVER_SIDE);
-    assert!(blind.assumes("Not allowed to read networkpolicies") && blind.alarms().is_empty());
+    assert!(blind.assumes("Not allowed to read networkpolicies"));
+    assert_eq!(blind.alarms(), ["warning evidence-missing"]);
 }
 
 #[test]

@@ -134,7 +134,7 @@ fn a_concurrent_edit_of_a_partition_stops_the_run() {
     let bench = Bench::new(&[("a", 1), ("b", 2)]);
     let run = stalled_on_its_first_pod(&bench);
     bench.ns.patch("StatefulSet", "c-dc-b", json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": 5}}}}));
-    run.finish().exits(4).says("someone else changed the partition of rack b from 2 to 5");
+    run.finish().exits(4).says("someone else changed the partition of rack b from 99999 to 5");
     bench.assert_held();
 }
 

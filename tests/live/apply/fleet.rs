@@ -11,6 +11,9 @@ fn the_operators_config_is_written_and_its_status_waited_for() {
         "apiVersion": "scylla.scylladb.com/v1alpha1", "kind": "ScyllaOperatorConfig",
         "metadata": {"name": "cluster"}, "spec": {"scyllaUtilsImage": "docker.io/scylladb/scylla:6.2.3"},
     });
+    // Kubernetes tracks no owners on an object that has none yet, so it is given a writer first.
+    let installed = edited(&config, |old| old["spec"]["scyllaUtilsImage"] = "docker.io/scylladb/scylla:6.2.2".into());
+    support::kubectl(&bench.ns.admin, "apply --server-side --force-conflicts", &installed);
     let before = bench.ns.get("ScyllaOperatorConfig", "cluster");
     let mut run = bench.start(&config, "");
     if !bench.ns.release().is_real {

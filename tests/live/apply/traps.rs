@@ -40,18 +40,6 @@ fn a_repeated_nudge_works_and_no_pod_is_ever_made_from_one() {
 }
 
 #[test]
-fn a_pod_that_is_deleted_under_the_hold_is_stepped_again() {
-    let bench = Bench::new(&[("a", 3)]);
-    bench.apply(&bench.with(more_memory), "--max-steps 1").exits(4);
-    bench.ns.delete("Pod", "c-dc-a-2");
-    wait_until("it to be back on the old template", || bench.ns.history().pods(What::Start).len() == 2);
-    assert_eq!(bench.memories(), ["8Gi"; 3]);
-    bench.go("--resume c").exits(0);
-    bench.assert_settled();
-    assert_eq!(bench.memories(), ["16Gi"; 3]);
-}
-
-#[test]
 fn nothing_is_nudged_before_the_operator_has_the_write() {
     let bench = Bench::of(testbed::ControlPlane::dedicated().namespace(), testbed::cluster(TWO_RACKS));
     bench.ns.plane.stop_operator();

@@ -6,6 +6,11 @@ use super::*;
 
 const PROBING_APPLY: &str = "apply --safe --yes --step-timeout 150s";
 
+fn one_cpu(cluster: &mut Value) {
+    let resources = &mut racks(cluster)[0]["resources"];
+    (resources["requests"]["cpu"], resources["limits"]["cpu"]) = (1.into(), 1.into());
+}
+
 /// As the first release wrote it, with what the nodes had shown in the place of the user's word.
 fn into_first_release(record: &mut Value) {
     let seen = record.as_object_mut().unwrap().remove("seenKeyspaces").unwrap();
@@ -65,7 +70,7 @@ fn a_resumed_apply_asks_the_nodes_again() {
 fn giving_the_replication_does_not_hide_tablets() {
     let rig = Rig::new();
     let admin = &rig.bench.ns.admin;
-    let fewer_shards = rig.bench.with(|cluster| racks(cluster)[0]["resources"]["limits"]["cpu"] = 1.into());
+    let fewer_shards = rig.bench.with(one_cpu);
     let schema = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'dc': 3};";
     std::fs::write(admin.write_file("schema.cql", &Value::Null), schema).unwrap();
     let alarms = |flags| support::plan(admin, &fewer_shards, flags).alarms();
@@ -83,13 +88,13 @@ fn giving_the_replication_does_not_hide_tablets() {
     // With the replication given, keyspaces that cannot be read matter only where tablets would.
     rig.scylla.fail("storage_service/keyspaces", Fault::Status(500));
     assert!(alarms("--rf 3").contains(&"warning evidence-missing".to_owned()));
-    rig.run("plan -f desired.yaml --rf 3 --fail-on warning").exits(0);
+    assert_eq!(support::plan(admin, &rig.bench.with(more_memory), "--rf 3").alarms(), [""; 0]);
 }
 
 #[test]
 fn tablets_that_are_first_seen_during_the_run_still_count() {
     let rig = Rig::new();
-    let fewer_shards = rig.bench.with(|cluster| racks(cluster)[0]["resources"]["limits"]["cpu"] = 1.into());
+    let fewer_shards = rig.bench.with(one_cpu);
     rig.bench.ns.admin.write_file("desired.yaml", &fewer_shards);
     rig.scylla.set_keyspace("shop", Keyspace::Tablets(&[("dc", 3)]));
     rig.scylla.fail("", Fault::Status(500));
