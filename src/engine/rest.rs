@@ -87,7 +87,6 @@ pub fn keep_updated_pods(state: &State, goal: &Cluster, partition: impl Fn(&Rack
         let updated = || rack.nodes.runs().filter(|(_, node)| node.has_pod() && node.is_on(&rack.revision));
         !rack.recreates_updated_pods()
             && !rack.nudged
-            && !rack.status_is_stale
             && updated().any(|(ordinals, _)| ordinals.start < partition(rack))
             && updated().any(|(_, node)| node.is_ready())
     };

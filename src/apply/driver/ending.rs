@@ -82,14 +82,14 @@ impl Driver<'_> {
         if let Some(asked) = self.last_request {
             sleep_until(asked + REACTION).await;
         }
-        let (deadline, mut took_back) = (Instant::now() + 3 * PATIENCE, None);
+        let (deadline, mut last_raced) = (Instant::now() + 3 * PATIENCE, None);
         while Instant::now() < deadline {
             let (view, action) = self.persist(Self::step_towards_rest).await?;
             match action {
-                Some(Action::SetMembers { .. }) => took_back = Some(Instant::now()),
+                // A controller may act on what it had read just before such a write, so its effect is looked at again.
+                Some(Action::SetMembers { .. } | Action::Advance(_)) => last_raced = Some(Instant::now()),
                 Some(_) => {}
-                // An operator that runs may begin what it had read just before we took it back.
-                None if took_back.is_some_and(|at| at.elapsed() < REACTION) => sleep(RETRY).await,
+                None if last_raced.is_some_and(|at| at.elapsed() < REACTION) => sleep(RETRY).await,
                 None => return Ok(view),
             }
         }

@@ -107,3 +107,20 @@ fn a_terminating_claim_shuts_every_gate_whatever_is_allowed() {
     status.says("Restart: no: the volume claim of c-dc-a-1").says("Drain: no: c-dc-a-1 has a volume claim");
     assert_eq!(bench.stops(), [""; 0]);
 }
+
+#[test]
+fn a_full_hold_keeps_updated_pods_while_their_controller_is_away() {
+    let bench = alone(&[("a", 3)]);
+    let mut run = bench.start(&bench.with(more_memory), "--soak 4s");
+    run.wait_for("soaking for 4s before: restart c-dc-a-1");
+    bench.ns.plane.stop_controllers();
+    wait_until("the request", || bench.partitions()[0].0 == 1);
+    bench.ns.patch("ScyllaCluster", "c", json!({"spec": {"agentVersion": "3.4.1"}}));
+    run.finish().exits(4).says("someone else changed spec.agentVersion");
+
+    bench.ns.mark();
+    bench.ns.delete("Pod", "c-dc-a-2");
+    bench.ns.plane.start_controllers();
+    wait_until("the pod to be back", || bench.ns.history().pods(What::Start).len() == 1);
+    assert_eq!(bench.memories(), ["8Gi", "8Gi", "16Gi"]);
+}
