@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_kubectl_scylla_global_optspecs
-    string join \n n/namespace= kubeconfig= context= cluster= user= s/server= token= as= as-group= as-uid= certificate-authority= client-certificate= client-key= insecure-skip-tls-verify= tls-server-name= request-timeout= cache-dir= disable-compression= h/help V/version
+    string join \n n/namespace= kubeconfig= context= cluster= user= s/server= token= as= as-group= as-uid= certificate-authority= client-certificate= client-key= insecure-skip-tls-verify= tls-server-name= request-timeout= cache-dir= disable-compression= v/v= h/help V/version
 end
 
 function __fish_kubectl_scylla_needs_command
@@ -44,6 +44,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l request-t
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s V -l version -d 'Print version'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "plan" -d 'Say what a change will do, without making it'
@@ -190,6 +191,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s R -l recursive -d 'Also read the folders inside folders'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l prune -d 'Count a cluster that the input lacks as deleted; live, only in the input\'s namespaces'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l allow-empty -d 'Pass if there is no ScyllaCluster to plan'
@@ -317,6 +319,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l 
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l safe -d 'Take the safe route; required'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s R -l recursive -d 'Also read the folders inside folders'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l dry-run -d 'Show the plan and check the permissions, but write nothing'
@@ -345,6 +348,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s o -l output -d 'The format of the report' -r -f -a "table\t''
@@ -394,6 +398,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l multi-dc -d 'Count all the ScyllaClusters at hand as datacenters of one database'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l no-probe -d 'Do not contact ScyllaDB'
@@ -419,6 +424,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l kubeconfig -d 'The kubeconfig file' -r -F
@@ -440,6 +446,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
 false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "plan" -d 'Say what a change will do, without making it'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'

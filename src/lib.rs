@@ -1,24 +1,20 @@
 //! The implementation of the `kubectl scylla` plugin. The command line is its interface; this library exposes only [`run`].
 
-mod apply;
-mod assumption;
-mod availability;
 mod checks;
 mod cli;
-mod cluster;
+mod client;
 mod engine;
-mod finding;
-mod json;
+mod input;
+mod k8s;
+mod load;
 mod manifest;
-mod object;
+mod model;
+mod observe;
 mod operator;
-mod parallel;
 mod plan;
-mod policy;
 mod report;
+mod run;
 mod scylladb;
-mod snapshot;
-mod status;
-mod words;
+mod util;
 
 pub use cli::run;

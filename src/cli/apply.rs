@@ -3,45 +3,48 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::configuration::{Configuration, Remembered};
-use super::desired::Desired;
-use super::options::{ChangeOptions, DatabaseOptions};
-use super::sources::{self, Absent, Loaded};
-use super::{Error, Exit, retry};
-use crate::apply::console::{Console, Event, Format};
-use crate::apply::driver::{self, Ending, Runner};
-use crate::apply::interruption::Interruption;
-use crate::apply::job::{Job, Sequel};
-use crate::apply::journal::Journal;
-use crate::apply::lock::Vacancy;
-use crate::apply::pace::Controls;
-use crate::apply::{self, leftovers, lock, operator_config, permissions, prompt};
-use crate::cluster::api::{Address, Api};
-use crate::cluster::connection::Connection;
-use crate::cluster::survey;
+use super::options::{self, ChangeOptions, DatabaseOptions, DesiredOptions};
+use super::{CliError, Exit};
+use crate::client::api::{Address, Api};
+use crate::client::connection::Connection;
 use crate::engine::route::Outcome;
+use crate::input::databases::PeerIndex;
+use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
+use crate::k8s::path::Path;
+use crate::k8s::{diff, write};
+use crate::load::configuration::{Configuration, Remembered};
+use crate::load::sorting::Sorted;
+use crate::load::sources::{self, Absent, Loaded};
+use crate::load::survey;
 use crate::manifest::{self, Document};
-use crate::object::path::Path;
-use crate::object::{Id, diff, write};
-use crate::plan::databases::Directory;
-use crate::plan::input::Sorted;
-use crate::plan::operator_config::ConfigSubject;
-use crate::plan::settings::{FailOn, RouteKind};
-use crate::plan::{Plan, evidence, saved};
-use crate::snapshot::inventory::{Inventory, Kind};
-use crate::snapshot::journal_name;
+use crate::model::settings::{FailOn, RouteKind};
+use crate::operator::names::journal_name;
+use crate::plan::operator_config::ConfigInput;
+use crate::plan::{Plan, saved};
+use crate::report::console::{Console, RunFormat};
+use crate::run::driver::{self, Ending, Runner};
+use crate::run::events::{Completion, Event, PlanNote, Reporter};
+use crate::run::interruption::Interruption;
+use crate::run::job::{ApplyJob, ResumeMode};
+use crate::run::journal::Journal;
+use crate::run::lock::{self, Vacancy};
+use crate::run::pace::Controls;
+use crate::run::{RunError, leftovers, operator_config, permissions, prompt, retry};
+use crate::util::json::or_empty;
 
 /// Make a change one node at a time, never losing quorum, with no needless restart
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct ApplyArguments {
     /// A ScyllaCluster whose pending change is to be stepped through, as after `hold`
     name: Option<String>,
     /// Take the safe route; required
     #[arg(long)]
     safe: bool,
     #[command(flatten)]
-    desired: Desired,
+    desired: DesiredOptions,
     /// Apply a plan that `plan --out` saved
     #[arg(long, value_name = "FILE", conflicts_with_all = ["name", "resume", "abort"])]
     plan: Option<PathBuf>,
@@ -56,7 +59,7 @@ pub struct Arguments {
     dry_run: bool,
     /// The format of the output; json is one event a line
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
-    output: Format,
+    output: RunFormat,
     #[command(flatten)]
     controls: Controls,
     #[command(flatten)]
@@ -65,7 +68,7 @@ pub struct Arguments {
     database: DatabaseOptions,
 }
 
-impl Arguments {
+impl ApplyArguments {
     /// None for a dry run, which says at once what it lacks.
     fn time_for_evidence(&self) -> Option<Duration> {
         (!self.dry_run).then_some(self.controls.step_timeout)
@@ -84,18 +87,18 @@ const EXAMPLES: &str = "Examples:
   # Step through what something else wrote under `kubectl scylla hold`
   kubectl scylla apply --safe orders";
 
-pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, Error> {
+pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<Exit, CliError> {
     if !arguments.safe {
         let message = "nothing was written: `apply` takes only the safe route, so pass --safe. For a direct write use `kubectl apply`";
-        return Err(Error::Usage(message.into()));
+        return Err(CliError::Usage(message.into()));
     }
     if !arguments.controls.yes && !arguments.dry_run && !prompt::is_possible() {
-        return Err(Error::Usage(
+        return Err(CliError::Usage(
             "nothing was written: there is no terminal to confirm the steps at, so pass --yes".into(),
         ));
     }
     // The gate of an apply is not the policy's to loosen or tighten.
-    let configuration = Configuration::load(&arguments.database, &arguments.change)?
+    let configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(Some(RouteKind::Safe), Some(FailOn::Error));
     let api = connection.open().await?;
     let who = lock::whoami(&api).await;
@@ -115,18 +118,18 @@ pub async fn run(arguments: Arguments, connection: &Connection) -> Result<Exit, 
 #[derive(Default)]
 struct Work {
     /// These come first, since the clusters' pods may depend on them.
-    configs: Vec<(ConfigSubject, Plan)>,
-    jobs: Vec<Job>,
+    configs: Vec<(ConfigInput, Plan)>,
+    jobs: Vec<ApplyJob>,
 }
 
-impl From<Option<Job>> for Work {
-    fn from(job: Option<Job>) -> Self {
+impl From<Option<ApplyJob>> for Work {
+    fn from(job: Option<ApplyJob>) -> Self {
         Self { jobs: job.into_iter().collect(), ..Self::default() }
     }
 }
 
 struct Invocation<'a> {
-    arguments: Arguments,
+    arguments: ApplyArguments,
     connection: &'a Connection,
     configuration: Configuration,
     api: Api,
@@ -137,37 +140,38 @@ struct Invocation<'a> {
 }
 
 impl Invocation<'_> {
-    async fn live(&mut self, desired: Sorted) -> Result<Loaded, Error> {
+    async fn live(&mut self, desired: Sorted) -> Result<Loaded, CliError> {
         let load = async || {
             sources::live(desired.clone(), Absent::Kept, &self.api, self.connection, &self.configuration).await
         };
-        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await
+        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await.map_err(CliError::from)
     }
 
-    async fn live_as_it_is(&mut self, id: &Id) -> Result<Loaded, Error> {
+    async fn live_as_it_is(&mut self, id: &Id) -> Result<Loaded, CliError> {
         let load =
             async || sources::live_as_they_are(&self.api, &id.namespace, Some(&id.name), &self.configuration).await;
-        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await
+        retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await.map_err(CliError::from)
     }
 
-    async fn work(&mut self) -> Result<Work, Error> {
-        let Arguments { name, desired, plan, resume, abort, .. } = &self.arguments;
+    async fn work(&mut self) -> Result<Work, CliError> {
+        let ApplyArguments { name, desired, plan, resume, abort, .. } = &self.arguments;
+        let desired = desired.desired();
         let has_files = desired.is_given();
         if let Some(flag) = resume.as_ref().or(abort.as_ref()) {
             let name = flag
                 .as_ref()
                 .or(name.as_ref())
-                .ok_or_else(|| Error::Usage("name the ScyllaCluster to resume or abort".into()))?;
+                .ok_or_else(|| CliError::Usage("name the ScyllaCluster to resume or abort".into()))?;
             let id = Id::new(&self.api.namespace, name);
             let manifest = if has_files { Some(manifest_of(desired.load(&self.configuration)?, &id)?) } else { None };
-            let sequel = if abort.is_some() {
-                Sequel::Abort
+            let mode = if abort.is_some() {
+                ResumeMode::Abort
             } else if has_files {
-                Sequel::Redirect
+                ResumeMode::Redirect
             } else {
-                Sequel::Resume
+                ResumeMode::Resume
             };
-            return Ok(self.pick_up(&id, sequel, manifest).await?.into());
+            return Ok(self.pick_up(&id, mode, manifest).await?.into());
         }
         let loaded = match (plan, name, has_files) {
             (Some(path), _, false) => self.saved(&path.clone()).await?,
@@ -177,41 +181,49 @@ impl Invocation<'_> {
                 self.live_as_it_is(&Id::new(&self.api.namespace, name)).await?
             }
             _ => {
-                return Err(Error::Usage(
+                return Err(CliError::Usage(
                     "give exactly one of -f FILE, --plan FILE, NAME, --resume NAME and --abort NAME".into(),
                 ));
             }
         };
-        let (Loaded { subjects, world, .. }, mut jobs) = (&loaded, Vec::new());
-        let directory = Directory::new(subjects, world);
-        for subject in subjects {
-            if let Some(holder) = lock::holder(&self.api, subject.id()).await.ok().flatten() {
-                return Err(apply::Error::Locked { id: subject.id().clone(), holder }.into());
+        let Loaded { inputs, surroundings, .. } = &loaded;
+        let mut jobs = Vec::new();
+        let peer_index = PeerIndex::new(inputs, surroundings);
+        for input in inputs {
+            if let Some(holder) = lock::holder(&self.api, input.id()).await.ok().flatten() {
+                return Err(RunError::Locked { id: input.id().clone(), holder }.into());
             }
-            jobs.push(Job::new(subject.clone(), &directory.of(subject), world, &self.who)?);
+            jobs.push(ApplyJob::new(input.clone(), &peer_index.of(input), surroundings, &self.who)?);
         }
-        let configs = loaded.operator_configs.iter().map(|config| (config.clone(), config.plan(&world.current)));
+        let configs = loaded.operator_configs.iter().map(|config| (config.clone(), config.plan(surroundings)));
         Ok(Work { configs: configs.collect(), jobs })
     }
 
-    async fn saved(&mut self, path: &std::path::Path) -> Result<Loaded, Error> {
+    async fn saved(&mut self, path: &std::path::Path) -> Result<Loaded, CliError> {
         let file = path.display().to_string();
         let plans = saved::decode(&manifest::read_text(path)?, &file)?;
         let clusters =
             plans.iter().map(|plan| in_namespace(Document::new(plan.manifest.clone(), &file), &plan.target)).collect();
         for plan in &plans {
-            let (settings, seen_keyspaces) = (plan.settings.clone(), plan.seen_keyspaces.clone());
+            let settings = plan.settings.clone();
+            let seen_keyspaces = plan.seen_keyspaces.clone();
             self.configuration.remember(&plan.target, Remembered { settings, seen_keyspaces, peers: Vec::new() });
         }
         let loaded = self.live(Sorted { clusters, ..Sorted::default() }).await?;
-        for (subject, plan) in loaded.subjects.iter().zip(plans) {
-            plan.check(&subject.stored).map_err(|stale| Error::Usage(format!("{stale}; make a new plan")))?;
+        for (input, plan) in loaded.inputs.iter().zip(plans) {
+            plan.check(or_empty(&input.stored))
+                .map_err(|stale| CliError::Usage(format!("{stale}; make a new plan")))?;
         }
         Ok(loaded)
     }
 
     /// None if there is nothing to pick up.
-    async fn pick_up(&mut self, id: &Id, sequel: Sequel, manifest: Option<Document>) -> Result<Option<Job>, Error> {
+    async fn pick_up(
+        &mut self,
+        id: &Id,
+        mode: ResumeMode,
+        manifest: Option<Document>,
+    ) -> Result<Option<ApplyJob>, CliError> {
         if !self.arguments.dry_run {
             self.vacancy = lock::await_vacancy(&self.api, id).await?;
         }
@@ -220,10 +232,10 @@ impl Invocation<'_> {
             survey::config_maps(id).into_iter().chain([Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)]);
         survey::read_into(&mut objects, &self.api, addresses).await?;
         let exists = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).is_some();
-        let journal = match (Journal::find(id, &objects)?, &sequel) {
-            (Some(_), Sequel::Abort) if !exists => {
+        let journal = match (Journal::find(id, &objects)?, &mode) {
+            (Some(_), ResumeMode::Abort) if !exists => {
                 self.clear_up(id, &objects).await?;
-                self.console.say(id, &Event::Done { message: "the cluster had not been created yet" });
+                self.console.report(id, &Event::Done(Completion::NeverCreated));
                 return Ok(None);
             }
             (Some(journal), _) => journal,
@@ -231,31 +243,34 @@ impl Invocation<'_> {
                 self.clear_up(id, &objects).await?;
                 leftovers::require_none(&self.api, id, exists).await?;
                 // A run can be killed after its last write, and a script must be able to resume that one too.
-                if !matches!(sequel, Sequel::Resume) {
-                    return Err(Error::Usage(format!(
+                if !matches!(mode, ResumeMode::Resume) {
+                    return Err(CliError::Usage(format!(
                         "{id} has no unfinished apply; `kubectl scylla status` shows what is pending"
                     )));
                 }
-                self.console.say(id, &Event::Done { message: "there is no unfinished apply to resume" });
+                self.console.report(id, &Event::Done(Completion::NothingToResume));
                 return Ok(None);
             }
         };
         let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
         self.configuration.remember(id, Remembered { settings, seen_keyspaces, peers });
-        let manifest = manifest
-            .or_else(|| journal.manifest.clone().filter(|_| !exists).map(|value| Document::new(value, "the journal")));
-        let Loaded { mut subjects, world, .. } = match manifest {
+        // A cluster that was never created has only the journal to say what it is to be.
+        let manifest = match manifest {
+            None if !exists => journal.manifest.clone().map(|value| Document::new(value, "the journal")),
+            given => given,
+        };
+        let Loaded { mut inputs, surroundings, .. } = match manifest {
             Some(manifest) => {
                 let desired = Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() };
                 self.live(desired).await?
             }
             None => self.live_as_it_is(id).await?,
         };
-        Ok(subjects.pop().map(|subject| Job::pick_up(subject, journal, sequel, &world)).transpose()?)
+        Ok(inputs.pop().map(|input| ApplyJob::pick_up(input, journal, mode, &surroundings)).transpose()?)
     }
 
     /// Removes the journal and the Lease of an apply that has nothing left to do, or no cluster.
-    async fn clear_up(&mut self, id: &Id, objects: &Inventory) -> Result<(), Error> {
+    async fn clear_up(&mut self, id: &Id, objects: &Inventory) -> Result<(), CliError> {
         if self.arguments.dry_run {
             return Ok(());
         }
@@ -266,7 +281,7 @@ impl Invocation<'_> {
     }
 
     /// Every plan must pass before the first is begun. Then they run one after the other.
-    async fn carry_out(&mut self, Work { configs, jobs }: Work, interruption: &Interruption) -> Result<Exit, Error> {
+    async fn carry_out(&mut self, Work { configs, jobs }: Work, interruption: &Interruption) -> Result<Exit, CliError> {
         let shown =
             configs.iter().map(|(_, plan)| (plan, &[][..])).chain(jobs.iter().map(|job| (&job.plan, &job.notes[..])));
         if shown.filter(|(plan, notes)| !self.show(plan, notes)).count() > 0 {
@@ -279,8 +294,7 @@ impl Invocation<'_> {
             permissions::check(&self.api, job).await?;
         }
         if let Some(job) = jobs.iter().find(|job| !job.missing.is_empty()) {
-            let message = format!("nothing was written; evidence-missing: {}", evidence::describe(&job.missing));
-            self.console.say(job.subject.id(), &Event::Refused { message: &message });
+            self.console.report(job.input.id(), &Event::EvidenceMissing(&job.missing));
             return Ok(Exit::Refused);
         }
         for (config, plan) in &configs {
@@ -290,25 +304,27 @@ impl Invocation<'_> {
                     let timeout = self.arguments.controls.step_timeout;
                     operator_config::run(&self.api, config, timeout, &mut self.console).await?;
                 }
-                Ok::<_, Error>(())
+                Ok::<_, CliError>(())
             };
             let ended = interruption.unless_interrupted(run).await;
-            ended.ok_or_else(|| Error::Usage(format!("interrupted at the ScyllaOperatorConfig {id}")))??;
+            ended.ok_or_else(|| CliError::Usage(format!("interrupted at the ScyllaOperatorConfig {id}")))??;
         }
         for job in jobs {
-            let id = job.subject.id().clone();
+            let id = job.input.id().clone();
             let agreement = interruption.unless_interrupted(self.is_to_begin(&id, job.has_work())).await;
-            if !agreement.ok_or_else(|| Error::Usage(format!("interrupted: {id} is left as it is")))?? {
+            if !agreement.ok_or_else(|| CliError::Usage(format!("interrupted: {id} is left as it is")))?? {
                 continue;
             }
             self.prepare(&job).await?;
-            let (api, who, controls) = (&self.api, &self.who, &self.arguments.controls);
+            let api = &self.api;
+            let who = &self.who;
+            let controls = &self.arguments.controls;
             let runner = Runner { api, who, controls, interruption, vacancy: &self.vacancy };
             match driver::run(runner, job, &mut self.console).await? {
                 Ending::Done => {}
                 Ending::Paused => return Ok(Exit::Paused),
                 Ending::Abort => {
-                    let back = self.pick_up(&id, Sequel::Abort, None).await?.into();
+                    let back = self.pick_up(&id, ResumeMode::Abort, None).await?.into();
                     // The change that was asked for is not made, and a script that goes on must not take it to be.
                     return Box::pin(self.carry_out(back, interruption))
                         .await
@@ -320,36 +336,34 @@ impl Invocation<'_> {
     }
 
     /// Returns whether the plan passes.
-    fn show(&mut self, plan: &Plan, notes: &[String]) -> bool {
-        let (id, passes) = (&plan.target.id, plan.passes && plan.safe.outcome == Outcome::Completes);
-        self.console.say(id, &Event::Plan { context: &self.api.context, server: &self.api.server, plan });
-        notes.iter().for_each(|message| self.console.say(id, &Event::Note { message }));
+    fn show(&mut self, plan: &Plan, notes: &[PlanNote]) -> bool {
+        let id = &plan.target.id;
+        let passes = plan.passes && plan.safe.outcome == Outcome::Completes;
+        self.console.report(id, &Event::Plan { server: &self.api.server, plan });
+        notes.iter().for_each(|note| self.console.report(id, &Event::Note(note)));
         if !passes {
-            self.console.say(
-                id,
-                &Event::Refused { message: "nothing was written; the findings say what would make a safe route" },
-            );
+            self.console.report(id, &Event::Refused);
         }
         passes
     }
 
-    async fn is_to_begin(&mut self, id: &Id, has_work: bool) -> Result<bool, Error> {
+    async fn is_to_begin(&mut self, id: &Id, has_work: bool) -> Result<bool, CliError> {
         if !has_work || self.arguments.dry_run {
-            let message = if has_work { "a dry run, so nothing was written" } else { "there is nothing to do" };
-            self.console.say(id, &Event::Done { message });
+            let completion = if has_work { Completion::DryRun } else { Completion::NothingToDo };
+            self.console.report(id, &Event::Done(completion));
             return Ok(false);
         }
         let is_agreed = self.arguments.controls.yes
             || prompt::begin(&format!("Change {id} in the context {}?", self.api.context)).await;
-        if is_agreed { Ok(true) } else { Err(Error::Usage(format!("{id} is left as it is"))) }
+        if is_agreed { Ok(true) } else { Err(CliError::Usage(format!("{id} is left as it is"))) }
     }
 
     /// Time has passed over the question: the object must still be the one that was planned on.
-    async fn prepare(&self, job: &Job) -> Result<(), Error> {
-        let id = job.subject.id();
+    async fn prepare(&self, job: &ApplyJob) -> Result<(), CliError> {
+        let id = job.input.id();
         let now = self.api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await?.unwrap_or_default();
-        if let Some(fields) = diff::summary(&write::user_part(&job.subject.stored), &write::user_part(&now)) {
-            return Err(Error::Usage(format!(
+        if let Some(fields) = diff::summary(&write::user_part(or_empty(&job.input.stored)), &write::user_part(&now)) {
+            return Err(CliError::Usage(format!(
                 "nothing was written: {fields} of {id} changed while it was being planned"
             )));
         }
@@ -360,7 +374,7 @@ impl Invocation<'_> {
     }
 }
 
-fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, Error> {
+fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, CliError> {
     let is_it = |document: &Document| {
         document.name() == id.name && document.namespace().is_none_or(|namespace| namespace == id.namespace)
     };
@@ -368,7 +382,7 @@ fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, Error> {
         .clusters
         .into_iter()
         .find(is_it)
-        .ok_or_else(|| Error::Usage(format!("the manifests have no ScyllaCluster {id}")))
+        .ok_or_else(|| CliError::Usage(format!("the manifests have no ScyllaCluster {id}")))
 }
 
 fn in_namespace(mut document: Document, id: &Id) -> Document {

@@ -1,15 +1,17 @@
 //! `kubectl scylla explain`.
 
-use super::{Error, Exit, print};
-use crate::finding::FindingId;
-use crate::operator::schema::likely;
+use super::{CliError, Exit};
+use crate::checks;
+use crate::model::finding::FindingKind;
 use crate::report::reference::{self, FieldEntry};
 use crate::report::text;
+use crate::util::spelling::likely;
+use crate::util::terminal::print;
 
 /// Say what a field of a ScyllaCluster needs, or what a finding means
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct ExplainArguments {
     /// A field's path or the end of it, or a finding's id [default: list them]
     #[arg(value_name = "FIELD|FINDING-ID")]
     topic: Option<String>,
@@ -20,30 +22,31 @@ const EXAMPLES: &str = "Examples:
   kubectl scylla explain 'spec.datacenter.racks[a].members'
   kubectl scylla explain quorum-loss";
 
-pub fn run(Arguments { topic }: Arguments) -> Result<Exit, Error> {
+pub fn run(ExplainArguments { topic }: ExplainArguments) -> Result<Exit, CliError> {
     let sections = topic.as_deref().map_or_else(|| Ok(index()), explain)?;
     let sections: Vec<_> = sections.iter().map(|lines| lines.join("\n")).collect();
     print(|out| writeln!(out, "{}", sections.join("\n\n")))?;
     Ok(Exit::Passed)
 }
 
-fn explain(topic: &str) -> Result<Vec<Vec<String>>, Error> {
-    if let Ok(id) = topic.parse() {
-        return Ok(vec![finding(id)]);
+fn explain(topic: &str) -> Result<Vec<Vec<String>>, CliError> {
+    if let Ok(kind) = checks::kind_named(topic) {
+        return Ok(vec![finding(kind)]);
     }
     let found = reference::fields_at(topic);
     if !found.is_empty() {
         return Ok(found.iter().map(field).collect());
     }
-    let (all, last) = (reference::fields(), topic.rsplit('.').next().unwrap_or_default());
-    let names = all.iter().map(|entry| entry.field.name).chain(FindingId::ALL.iter().map(|id| id.name()));
+    let all = reference::fields();
+    let last = topic.rsplit('.').next().unwrap_or_default();
+    let names = all.iter().map(|entry| entry.field.name).chain(checks::kinds().into_iter().map(|kind| kind.id));
     let hint = likely(last, names)
         .map_or("`kubectl scylla explain` lists them".into(), |name| format!("did you mean {name}?"));
-    Err(Error::Usage(format!("`{topic}` is neither a field nor a finding id; {hint}")))
+    Err(CliError::Usage(format!("`{topic}` is neither a field nor a finding id; {hint}")))
 }
 
 fn index() -> Vec<Vec<String>> {
-    let findings = reference::findings().into_iter().map(|id| format!("  {:<8} {id}", id.severity()));
+    let findings = reference::findings().into_iter().map(|kind| format!("  {:<8} {kind}", kind.severity));
     let fields = reference::fields().into_iter().filter(|entry| entry.field.rule.is_some());
     let fields = fields.map(|entry| format!("  {}", entry.path));
     vec![
@@ -52,10 +55,10 @@ fn index() -> Vec<Vec<String>> {
     ]
 }
 
-fn finding(id: FindingId) -> Vec<String> {
+fn finding(kind: FindingKind) -> Vec<String> {
     let facts =
-        [("Severity", id.severity().to_string()), ("Meaning", id.meaning().into()), ("Fix", id.advice().into())];
-    entry(id.name(), facts.map(|(name, fact)| (name, Some(fact))))
+        [("Severity", kind.severity.to_string()), ("Meaning", kind.meaning.into()), ("Fix", kind.advice.into())];
+    entry(kind.id, facts.map(|(name, fact)| (name, Some(fact))))
 }
 
 fn field(field: &FieldEntry) -> Vec<String> {

@@ -7,7 +7,8 @@ use std::path::Path;
 use clap::{Command, CommandFactory};
 
 use super::Cli;
-use super::completion::{Target, script};
+use super::completion::{CompletionTarget, script};
+use crate::model::finding::FindingKind;
 use crate::report::reference::{self, FieldEntry};
 
 /// These hold nothing else, so a page for a command that is gone does not linger.
@@ -15,7 +16,8 @@ const FOLDERS: [&str; 2] = ["completions", "man"];
 
 #[test]
 fn generated_files_are_current() {
-    let (root, files) = (Path::new(env!("CARGO_MANIFEST_DIR")), files());
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = files();
     let listed = FOLDERS.into_iter().flat_map(|folder| {
         let entries = fs::read_dir(root.join(folder)).into_iter().flatten();
         entries.map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
@@ -37,11 +39,11 @@ fn generated_files_are_current() {
 
 fn files() -> BTreeMap<String, Vec<u8>> {
     let files = [
-        ("completions/kubectl_complete-scylla", script(Target::Kubectl)),
-        ("completions/kubectl-scylla.bash", script(Target::Bash)),
-        ("completions/_kubectl-scylla", script(Target::Zsh)),
-        ("completions/kubectl-scylla.fish", script(Target::Fish)),
-        ("completions/kubectl-scylla.ps1", script(Target::Powershell)),
+        ("completions/kubectl_complete-scylla", script(CompletionTarget::Kubectl)),
+        ("completions/kubectl-scylla.bash", script(CompletionTarget::Bash)),
+        ("completions/_kubectl-scylla", script(CompletionTarget::Zsh)),
+        ("completions/kubectl-scylla.fish", script(CompletionTarget::Fish)),
+        ("completions/kubectl-scylla.ps1", script(CompletionTarget::Powershell)),
         ("docs/assumptions.md", assumptions_page().into()),
         ("docs/fields.md", fields_page().into()),
         ("docs/findings.md", findings_page().into()),
@@ -79,7 +81,8 @@ fn fields_page() -> String {
     let row = |entry: FieldEntry| {
         let rule = entry.rule.filter(|_| entry.field.rule.is_some() || entry.field.shape.fields().is_empty())?;
         let why = entry.field.rule.map_or("", |rule| rule.why);
-        let (since, default) = (entry.since().unwrap_or_default(), entry.default().unwrap_or_default());
+        let since = entry.since().unwrap_or_default();
+        let default = entry.default().unwrap_or_default();
         let class = reference::usual_class(rule.need);
         Some(format!("| `{}` | {} | {since} | {default} | {class} | {why} |\n", entry.path, entry.type_name()))
     };
@@ -102,9 +105,9 @@ A row without a reason follows the field that it is in. \"Since\" is the first o
 
 fn assumptions_page() -> String {
     let row = |(id, meaning): &(&str, &str)| format!("| `{id}` | {meaning} |\n");
-    let rows: String = crate::assumption::AssumptionId::MEANINGS.iter().map(row).collect();
+    let rows: String = crate::model::assumption::AssumptionId::MEANINGS.iter().map(row).collect();
     format!(
-        "<!-- Made from src/assumption.rs by scripts/generate. -->
+        "<!-- Made from src/model/assumption.rs by scripts/generate. -->
 # Assumptions
 
 What a plan takes for granted, where nobody said it and nothing showed it. In the JSON of `plan` and `status`,
@@ -117,12 +120,12 @@ What a plan takes for granted, where nobody said it and nothing showed it. In th
 }
 
 fn findings_page() -> String {
-    let section = |id: crate::finding::FindingId| {
-        format!("\n## {id}\n\nUsual severity: `{}`. {}\n\n**Fix:** {}\n", id.severity(), id.meaning(), id.advice())
+    let section = |kind: FindingKind| {
+        format!("\n## {kind}\n\nUsual severity: `{}`. {}\n\n**Fix:** {}\n", kind.severity, kind.meaning, kind.advice)
     };
     let sections: String = reference::findings().into_iter().map(section).collect();
     format!(
-        "<!-- Made from src/finding.rs by scripts/generate. -->
+        "<!-- Made from src/checks by scripts/generate. -->
 # Findings
 
 An `error` is an outage, data loss, or a change that will not land. A `warning` is probably not what was meant.

@@ -2,32 +2,28 @@
 
 mod apply;
 mod completion;
-mod configuration;
-mod current;
-mod desired;
 mod explain;
 #[cfg(test)]
 mod generated;
 mod hold;
-mod options;
+mod log;
+pub mod options;
 mod output;
-mod past;
 mod plan;
-mod retry;
 mod selection;
-mod sources;
 mod stage_files;
 mod status;
-mod unplannable;
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use colored::Colorize;
 
-use crate::cluster::connection::Connection;
-use crate::{cluster, manifest, words};
+use crate::client::ClientError;
+use crate::client::connection::Connection;
+use crate::load::LoadError;
+use crate::manifest::ManifestError;
+use crate::util::terminal::complain;
 
 /// Says what a ScyllaCluster change will do, and makes it one node at a time.
 #[derive(Debug, Parser)]
@@ -37,6 +33,18 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     connection: Connection,
+    /// Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too
+    #[arg(
+        short = 'v',
+        long = "v",
+        global = true,
+        value_name = "N",
+        default_value_t = 0,
+        hide_default_value = true,
+        hide_short_help = true,
+        help_heading = "Logging"
+    )]
+    verbosity: u32,
 }
 
 const EXIT_STATUSES: &str = "Exit status:
@@ -48,12 +56,12 @@ const EXIT_STATUSES: &str = "Exit status:
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    Plan(plan::Arguments),
-    Apply(apply::Arguments),
-    Hold(hold::Arguments),
-    Status(status::Arguments),
-    Explain(explain::Arguments),
-    Completion(completion::Arguments),
+    Plan(plan::PlanArguments),
+    Apply(apply::ApplyArguments),
+    Hold(hold::HoldArguments),
+    Status(status::StatusArguments),
+    Explain(explain::ExplainArguments),
+    Completion(completion::CompletionArguments),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,17 +74,27 @@ pub enum Exit {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum CliError {
     #[error(transparent)]
-    Input(#[from] manifest::Error),
+    Load(#[from] LoadError),
     #[error(transparent)]
-    Cluster(#[from] cluster::Error),
-    #[error(transparent)]
-    Apply(#[from] crate::apply::Error),
+    Apply(#[from] crate::run::RunError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
     Usage(String),
+}
+
+impl From<ManifestError> for CliError {
+    fn from(error: ManifestError) -> Self {
+        Self::Load(error.into())
+    }
+}
+
+impl From<ClientError> for CliError {
+    fn from(error: ClientError) -> Self {
+        Self::Load(error.into())
+    }
 }
 
 /// Runs the plugin with this process's arguments.
@@ -102,7 +120,8 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn execute(Cli { command, connection }: Cli) -> Result<Exit, Error> {
+fn execute(Cli { command, connection, verbosity }: Cli) -> Result<Exit, CliError> {
+    log::start(verbosity);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let exit = runtime.block_on(async {
         match command {
@@ -117,20 +136,4 @@ fn execute(Cli { command, connection }: Cli) -> Result<Exit, Error> {
     // A credential helper or a prompt may still be blocking a thread.
     runtime.shutdown_background();
     exit
-}
-
-/// One line on stderr.
-pub fn complain(level: &str, message: &str) {
-    use io::Write;
-    let level = if io::stderr().is_terminal() { level.red().bold() } else { level.normal() };
-    let _ = writeln!(io::stderr(), "{level}: {}", words::inert(message));
-}
-
-/// Writes to stdout. A reader that has seen enough, such as `head`, does not change the exit status.
-pub fn print(write: impl FnOnce(&mut dyn io::Write) -> io::Result<()>) -> io::Result<()> {
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| io::Write::flush(&mut out)) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
-    }
 }

@@ -2,12 +2,37 @@
 
 use std::path::PathBuf;
 
-use crate::availability::replicas::Consistency;
-use crate::finding::FindingId;
-use crate::object::write::Via;
+use crate::checks;
+use crate::k8s::write::Via;
+use crate::load::LoadError;
+use crate::load::configuration::{Configuration, Flags, PolicyChoice};
+use crate::load::desired::Desired;
+use crate::load::policy::{Layer, ReplicationSource};
+use crate::manifest::Depth;
+use crate::model::finding::FindingKind;
+use crate::model::settings::ReplicationFactor;
 use crate::operator::release::Release;
-use crate::plan::settings::ReplicationFactor;
-use crate::policy::{Layer, ReplicationSource};
+use crate::scylladb::replicas::Consistency;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct DesiredOptions {
+    /// The desired manifests: a file, a folder, or - for standard input; may be repeated
+    #[arg(short, long, value_name = "PATH")]
+    filename: Vec<PathBuf>,
+    /// A folder with a kustomization that builds the desired manifests; may be repeated
+    #[arg(short, long, value_name = "DIR")]
+    kustomize: Vec<PathBuf>,
+    /// Also read the folders inside folders
+    #[arg(short = 'R', long)]
+    recursive: bool,
+}
+
+impl DesiredOptions {
+    pub fn desired(&self) -> Desired {
+        let depth = if self.recursive { Depth::Recursive } else { Depth::Shallow };
+        Desired { files: self.filename.clone(), kustomizations: self.kustomize.clone(), depth }
+    }
+}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "The database")]
@@ -17,7 +42,7 @@ pub struct DatabaseOptions {
     operator_version: Option<Release>,
     /// The replication factor, as 3 or dc1=3,dc2=2
     #[arg(long, conflicts_with = "schema")]
-    pub rf: Option<ReplicationFactor>,
+    rf: Option<ReplicationFactor>,
     /// A file with the output of DESCRIBE SCHEMA, for each keyspace's replication
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
@@ -26,16 +51,16 @@ pub struct DatabaseOptions {
     consistency: Vec<Consistency>,
     /// Count all the ScyllaClusters at hand as datacenters of one database
     #[arg(long)]
-    pub multi_dc: bool,
+    multi_dc: bool,
     /// Do not contact ScyllaDB
     #[arg(long)]
-    pub no_probe: bool,
+    no_probe: bool,
     /// The policy file [default: the nearest .kubectl-scylla.yaml in the repository]
     #[arg(long, value_name = "FILE")]
-    pub policy: Option<PathBuf>,
+    policy: Option<PathBuf>,
     /// Read no policy file
     #[arg(long, conflicts_with = "policy")]
-    pub no_policy: bool,
+    no_policy: bool,
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -45,39 +70,36 @@ pub struct ChangeOptions {
     #[arg(long, value_name = "HOW")]
     via: Option<Via>,
     /// Excuse a kind of finding, which is still shown; may be repeated
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
-    allow: Vec<FindingId>,
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = checks::kind_named)]
+    allow: Vec<FindingKind>,
     /// A label or annotation that may be set on running pods with no restart; may be repeated
     #[arg(long, value_name = "KEY", value_delimiter = ',')]
     adopt_metadata: Vec<String>,
     /// A pod that is down and that this change cures, to be replaced first; may be repeated
     #[arg(long, value_name = "POD", value_delimiter = ',')]
-    pub repair: Vec<String>,
+    repair: Vec<String>,
     /// The most pods of one cluster that may be restarted
     #[arg(long, value_name = "COUNT")]
     max_restarts: Option<u32>,
 }
 
-impl DatabaseOptions {
-    pub fn layer(&self) -> Layer {
-        let factor = self.rf.clone().map(ReplicationSource::Factor);
-        Layer {
-            operator_version: self.operator_version,
-            replication: factor.or(self.schema.clone().map(ReplicationSource::Schema)),
-            consistency: Some(self.consistency.clone()).filter(|levels| !levels.is_empty()),
-            ..Layer::default()
-        }
-    }
-}
-
-impl ChangeOptions {
-    pub fn layer(&self) -> Layer {
-        Layer {
-            via: self.via,
-            max_restarts: self.max_restarts,
-            allowed: self.allow.iter().map(|&id| (id, String::new())).collect(),
-            adopt_keys: self.adopt_metadata.iter().cloned().collect(),
-            ..Layer::default()
-        }
-    }
+pub fn configuration(database: &DatabaseOptions, change: &ChangeOptions) -> Result<Configuration, LoadError> {
+    let factor = database.rf.clone().map(ReplicationSource::Factor);
+    let layer = Layer {
+        operator_version: database.operator_version,
+        replication: factor.or(database.schema.clone().map(ReplicationSource::Schema)),
+        consistency: Some(database.consistency.clone()).filter(|levels| !levels.is_empty()),
+        via: change.via,
+        max_restarts: change.max_restarts,
+        allowed: change.allow.iter().map(|kind| (kind.id.to_owned(), String::new())).collect(),
+        adopt_keys: change.adopt_metadata.iter().cloned().collect(),
+        ..Layer::default()
+    };
+    let policy = match &database.policy {
+        Some(file) => PolicyChoice::File(file.clone()),
+        None if database.no_policy => PolicyChoice::NoPolicy,
+        None => PolicyChoice::Nearest,
+    };
+    let repairs = change.repair.iter().cloned().collect();
+    Configuration::load(Flags { layer, policy, multi_dc: database.multi_dc, no_probe: database.no_probe, repairs })
 }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{Error, print};
+use super::CliError;
+use crate::load::LoadError;
 use crate::manifest;
 use crate::plan::Plan;
-use crate::report::table::Detail;
-use crate::report::{github, json, markdown, sarif, table};
+use crate::report::table::{self, Detail};
+use crate::report::{github, json, markdown, sarif};
+use crate::util::terminal::print;
 
 #[derive(Debug, clap::Args)]
 pub struct Output {
@@ -48,7 +50,7 @@ fn format_and_file(text: &str) -> Result<(Format, PathBuf), &'static str> {
 
 impl Output {
     /// `reference` is the git revision that the files of removed clusters are named with.
-    pub fn write(&self, plans: &[Plan], reference: Option<&str>) -> Result<(), Error> {
+    pub fn write(&self, plans: &[Plan], reference: Option<&str>) -> Result<(), CliError> {
         let detail = if self.diff { Detail::WithDiff } else { Detail::Plain };
         let resolve = |file: &str| resolve(file, reference);
         let render = |format, out: &mut dyn io::Write| match format {
@@ -63,15 +65,16 @@ impl Output {
         for (format, file) in &self.report {
             let mut text = Vec::new();
             let written = render(*format, &mut text).and_then(|()| std::fs::write(file, text));
-            written.map_err(|error| Error::Usage(format!("cannot write {}: {error}", file.display())))?;
+            written.map_err(|error| CliError::Usage(format!("cannot write {}: {error}", file.display())))?;
         }
         Ok(())
     }
 
     /// A pull request shows its annotations, and not the job's log.
-    pub fn annotate(&self, error: &Error) {
+    pub fn annotate(&self, error: &CliError) {
         if self.output == Format::Github {
-            let location = if let Error::Input(error) = error { Some(&error.location) } else { None };
+            let location =
+                if let CliError::Load(LoadError::Manifest(error)) = error { Some(&error.location) } else { None };
             let _ = print(|out| github::write_error(out, &error.to_string(), location, &|file| resolve(file, None)));
         }
     }

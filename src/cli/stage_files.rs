@@ -5,17 +5,18 @@ use std::{fs, io};
 
 use serde_json::Value;
 
-use super::Error;
+use super::CliError;
+use crate::manifest;
 use crate::plan::Plan;
 use crate::report::stages;
-use crate::{manifest, words};
+use crate::util::words;
 
 /// The folder must be new or empty: a stage that is left from another plan would be merged with these.
-pub fn write(folder: &Path, plans: &[Plan]) -> Result<(), Error> {
-    let failed = |error: io::Error| Error::Usage(format!("cannot write stages to {}: {error}", folder.display()));
+pub fn write(folder: &Path, plans: &[Plan]) -> Result<(), CliError> {
+    let failed = |error: io::Error| CliError::Usage(format!("cannot write stages to {}: {error}", folder.display()));
     fs::create_dir_all(folder).map_err(failed)?;
     if fs::read_dir(folder).map_err(failed)?.next().is_some() {
-        return Err(Error::Usage(format!(
+        return Err(CliError::Usage(format!(
             "--emit-stages needs a new or empty folder, and {} is not",
             folder.display()
         )));

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::nodes::{Evidence, Revision};
-use crate::object::write::LAST_APPLIED;
+use crate::k8s::write::LAST_APPLIED;
+use crate::model::nodes::{Revision, RevisionSource};
 use crate::operator::labels;
-use crate::operator::template::{Difference, Input, Template};
+use crate::operator::pod_inputs::Input;
+use crate::operator::template::{Difference, Template};
 
 /// Keys that deployment tools write for their own bookkeeping, and that nothing in a pod acts on.
 const INERT_KEYS: [&str; 8] = [
@@ -49,7 +50,7 @@ pub fn needs_no_restart(difference: &Difference, to: &Template, opted_in: &BTree
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum AdoptionVerdict {
     Adopt,
     Restart,
     /// The live revisions differ in something that no known input accounts for.
@@ -57,16 +58,18 @@ pub enum Verdict {
 }
 
 /// What it takes to bring a pod from one revision to another.
-pub fn verdict(from: &Revision, to: &Revision, opted_in: &BTreeSet<String>) -> Verdict {
+pub fn verdict(from: &Revision, to: &Revision, opted_in: &BTreeSet<String>) -> AdoptionVerdict {
     let differences = from.template.differences(&to.template);
     if !differences.iter().all(|difference| needs_no_restart(difference, &to.template, opted_in)) {
-        return Verdict::Restart;
+        return AdoptionVerdict::Restart;
     }
-    match (&from.evidence, &to.evidence) {
-        (Evidence::Unread, _) | (_, Evidence::Unread) => Verdict::Restart,
-        (Evidence::Observed { essence: old }, Evidence::Observed { essence: new }) if old != new => {
-            Verdict::Unexplained
+    match (&from.source, &to.source) {
+        (RevisionSource::Unread, _) | (_, RevisionSource::Unread) => AdoptionVerdict::Restart,
+        (RevisionSource::Observed { runtime_spec: old }, RevisionSource::Observed { runtime_spec: new })
+            if old != new =>
+        {
+            AdoptionVerdict::Unexplained
         }
-        _ => Verdict::Adopt,
+        _ => AdoptionVerdict::Adopt,
     }
 }

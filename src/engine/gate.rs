@@ -1,26 +1,26 @@
-//! Whether a node may be stopped, or added, right now.
+//! Whether nodes may be stopped, or one added, right now.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-use super::nodes::{Health, Mark};
-use super::state::{Outage, Seat, State};
-use crate::availability::budget::{Allowance, Owner};
-use crate::availability::database::{Database, Demand, Standing};
-use crate::availability::replicas::Margin;
-use crate::finding::FindingId;
-use crate::scylladb::gossip::Unrest;
-use crate::words;
+use crate::k8s::budget::{Allowance, Budget, Owner};
+use crate::model::nodes::{Health, NodeCondition};
+use crate::model::overrides::Override;
+use crate::model::state::{NodeRef, Outage, State};
+use crate::scylladb::database::{Database, QuorumRequirement, QuorumStatus};
+use crate::scylladb::gossip::RingAnomaly;
+use crate::scylladb::replicas::Margin;
+use crate::util::words;
 
 /// Why the gate is shut.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shut {
+pub enum Blocker {
     /// `quorum` is what the step would leave, if that is too little.
     Down {
         pod: String,
         trouble: String,
-        quorum: Option<Standing>,
+        quorum: Option<QuorumStatus>,
     },
     ClaimDeleted {
         pod: String,
@@ -32,18 +32,18 @@ pub enum Shut {
         datacenter: String,
         nodes: u32,
     },
-    Unsettled(Unrest),
+    Unsettled(RingAnomaly),
     Leftovers(Vec<String>),
     Cleanup(Vec<String>),
     Degraded(String),
     Budget {
         allowance: Allowance,
-        passing: bool,
+        is_transient: bool,
     },
     Quorum {
         pod: String,
         outage: Outage,
-        standing: Standing,
+        quorum_status: QuorumStatus,
     },
     Raft {
         pod: String,
@@ -51,33 +51,40 @@ pub enum Shut {
     },
     Tablets {
         pod: String,
-        demand: Arc<Demand>,
+        requirement: Arc<QuorumRequirement>,
     },
     LastNode {
         pod: String,
     },
 }
 
-impl Shut {
-    /// The finding for a gate that no wait will open.
-    pub fn for_good(&self) -> Option<FindingId> {
+impl Blocker {
+    /// Whether no wait will end it.
+    pub fn is_permanent(&self) -> bool {
         match self {
-            Self::Budget { passing: false, .. } => Some(FindingId::PdbBlocked),
-            Self::Quorum { .. } | Self::LastNode { .. } => Some(FindingId::QuorumLoss),
-            Self::Raft { .. } => Some(FindingId::RaftMajorityLoss),
-            Self::Tablets { .. } => Some(FindingId::RolloutStuck),
-            Self::ClaimDeleted { .. } => Some(FindingId::ClaimTerminating),
-            _ => None,
+            Self::Budget { is_transient, .. } => !is_transient,
+            Self::Quorum { .. }
+            | Self::LastNode { .. }
+            | Self::Raft { .. }
+            | Self::Tablets { .. }
+            | Self::ClaimDeleted { .. } => true,
+            Self::Down { .. }
+            | Self::WarmingUp { .. }
+            | Self::DownElsewhere { .. }
+            | Self::Unsettled(_)
+            | Self::Leftovers(_)
+            | Self::Cleanup(_)
+            | Self::Degraded(_) => false,
         }
     }
 
     /// The findings that open this gate when they are allowed. `docs/apply.md` has the same table.
-    pub fn overrides(&self) -> &'static [FindingId] {
+    pub fn overrides(&self) -> &'static [Override] {
         match self {
-            Self::DownElsewhere { .. } | Self::Unsettled(_) => &[FindingId::DatabaseUnsettled],
-            Self::Cleanup(_) | Self::Budget { .. } => &[FindingId::PdbBlocked],
-            Self::Quorum { .. } => &[FindingId::QuorumLoss],
-            Self::Raft { .. } => &[FindingId::RaftMajorityLoss, FindingId::QuorumLoss],
+            Self::DownElsewhere { .. } | Self::Unsettled(_) => &[Override::DatabaseUnsettled],
+            Self::Cleanup(_) | Self::Budget { .. } => &[Override::PdbBlocked],
+            Self::Quorum { .. } => &[Override::QuorumLoss],
+            Self::Raft { .. } => &[Override::RaftMajorityLoss, Override::QuorumLoss],
             Self::Down { .. }
             | Self::ClaimDeleted { .. }
             | Self::WarmingUp { .. }
@@ -92,116 +99,128 @@ impl Shut {
 pub struct Gate<'a> {
     pub state: &'a State,
     pub database: &'a Database,
-    pub allowed: &'a BTreeSet<FindingId>,
+    pub allowed: &'a BTreeSet<Override>,
 }
 
 impl Gate<'_> {
     /// No node of the database is down, or coming or going, but for the one whose step may just be beginning.
-    pub fn others_are_up(&self, stepping: Option<Seat>) -> Result<(), Shut> {
+    pub fn others_are_up(&self, stepping: Option<NodeRef>) -> Result<(), Blocker> {
         let state = self.state;
-        if let Some((seat, _)) = state.nodes(|node| node.mark == Some(Mark::ClaimDeleted)).next() {
-            return Err(Shut::ClaimDeleted { pod: state.pod_name(seat) });
+        if let Some((node_ref, _)) = state.nodes(|node| node.condition == Some(NodeCondition::ClaimDeleted)).next() {
+            return Err(Blocker::ClaimDeleted { pod: state.pod_name(node_ref) });
         }
-        for (seat, node) in state.nodes(|node| node.trouble().is_some()) {
-            let may_be_beginning = node.mark.is_none() && !matches!(node.health, Health::Broken(_));
-            if Some(seat) != stepping || !may_be_beginning {
+        for (node_ref, node) in state.nodes(|node| node.trouble().is_some()) {
+            let may_be_beginning = node.condition.is_none() && !matches!(node.health, Health::Broken(_));
+            if Some(node_ref) != stepping || !may_be_beginning {
                 let trouble = node.trouble().unwrap_or_default();
-                return Err(Shut::Down { pod: state.pod_name(seat), trouble, quorum: None });
+                return Err(Blocker::Down { pod: state.pod_name(node_ref), trouble, quorum: None });
             }
         }
         if let Some(peer) = self.database.peers.iter().find(|peer| peer.down() > 0) {
-            self.unless_allowed(Shut::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() })?;
+            self.unless_allowed(Blocker::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() })?;
         }
-        state.unrest.first().map_or(Ok(()), |unrest| self.unless_allowed(Shut::Unsettled(unrest.clone())))
+        state.anomalies.first().map_or(Ok(()), |anomaly| self.unless_allowed(Blocker::Unsettled(anomaly.clone())))
     }
 
     /// Every node of the database is up and staying, which is all that an add needs.
-    pub fn all_up(&self) -> Result<(), Shut> {
+    pub fn all_up(&self) -> Result<(), Blocker> {
         let state = self.state;
         self.others_are_up(None)?;
         if let Some(rack) = state.racks.iter().find(|rack| rack.warming_up || rack.nodes.count() != rack.replicas) {
-            return Err(Shut::WarmingUp { rack: rack.name.clone() });
+            return Err(Blocker::WarmingUp { rack: rack.name.clone() });
         }
         let leftovers = state.racks.iter().flat_map(|rack| &rack.leftovers).filter(|leftover| !leftover.abandoned);
         let leftovers: Vec<_> = leftovers.map(|leftover| leftover.name.clone()).collect();
         if !leftovers.is_empty() {
-            return Err(Shut::Leftovers(leftovers));
+            return Err(Blocker::Leftovers(leftovers));
         }
-        state.report.degraded.clone().map_or(Ok(()), |message| Err(Shut::Degraded(message)))
+        state.report.degraded.clone().map_or(Ok(()), |message| Err(Blocker::Degraded(message)))
     }
 
-    pub fn check(&self, outage: Outage, seat: Seat) -> Result<(), Shut> {
-        self.all_up().map_err(|shut| match shut {
-            Shut::Down { pod, trouble, .. } => {
-                let during = self.database.availability(&self.state.census(Some((outage, seat))), None);
-                Shut::Down { pod, trouble, quorum: during.lost().cloned() }
+    /// Whether these nodes, each named once, may be out at the same time.
+    pub fn check(&self, outage: Outage, nodes: &[NodeRef]) -> Result<(), Blocker> {
+        self.all_up().map_err(|blocker| match blocker {
+            Blocker::Down { pod, trouble, .. } => {
+                let during = self.database.availability(&self.state.node_counts_during(outage, nodes), None);
+                Blocker::Down { pod, trouble, quorum: during.lost().cloned() }
             }
             other => other,
         })?;
-        self.survives(outage, seat)?;
-        self.has_room(seat)
+        self.survives(outage, nodes)?;
+        self.has_room(nodes)
     }
 
-    /// Quorum and the Raft majority hold without this node.
-    pub fn survives(&self, outage: Outage, seat: Seat) -> Result<(), Shut> {
-        let (state, pod) = (self.state, || self.state.pod_name(seat));
-        let census = state.census(Some((outage, seat)));
+    /// Quorum and the Raft majority hold without these nodes.
+    pub fn survives(&self, outage: Outage, nodes: &[NodeRef]) -> Result<(), Blocker> {
+        let state = self.state;
+        let pod = || words::list(nodes.iter().map(|&node_ref| state.pod_name(node_ref)));
+        let node_counts = state.node_counts_during(outage, nodes);
         if outage == Outage::Decommission {
-            if census.nodes() == 0 && self.database.peers.is_empty() && self.database.unseen(&census).is_empty() {
-                return Err(Shut::LastNode { pod: pod() });
+            if node_counts.nodes() == 0
+                && self.database.peers.is_empty()
+                && self.database.unseen(&node_counts).is_empty()
+            {
+                return Err(Blocker::LastNode { pod: pod() });
             }
-            if let Some(demand) = self.database.stranded_tablets(&state.census(None), &state.racks[seat.rack].name) {
-                return Err(Shut::Tablets { pod: pod(), demand: demand.clone() });
+            // Nodes leave one after the other, and the tablets of each need somewhere to go.
+            for (gone, node_ref) in nodes.iter().enumerate() {
+                let before = state.node_counts_during(outage, &nodes[..gone]);
+                if let Some(requirement) = self.database.stranded_tablets(&before, &state.racks[node_ref.rack].name) {
+                    return Err(Blocker::Tablets { pod: state.pod_name(*node_ref), requirement: requirement.clone() });
+                }
             }
         }
-        let during = self.database.availability(&census, state.running_version());
-        if let Some(standing) = during.lost() {
-            self.unless_allowed(Shut::Quorum { pod: pod(), outage, standing: standing.clone() })?;
+        let during = self.database.availability(&node_counts, state.running_version());
+        if let Some(quorum_status) = during.lost() {
+            self.unless_allowed(Blocker::Quorum { pod: pod(), outage, quorum_status: quorum_status.clone() })?;
         }
-        during.lost_raft().map_or(Ok(()), |margin| self.unless_allowed(Shut::Raft { pod: pod(), margin }))
+        during.lost_raft().map_or(Ok(()), |margin| self.unless_allowed(Blocker::Raft { pod: pod(), margin }))
     }
 
-    /// No budget would refuse this pod's eviction, and no cleanup would be cut short by it.
-    pub fn has_room(&self, seat: Seat) -> Result<(), Shut> {
+    /// No budget would refuse the eviction of these pods, and no cleanup would be cut short by it.
+    pub fn has_room(&self, nodes: &[NodeRef]) -> Result<(), Blocker> {
         let state = self.state;
         if !state.cleanup_jobs.is_empty() {
-            self.unless_allowed(Shut::Cleanup(state.cleanup_jobs.clone()))?;
+            self.unless_allowed(Blocker::Cleanup(state.cleanup_jobs.clone()))?;
         }
-        let budgets: Vec<_> = state.budgets.iter().filter(|budget| state.selects(&budget.selector, seat)).collect();
+        let evictions = |budget: &Budget| {
+            nodes.iter().filter(|&&node_ref| state.selects(&budget.selector, node_ref)).count() as u32
+        };
+        let budgets: Vec<_> = state.budgets.iter().filter(|budget| evictions(budget) > 0).collect();
         for budget in &budgets {
             // When a pod changes, the controller updates only one of its budgets.
-            let reported = budget.reported.filter(|_| budgets.len() == 1);
+            let reported = if budgets.len() == 1 { budget.reported } else { None };
             let mut allowance = state.allowance(budget, None);
-            let bystander_is_in_the_way =
-                budget.bystanders.iter().any(|pod| !pod.ready || matches!(pod.owner, Owner::Unscalable(_)));
-            let passing = allowance.disruptions_allowed > 0 || bystander_is_in_the_way;
+            let other_pod_is_in_the_way =
+                budget.other_pods.iter().any(|pod| !pod.ready || matches!(pod.owner, Owner::Unscalable(_)));
+            let is_transient = allowance.disruptions_allowed >= evictions(budget) || other_pod_is_in_the_way;
             allowance.disruptions_allowed = allowance.disruptions_allowed.min(reported.unwrap_or(u32::MAX));
-            if allowance.disruptions_allowed == 0 {
-                self.unless_allowed(Shut::Budget { allowance, passing })?;
+            if allowance.disruptions_allowed < evictions(budget) {
+                self.unless_allowed(Blocker::Budget { allowance, is_transient })?;
             }
         }
         Ok(())
     }
 
-    fn unless_allowed(&self, shut: Shut) -> Result<(), Shut> {
-        if shut.overrides().iter().any(|id| self.allowed.contains(id)) { Ok(()) } else { Err(shut) }
+    fn unless_allowed(&self, blocker: Blocker) -> Result<(), Blocker> {
+        if blocker.overrides().iter().any(|id| self.allowed.contains(id)) { Ok(()) } else { Err(blocker) }
     }
 }
 
-impl fmt::Display for Shut {
+impl fmt::Display for Blocker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shortfall = |Standing { demand, margin }: &Standing| {
+        let shortfall = |QuorumStatus { requirement, margin }: &QuorumStatus| {
             format!(
                 "{} where {} needs {}",
                 words::count(margin.live as usize, "live replica"),
-                demand.describe(),
+                requirement.describe(),
                 margin.needed
             )
         };
         match self {
             Self::Down { pod, trouble, quorum: None } => write!(f, "{pod} {trouble}"),
-            Self::Down { pod, trouble, quorum: Some(standing) } => {
-                write!(f, "{pod} {trouble}; the next step would leave {}", shortfall(standing))
+            Self::Down { pod, trouble, quorum: Some(quorum_status) } => {
+                write!(f, "{pod} {trouble}; the next step would leave {}", shortfall(quorum_status))
             }
             Self::ClaimDeleted { pod } => {
                 write!(f, "the volume claim of {pod} is Terminating, so its next restart wipes that node")
@@ -210,7 +229,7 @@ impl fmt::Display for Shut {
             Self::DownElsewhere { datacenter, nodes } => {
                 write!(f, "datacenter {datacenter} has {} down", words::count(*nodes as usize, "node"))
             }
-            Self::Unsettled(unrest) => unrest.fmt(f),
+            Self::Unsettled(anomaly) => anomaly.fmt(f),
             Self::Leftovers(names) => write!(f, "a decommission has yet to remove {}", words::list(names)),
             Self::Cleanup(jobs) => {
                 write!(f, "cleanup is running in {}", words::list(jobs.iter().map(|job| format!("job/{job}"))))
@@ -219,15 +238,18 @@ impl fmt::Display for Shut {
             Self::Budget { allowance: Allowance { name, sync_failed: true, .. }, .. } => {
                 write!(f, "PodDisruptionBudget {name} allows 0 disruptions: it selects pods that it cannot count")
             }
-            Self::Budget { allowance: Allowance { name, healthy, desired_healthy, .. }, .. } => {
+            Self::Budget {
+                allowance: Allowance { name, healthy, desired_healthy, disruptions_allowed, .. }, ..
+            } => {
                 write!(
                     f,
-                    "PodDisruptionBudget {name} allows 0 disruptions ({healthy} healthy, {desired_healthy} required)"
+                    "PodDisruptionBudget {name} allows {} ({healthy} healthy, {desired_healthy} required)",
+                    words::count(*disruptions_allowed as usize, "disruption")
                 )
             }
-            Self::Quorum { pod, outage, standing } => {
+            Self::Quorum { pod, outage, quorum_status } => {
                 let verb = if *outage == Outage::Restart { "restarting" } else { "decommissioning" };
-                write!(f, "{verb} {pod} would leave {}", shortfall(standing))
+                write!(f, "{verb} {pod} would leave {}", shortfall(quorum_status))
             }
             Self::Raft { pod, margin } => {
                 write!(
@@ -237,11 +259,11 @@ impl fmt::Display for Shut {
                     margin.needed
                 )
             }
-            Self::Tablets { pod, demand } => {
+            Self::Tablets { pod, requirement } => {
                 write!(
                     f,
                     "the tablets of {} have nowhere to go when {pod} leaves",
-                    demand.subject().unwrap_or("a keyspace".into())
+                    requirement.named_keyspaces().unwrap_or("a keyspace".into())
                 )
             }
             Self::LastNode { pod } => write!(f, "{pod} is the last node, and ScyllaDB does not decommission that"),

@@ -3,16 +3,32 @@
 //! `plan` runs it to the end against a simulated cluster. `apply` asks it for one step at a time.
 
 pub mod adoption;
+pub mod change;
 pub mod decision;
 pub mod gate;
-pub mod nodes;
+pub mod goal;
+pub mod log;
 pub mod orphans;
+pub mod progress;
 pub mod requests;
 pub mod rest;
 pub mod route;
-pub mod safe;
 pub mod simulation;
 pub mod stages;
-pub mod state;
 #[cfg(test)]
 mod tests;
+
+use crate::model::state::State;
+use crate::scylladb::database::Database;
+use decision::Decided;
+use gate::Gate;
+use goal::{Goal, Operation};
+use progress::Progress;
+
+/// The one step function.
+pub fn next(state: &State, goal: &Goal, database: &Database, progress: &Progress) -> Decided {
+    let gate = Gate { state, database, allowed: &goal.allowed };
+    match &goal.operation {
+        Operation::Change(change) => change::next(goal, change, gate, progress),
+    }
+}

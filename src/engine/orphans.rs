@@ -7,54 +7,19 @@
 use serde_json::{Value, json};
 
 use super::adoption;
-use super::nodes::{Evidence, Node};
-use super::state::{Rack, State};
-use crate::object::Cluster;
-use crate::object::path::Path;
+use crate::k8s::path::Path;
+use crate::model::nodes::{Node, RevisionSource};
+use crate::model::orphans::OrphanMismatch;
+use crate::model::state::{Rack, State};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
-use crate::operator::template::{Difference, Input, Template};
-
-/// A way in which a ScyllaCluster does not fit the nodes that the operator would take over for it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Misfit {
-    /// A StatefulSet or pod, as `kind/name`, has the cluster's name and another datacenter's.
-    OtherDatacenter(String),
-    RackMissing {
-        rack: String,
-    },
-    FewerMembers {
-        rack: String,
-        there: u32,
-        wanted: u32,
-    },
-    /// The StatefulSet is still there, and its claim template cannot change.
-    Storage {
-        rack: String,
-    },
-    Broadcast {
-        rack: String,
-    },
-    /// The operator tells an upgrade by the StatefulSet's version, and there is no StatefulSet.
-    SkippedUpgrade {
-        rack: String,
-        running: String,
-    },
-    Template {
-        rack: String,
-        differences: Vec<Difference>,
-    },
-    /// The pods' ControllerRevision or the operator's image is not known, and there is no StatefulSet to hold.
-    Unproven {
-        rack: String,
-    },
-    /// An upgrade or a decommission was under way.
-    Busy,
-}
+use crate::operator::pod_inputs::Input;
+use crate::operator::template::{Difference, Template};
 
 /// The ScyllaCluster to create: `desired`, with the members, seeds and bookkeeping keys that the nodes have now.
 ///
 /// Where there are no nodes, that is one with no members. The rest follows by the ordinary route.
-pub fn as_they_run(state: &State, desired: &Cluster) -> Cluster {
+pub fn as_they_run(state: &State, desired: &ScyllaCluster) -> ScyllaCluster {
     let members = desired.racks().iter().map(|wanted| {
         let there = state.rack(&wanted.name).map_or(0, |rack| rack.replicas);
         (Path::rack(&wanted.name).key("members"), json!(there))
@@ -85,39 +50,39 @@ fn keep(running: &Template, difference: &Difference) -> Option<(Path, Value)> {
 }
 
 /// Why the safe route does not create `desired` over the nodes that are there.
-pub fn against_creating(state: &State, desired: &Cluster) -> Vec<Misfit> {
+pub fn against_creating(state: &State, desired: &ScyllaCluster) -> Vec<OrphanMismatch> {
     let members = desired.racks().iter().map(|rack| (Path::rack(&rack.name).key("members"), json!(rack.size())));
-    misfits(state, &as_they_run(state, desired).with(members))
+    mismatches(state, &as_they_run(state, desired).with(members))
 }
 
 /// What the operator would do to the orphaned nodes if `cluster` were stored.
-pub fn misfits(state: &State, cluster: &Cluster) -> Vec<Misfit> {
-    let mut misfits = state.misfits.clone();
+pub fn mismatches(state: &State, cluster: &ScyllaCluster) -> Vec<OrphanMismatch> {
+    let mut mismatches = state.mismatches.clone();
     let mut orphaned = state.racks.iter().filter(|rack| !state.exists || rack.lacks_stateful_set).peekable();
     if orphaned.peek().is_none() {
-        return misfits;
+        return mismatches;
     }
     let templates = state.project(cluster);
     for rack in orphaned {
         let name = rack.name.clone();
         let Some(position) = cluster.racks().iter().position(|wanted| wanted.name == name) else {
-            misfits.extend((rack.replicas > 0).then_some(Misfit::RackMissing { rack: name }));
+            mismatches.extend((rack.replicas > 0).then_some(OrphanMismatch::RackMissing { rack: name }));
             continue;
         };
         let wanted = cluster.members_of(&name);
         if wanted < rack.replicas {
-            misfits.push(Misfit::FewerMembers { rack: name, there: rack.replicas, wanted });
+            mismatches.push(OrphanMismatch::FewerMembers { rack: name, there: rack.replicas, wanted });
         }
-        misfits.extend(restart(state, rack, cluster, &templates[position]));
+        mismatches.extend(restart(state, rack, cluster, &templates[position]));
     }
     if state.report.upgrading || state.nodes(Node::is_departing).next().is_some() {
-        misfits.push(Misfit::Busy);
+        mismatches.push(OrphanMismatch::Busy);
     }
-    misfits
+    mismatches
 }
 
 /// Why the pods of an orphaned rack would restart, or might.
-fn restart(state: &State, rack: &Rack, cluster: &Cluster, predicted: &Template) -> Option<Misfit> {
+fn restart(state: &State, rack: &Rack, cluster: &ScyllaCluster, predicted: &Template) -> Option<OrphanMismatch> {
     let name = rack.name.clone();
     // A StatefulSet can be held, so only its own template counts. Without one, each pod's does.
     let revisions: Vec<_> = match rack.lacks_stateful_set {
@@ -129,13 +94,13 @@ fn restart(state: &State, rack: &Rack, cluster: &Cluster, predicted: &Template) 
     }
     let version = cluster.spec.version.split('@').next().unwrap_or_default();
     if rack.lacks_stateful_set && dead_ends::is_hooked_upgrade(&rack.version, version) {
-        return Some(Misfit::SkippedUpgrade { rack: name, running: rack.version.clone() });
+        return Some(OrphanMismatch::SkippedUpgrade { rack: name, running: rack.version.clone() });
     }
     if let Some(other) = revisions.iter().find(|revision| *revision.template != *predicted) {
-        return Some(Misfit::Template { rack: name, differences: other.template.differences(predicted) });
+        return Some(OrphanMismatch::Template { rack: name, differences: other.template.differences(predicted) });
     }
     let is_proven = state.operator.image.is_some()
-        && revisions.iter().all(|revision| matches!(revision.evidence, Evidence::Observed { .. }))
+        && revisions.iter().all(|revision| matches!(revision.source, RevisionSource::Observed { .. }))
         && revisions.windows(2).all(|pair| std::sync::Arc::ptr_eq(pair[0], pair[1]));
-    (rack.lacks_stateful_set && !is_proven).then_some(Misfit::Unproven { rack: name })
+    (rack.lacks_stateful_set && !is_proven).then_some(OrphanMismatch::Unproven { rack: name })
 }

@@ -5,34 +5,35 @@
 
 use serde::Serialize;
 
-use super::decision::{Action, Memory};
-use super::nodes::Node;
+use super::decision::Action;
+use super::progress::Progress;
 use super::route::StepKind;
-use super::state::{Rack, Seat, State};
 use super::{rest, stages};
-use crate::object::Cluster;
+use crate::model::nodes::Node;
+use crate::model::state::{NodeRef, Rack, State};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
-    Restart(Seat),
-    Add(Seat),
-    Decommission(Seat),
+pub enum StepRequest {
+    Restart(NodeRef),
+    Add(NodeRef),
+    Decommission(NodeRef),
     Upgrade,
 }
 
-impl Request {
-    pub fn node(self) -> Option<Seat> {
+impl StepRequest {
+    pub fn node(self) -> Option<NodeRef> {
         match self {
-            Self::Restart(seat) | Self::Add(seat) | Self::Decommission(seat) => Some(seat),
+            Self::Restart(node_ref) | Self::Add(node_ref) | Self::Decommission(node_ref) => Some(node_ref),
             Self::Upgrade => None,
         }
     }
 
-    pub fn take_back(self, state: &State, memory: &Memory) -> Option<Action> {
+    pub fn take_back(self, state: &State, progress: &Progress) -> Option<Action> {
         match self {
-            Self::Restart(seat) => Some(rest::settle(state, seat.rack, memory)),
-            Self::Add(Seat { rack, .. }) | Self::Decommission(Seat { rack, .. }) => {
+            Self::Restart(node_ref) => Some(rest::settle(state, node_ref.rack, progress)),
+            Self::Add(NodeRef { rack, .. }) | Self::Decommission(NodeRef { rack, .. }) => {
                 Some(Action::SetMembers { rack, members: state.racks[rack].replicas })
             }
             // The operator starts no upgrade while a rack is held.
@@ -47,7 +48,7 @@ impl Request {
             Self::Decommission(_) => StepKind::Decommission,
             Self::Upgrade => StepKind::Upgrade,
         };
-        PendingStep { action, pod: self.node().map(|seat| state.pod_name(seat)) }
+        PendingStep { action, pod: self.node().map(|node_ref| state.pod_name(node_ref)) }
     }
 }
 
@@ -69,28 +70,28 @@ impl std::fmt::Display for PendingStep {
 }
 
 /// The requests that can still be taken back.
-pub fn open(state: &State, memory: &Memory) -> Vec<Request> {
+pub fn open(state: &State, progress: &Progress) -> Vec<StepRequest> {
     if state.report.upgrading {
         return Vec::new();
     }
     let mut requests = Vec::new();
     if upgrade_is_requested(state) {
-        requests.push(Request::Upgrade);
+        requests.push(StepRequest::Upgrade);
     }
     for (index, rack) in state.racks.iter().enumerate().filter(|(_, rack)| !rack.lacks_stateful_set) {
-        let seat = |ordinal| Seat { rack: index, ordinal };
+        let node_ref = |ordinal| NodeRef { rack: index, ordinal };
         // In an upgrade, the partitions are the operator's.
-        if !memory.upgrade_started {
-            requests.extend(next_to_stop(rack).map(|ordinal| Request::Restart(seat(ordinal))));
+        if !progress.upgrade_started {
+            requests.extend(next_to_stop(rack).map(|ordinal| StepRequest::Restart(node_ref(ordinal))));
         }
         let written = state.cluster.members_of(&rack.name);
-        if memory.requested_members(&rack.name) == Some(written)
+        if progress.requested_members(&rack.name) == Some(written)
             && written != rack.replicas
             && !has_begun(rack, written)
         {
             requests.push(match written > rack.replicas {
-                true => Request::Add(seat(rack.replicas)),
-                false => Request::Decommission(seat(rack.replicas - 1)),
+                true => StepRequest::Add(node_ref(rack.replicas)),
+                false => StepRequest::Decommission(node_ref(rack.replicas - 1)),
             });
         }
     }
@@ -121,19 +122,19 @@ pub fn has_begun(rack: &Rack, members: u32) -> bool {
 
 /// A step that began just as it was taken back has to be seen through. A node that leaves although the spec wants it
 /// wedges its rack, and a pod that stops under a raised partition comes back on the old template.
-pub fn overtaken(state: &State, memory: &Memory) -> Option<Action> {
+pub fn overtaken(state: &State, progress: &Progress) -> Option<Action> {
     state.racks.iter().enumerate().find_map(|(index, rack)| {
-        let is_ours = |ordinal| memory.has_asked_to_restart(&state.pod_name(Seat { rack: index, ordinal }));
+        let is_ours = |ordinal| progress.has_asked_to_restart(&state.pod_name(NodeRef { rack: index, ordinal }));
         if state.report.upgrading {
             let is_before_its_turn = rack.holder.is_some() && rack.frontier() == 0 && !rack.status_is_stale;
             return is_before_its_turn.then_some(Action::Release(index));
         }
         if rack.nodes.such_that(|node| !node.has_pod()).any(|(ordinal, _)| is_ours(ordinal))
-            && rest::partition(state, index, memory) < rack.partition.min(rack.replicas)
+            && rest::partition(state, index, progress) < rack.partition.min(rack.replicas)
         {
-            return Some(rest::settle(state, index, memory));
+            return Some(rest::settle(state, index, progress));
         }
-        let members = memory.withdrawn_members(&rack.name)?;
+        let members = progress.withdrawn_members(&rack.name)?;
         let is_under_way = members == rack.replicas || has_begun(rack, members);
         (is_under_way && state.cluster.members_of(&rack.name) != members)
             .then_some(Action::SetMembers { rack: index, members })
@@ -141,26 +142,26 @@ pub fn overtaken(state: &State, memory: &Memory) -> Option<Action> {
 }
 
 /// The next write of a run that pauses: it takes back what has not begun, and brings the racks to rest.
-pub fn before_pausing(state: &State, goal: &Cluster, memory: &Memory) -> Option<Action> {
-    let taken_back = open(state, memory).into_iter().find_map(|request| request.take_back(state, memory));
-    let rest = || if memory.operator_is_upgrading(state) { None } else { rest::next(state, goal, memory, None) };
-    taken_back.or_else(|| overtaken(state, memory)).or_else(rest)
+pub fn before_pausing(state: &State, goal: &ScyllaCluster, progress: &Progress) -> Option<Action> {
+    let taken_back = open(state, progress).into_iter().find_map(|request| request.take_back(state, progress));
+    let rest = || if progress.operator_is_upgrading(state) { None } else { rest::next(state, goal, progress, None) };
+    taken_back.or_else(|| overtaken(state, progress)).or_else(rest)
 }
 
 /// What goes on by itself from here, as far as the cluster shows it.
 pub fn in_flight(state: &State) -> Vec<PendingStep> {
     if state.report.upgrading || upgrade_is_requested(state) {
-        return vec![Request::Upgrade.step(state)];
+        return vec![StepRequest::Upgrade.step(state)];
     }
     let mut steps = Vec::new();
     for (index, rack) in state.racks.iter().enumerate() {
-        let seat = |ordinal| Seat { rack: index, ordinal };
+        let node_ref = |ordinal| NodeRef { rack: index, ordinal };
         let restarting = rack.stale().rev().filter(|(ordinal, _)| *ordinal >= rack.partition);
-        steps.extend(restarting.map(|(ordinal, _)| Request::Restart(seat(ordinal))));
+        steps.extend(restarting.map(|(ordinal, _)| StepRequest::Restart(node_ref(ordinal))));
         let members = state.cluster.members_of(&rack.name);
         let staying = members.min(stages::running_members(state, &rack.name));
-        steps.extend((rack.nodes.count()..members).map(|ordinal| Request::Add(seat(ordinal))));
-        steps.extend((staying..rack.replicas).rev().map(|ordinal| Request::Decommission(seat(ordinal))));
+        steps.extend((rack.nodes.count()..members).map(|ordinal| StepRequest::Add(node_ref(ordinal))));
+        steps.extend((staying..rack.replicas).rev().map(|ordinal| StepRequest::Decommission(node_ref(ordinal))));
     }
     steps.into_iter().map(|step| step.step(state)).collect()
 }

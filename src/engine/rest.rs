@@ -8,24 +8,25 @@
 //! writes nothing while any rack is not rolled out, so another rack is kept that way. With no other rack, the pods are
 //! [`exposed`], and we say so.
 
-use super::decision::{Action, Memory};
-use super::nodes::Health;
-use super::state::{Rack, Seat, State};
-use crate::object::Cluster;
+use super::decision::Action;
+use super::progress::Progress;
+use crate::model::nodes::Health;
+use crate::model::state::{NodeRef, Rack, State};
+use crate::operator::cluster::ScyllaCluster;
 
 /// A partition that no number of updated pods can satisfy, so that the rack never counts as rolled out.
 pub const BLOCKING_PARTITION: u32 = 99_999;
 
 /// The next write towards rest, for a run that is on its way to `goal`. `stepping` is a rack that is about to restart a pod.
-pub fn next(state: &State, goal: &Cluster, memory: &Memory, stepping: Option<usize>) -> Option<Action> {
+pub fn next(state: &State, goal: &ScyllaCluster, progress: &Progress, stepping: Option<usize>) -> Option<Action> {
     let racks = state.racks.iter().enumerate().filter(|(_, rack)| !rack.lacks_stateful_set);
-    let wanted: Vec<_> = racks.map(|(index, rack)| (index, rack, partition(state, index, memory))).collect();
+    let wanted: Vec<_> = racks.map(|(index, rack)| (index, rack, partition(state, index, progress))).collect();
 
     let too_low = || wanted.iter().filter(|(_, rack, wanted)| rack.partition < *wanted || rack.holder.is_none());
     // A pod that is about to stop comes first.
     let urgent = too_low().find(|(_, rack, _)| rack.partition < rack.frontier());
     if let Some(&(index, ..)) = urgent.or_else(|| too_low().next()) {
-        return Some(settle(state, index, memory));
+        return Some(settle(state, index, progress));
     }
     let is_exposed = |&(index, rack, wanted): &(usize, &Rack, u32)| wanted < rack.replicas || Some(index) == stepping;
     let others = || wanted.iter().filter(|position| !is_exposed(position));
@@ -38,27 +39,27 @@ pub fn next(state: &State, goal: &Cluster, memory: &Memory, stepping: Option<usi
     }
     let too_high = wanted.iter().find(|(_, rack, wanted)| *wanted < rack.partition.min(rack.replicas));
     match too_high {
-        Some(&(index, ..)) => Some(settle(state, index, memory)),
+        Some(&(index, ..)) => Some(settle(state, index, progress)),
         None => keep_updated_pods(state, goal, |rack| rack.partition),
     }
 }
 
 /// Moves one rack to where it rests.
-pub fn settle(state: &State, rack: usize, memory: &Memory) -> Action {
-    match partition(state, rack, memory) {
+pub fn settle(state: &State, rack: usize, progress: &Progress) -> Action {
+    match partition(state, rack, progress) {
         partition if partition < state.racks[rack].replicas => Action::Pin { rack, partition },
         _ => Action::Hold(rack),
     }
 }
 
 /// The partition at which no running pod restarts, and no updated one would come back on the old template.
-pub fn partition(state: &State, index: usize, memory: &Memory) -> u32 {
+pub fn partition(state: &State, index: usize, progress: &Progress) -> u32 {
     let rack = &state.racks[index];
     if rack.nudged || rack.recreates_updated_pods() || state.awaits_template(rack) {
         return rack.replicas;
     }
     let is_due = |ordinal: u32| {
-        ordinal >= rack.partition || memory.has_asked_to_restart(&state.pod_name(Seat { rack: index, ordinal }))
+        ordinal >= rack.partition || progress.has_asked_to_restart(&state.pod_name(NodeRef { rack: index, ordinal }))
     };
     let mut lowest = rack.replicas;
     while lowest > rack.nodes.count() && is_due(lowest - 1) {
@@ -82,7 +83,7 @@ pub fn partition(state: &State, index: usize, memory: &Memory) -> u32 {
 /// revision. An old pod that is evicted then moves forward too, so this is only for a template that has proved itself.
 ///
 /// `partition` is where a rack is, or is about to be.
-pub fn keep_updated_pods(state: &State, goal: &Cluster, partition: impl Fn(&Rack) -> u32) -> Option<Action> {
+pub fn keep_updated_pods(state: &State, goal: &ScyllaCluster, partition: impl Fn(&Rack) -> u32) -> Option<Action> {
     let is_at_risk = |rack: &Rack| {
         let updated = || rack.nodes.runs().filter(|(_, node)| node.has_pod() && node.is_on(&rack.revision));
         !rack.recreates_updated_pods()
@@ -98,13 +99,13 @@ pub fn keep_updated_pods(state: &State, goal: &Cluster, partition: impl Fn(&Rack
 }
 
 /// The pods that a template from someone else's write would restart with no gate.
-pub fn exposed(state: &State) -> Vec<Seat> {
+pub fn exposed(state: &State) -> Vec<NodeRef> {
     if state.racks.iter().any(Rack::blocks_the_operator) {
         return Vec::new();
     }
     state
         .nodes(|_| true)
-        .map(|(seat, _)| seat)
-        .filter(|seat| seat.ordinal >= state.racks[seat.rack].partition)
+        .map(|(node_ref, _)| node_ref)
+        .filter(|node_ref| node_ref.ordinal >= state.racks[node_ref.rack].partition)
         .collect()
 }

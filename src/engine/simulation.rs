@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::change::Cures;
 use super::decision::Action;
-use super::nodes::{Evidence, Health, Mark, Node, Revision};
-use super::safe::Cures;
-use super::state::{Rack, Report, Seat, State};
-use crate::object::path::Path;
+use crate::k8s::path::Path;
+use crate::model::nodes::{Health, Node, NodeCondition, Revision, RevisionSource};
+use crate::model::state::{NodeRef, OperatorReport, Rack, State};
 use crate::operator::dead_ends::{self, DeadEnd};
 use crate::operator::labels;
 use crate::operator::release::Behaviour;
@@ -15,13 +15,13 @@ use crate::operator::template::Template;
 /// Racks are indices into [`State::racks`], except where a rack is created from its position in the spec.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
-    Add(Seat),
-    Restart(Seat),
-    Decommission(Seat),
+    Add(NodeRef),
+    Restart(NodeRef),
+    Decommission(NodeRef),
     /// A node that is marked as decommissioned loses its pod and volume at once.
-    Discard(Seat),
+    Discard(NodeRef),
     /// A StatefulSet has a pod too many, or is deleted. The node is neither decommissioned nor loses its volume.
-    Stop(Seat),
+    Stop(NodeRef),
     Create(usize),
     Prune(usize),
     Grow(usize),
@@ -31,41 +31,43 @@ pub enum Move {
 
 /// Why nothing moves.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Rest {
+pub enum StallReason {
     Finished,
     /// Waiting for a pod to turn Ready.
-    Unready(Seat),
+    Unready(NodeRef),
     Held(usize),
     /// A node is leaving although the spec wants it.
-    Wedged(Seat),
+    Wedged(NodeRef),
     DeadEnd(DeadEnd),
     /// As a dead end, but the cluster goes on reporting that it is rolled out.
     Ignored(DeadEnd),
 }
 
 /// What keeps the operator from every StatefulSet. It depends on the spec alone.
-pub fn standstill(state: &State) -> Option<Rest> {
-    let (cluster, release) = (&state.cluster, state.operator.release);
+pub fn standstill(state: &State) -> Option<StallReason> {
+    let cluster = &state.cluster;
+    let release = state.operator.release;
     dead_ends::ignored(cluster, release)
-        .map(Rest::Ignored)
-        .or_else(|| dead_ends::frozen(cluster, release).map(Rest::DeadEnd))
+        .map(StallReason::Ignored)
+        .or_else(|| dead_ends::frozen(cluster, release).map(StallReason::DeadEnd))
 }
 
 /// The next move, given that there is no [`standstill`].
-pub fn next(state: &State) -> Result<Move, Rest> {
+pub fn next(state: &State) -> Result<Move, StallReason> {
     if let Some(pod_move) = state.racks.iter().enumerate().find_map(|(index, rack)| controller_move(index, rack)) {
         return Ok(pod_move);
     }
     if let Some(index) = state.racks.iter().position(|rack| state.cluster.rack(&rack.name).is_none()) {
         let rack = &state.racks[index];
-        let top = rack.nodes.count().checked_sub(1).filter(|_| !rack.lacks_stateful_set);
-        return Ok(top.map_or(Move::Prune(index), |ordinal| Move::Stop(Seat { rack: index, ordinal })));
+        // With no StatefulSet to delete, its pods stay.
+        let top = if rack.lacks_stateful_set { None } else { rack.nodes.count().checked_sub(1) };
+        return Ok(top.map_or(Move::Prune(index), |ordinal| Move::Stop(NodeRef { rack: index, ordinal })));
     }
     let phases = [create_racks, scale, await_all, update];
-    phases.iter().find_map(|phase| phase(state)).unwrap_or(Err(Rest::Finished))
+    phases.iter().find_map(|phase| phase(state)).unwrap_or(Err(StallReason::Finished))
 }
 
-type Phase = Option<Result<Move, Rest>>;
+type OperatorStep = Option<Result<Move, StallReason>>;
 
 /// Pods start in order and are replaced from the top, each only while all others are Ready.
 fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
@@ -73,22 +75,23 @@ fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
         return None;
     }
     if rack.nodes.count() > rack.replicas {
-        return Some(Move::Stop(Seat { rack: index, ordinal: rack.nodes.count() - 1 }));
+        return Some(Move::Stop(NodeRef { rack: index, ordinal: rack.nodes.count() - 1 }));
     }
     if rack.nodes.count() < rack.replicas {
-        return Some(Move::Add(Seat { rack: index, ordinal: rack.nodes.count() }));
+        return Some(Move::Add(NodeRef { rack: index, ordinal: rack.nodes.count() }));
     }
     let ordinal = rack.frontier().checked_sub(1).filter(|&ordinal| ordinal >= rack.partition)?;
-    Some(Move::Restart(Seat { rack: index, ordinal }))
+    Some(Move::Restart(NodeRef { rack: index, ordinal }))
 }
 
-fn waiting_on(index: usize, rack: &Rack) -> Option<Rest> {
+fn waiting_on(index: usize, rack: &Rack) -> Option<StallReason> {
     let unready = rack.nodes.such_that(|node| !node.is_ready()).next();
-    let rest = unready.map_or(Rest::Held(index), |(ordinal, _)| Rest::Unready(Seat { rack: index, ordinal }));
+    let rest =
+        unready.map_or(StallReason::Held(index), |(ordinal, _)| StallReason::Unready(NodeRef { rack: index, ordinal }));
     (!rack.is_rolled_out()).then_some(rest)
 }
 
-fn create_racks(state: &State) -> Phase {
+fn create_racks(state: &State) -> OperatorStep {
     let mut missing = None;
     for (position, wanted) in state.cluster.racks().iter().enumerate() {
         match state.racks.iter().enumerate().find(|(_, rack)| rack.name == wanted.name && !rack.lacks_stateful_set) {
@@ -107,11 +110,11 @@ fn create_racks(state: &State) -> Phase {
     missing.map(|position| create(state, position))
 }
 
-fn create(state: &State, position: usize) -> Result<Move, Rest> {
+fn create(state: &State, position: usize) -> Result<Move, StallReason> {
     let rack = &state.cluster.racks()[position];
     let fault = negative_members(state, &rack.name)
         .or_else(|| dead_ends::invalid_rack(&state.cluster, &rack.name, &state.required[position]));
-    fault.map_or(Ok(Move::Create(position)), |fault| Err(Rest::DeadEnd(fault)))
+    fault.map_or(Ok(Move::Create(position)), |fault| Err(StallReason::DeadEnd(fault)))
 }
 
 fn negative_members(state: &State, rack: &str) -> Option<DeadEnd> {
@@ -122,42 +125,42 @@ fn negative_members(state: &State, rack: &str) -> Option<DeadEnd> {
     })
 }
 
-fn scale(state: &State) -> Phase {
+fn scale(state: &State) -> OperatorStep {
     state.racks.iter().enumerate().find_map(|(index, rack)| {
         let wanted = state.cluster.members_of(&rack.name);
-        let mut leaving = rack.nodes.such_that(|node| node.mark == Some(Mark::Leaving));
+        let mut leaving = rack.nodes.such_that(|node| node.condition == Some(NodeCondition::Leaving));
         if let Some((ordinal, _)) = leaving.find(|(ordinal, _)| *ordinal < wanted) {
-            return Some(Err(Rest::Wedged(Seat { rack: index, ordinal })));
+            return Some(Err(StallReason::Wedged(NodeRef { rack: index, ordinal })));
         }
         if wanted > rack.replicas {
             return Some(Ok(Move::Grow(index)));
         }
         let Some(ordinal) = rack.replicas.checked_sub(1).filter(|&ordinal| ordinal >= wanted) else {
-            return negative_members(state, &rack.name).map(|fault| Err(Rest::DeadEnd(fault)));
+            return negative_members(state, &rack.name).map(|fault| Err(StallReason::DeadEnd(fault)));
         };
-        let seat = Seat { rack: index, ordinal };
+        let node_ref = NodeRef { rack: index, ordinal };
         // The operator does not wait for a rack that it is shrinking, so a pod that is down there stops nothing.
         let down_elsewhere = state.nodes(|node| !node.is_ready() && !node.is_departing()).find(|(down, _)| {
             let other = &state.racks[down.rack];
             other.replicas == state.cluster.members_of(&other.name)
         });
-        Some(match (rack.nodes.get(ordinal).and_then(|node| node.mark), down_elsewhere) {
-            (Some(Mark::Left), _) => Ok(Move::Discard(seat)),
-            (_, Some((down, _))) => Err(Rest::Unready(down)),
-            _ => Ok(Move::Decommission(seat)),
+        Some(match (rack.nodes.get(ordinal).and_then(|node| node.condition), down_elsewhere) {
+            (Some(NodeCondition::Left), _) => Ok(Move::Discard(node_ref)),
+            (_, Some((down, _))) => Err(StallReason::Unready(down)),
+            _ => Ok(Move::Decommission(node_ref)),
         })
     })
 }
 
-fn await_all(state: &State) -> Phase {
+fn await_all(state: &State) -> OperatorStep {
     state.racks.iter().enumerate().find_map(|(index, rack)| waiting_on(index, rack)).map(Err)
 }
 
-fn update(state: &State) -> Phase {
+fn update(state: &State) -> OperatorStep {
     state.racks.iter().zip(&state.required).enumerate().find_map(|(index, (rack, required))| {
         let version = required.label(labels::VERSION);
         if let Some(fault) = dead_ends::unparsable_version(&rack.version, version) {
-            return Some(Err(Rest::DeadEnd(fault)));
+            return Some(Err(StallReason::DeadEnd(fault)));
         }
         if !rack.nudged && !state.awaits_template(rack) {
             return None;
@@ -173,11 +176,9 @@ fn update(state: &State) -> Phase {
         } else {
             fault_of((rack, required))
         };
-        Some(
-            fault.map_or(Ok(if upgrades { Move::Upgrade } else { Move::Update(index) }), |fault| {
-                Err(Rest::DeadEnd(fault))
-            }),
-        )
+        Some(fault.map_or(Ok(if upgrades { Move::Upgrade } else { Move::Update(index) }), |fault| {
+            Err(StallReason::DeadEnd(fault))
+        }))
     })
 }
 
@@ -198,25 +199,28 @@ fn moved_under_its_selector(state: &State, rack: &Rack, required: &Template) -> 
 impl State {
     pub fn play(&mut self, played: Move) {
         match played {
-            Move::Add(Seat { rack, ordinal }) => {
+            Move::Add(NodeRef { rack, ordinal }) => {
                 let rack = &mut self.racks[rack];
                 rack.nodes.push(Node::fresh(rack.revision_at(ordinal)), 1);
             }
-            Move::Restart(seat) => self.renew(seat),
-            Move::Decommission(seat) | Move::Discard(seat) => {
-                let rack = &mut self.racks[seat.rack];
-                (rack.replicas, rack.services, rack.believed) = (seat.ordinal, seat.ordinal, None);
+            Move::Restart(node_ref) => self.renew(node_ref),
+            Move::Decommission(node_ref) | Move::Discard(node_ref) => {
+                let rack = &mut self.racks[node_ref.rack];
+                rack.replicas = node_ref.ordinal;
+                rack.services = node_ref.ordinal;
+                rack.operator_template = None;
                 if rack.nodes.count() > rack.replicas {
                     rack.nodes.pop();
                 }
             }
-            Move::Stop(seat) => {
-                let rack = &mut self.racks[seat.rack];
+            Move::Stop(node_ref) => {
+                let rack = &mut self.racks[node_ref.rack];
                 rack.nodes.pop();
-                rack.replicas = rack.replicas.min(seat.ordinal);
+                rack.replicas = rack.replicas.min(node_ref.ordinal);
             }
             Move::Create(position) => {
-                let (wanted, template) = (&self.cluster.racks()[position], &self.required[position]);
+                let wanted = &self.cluster.racks()[position];
+                let template = &self.required[position];
                 match self.racks.iter_mut().find(|rack| rack.name == wanted.name) {
                     Some(orphaned) => orphaned.take_over(wanted.size(), template),
                     None => {
@@ -228,7 +232,8 @@ impl State {
             Move::Prune(rack) => drop(self.racks.remove(rack)),
             Move::Grow(rack) => {
                 let rack = &mut self.racks[rack];
-                (rack.replicas, rack.believed) = (self.cluster.members_of(&rack.name), None);
+                rack.replicas = self.cluster.members_of(&rack.name);
+                rack.operator_template = None;
             }
             Move::Update(rack) => self.racks[rack].receive(self.required[rack].clone()),
             Move::Upgrade => {
@@ -242,31 +247,35 @@ impl State {
     }
 
     /// What one of our actions does to the cluster, before the operator reacts.
-    pub fn undergo(&mut self, action: &Action) {
+    pub fn apply_action(&mut self, action: &Action) {
         match action {
             Action::Hold(rack) => {
                 let rack = &mut self.racks[*rack];
-                (rack.partition, rack.holder, rack.believed) = (rack.replicas, Some(String::new()), None);
+                rack.partition = rack.replicas;
+                rack.holder = Some(String::new());
+                rack.operator_template = None;
             }
             Action::Pin { rack, partition } => {
                 let rack = &mut self.racks[*rack];
-                (rack.partition, rack.holder) = (*partition, Some(String::new()));
+                rack.partition = *partition;
+                rack.holder = Some(String::new());
             }
-            Action::Restart(seat) => self.racks[seat.rack].partition = seat.ordinal,
+            Action::Restart(node_ref) => self.racks[node_ref.rack].partition = node_ref.ordinal,
             Action::Advance(rack) => self.racks[*rack].current = self.racks[*rack].revision.clone(),
             Action::SetMembers { rack, members } => {
                 self.write(Arc::new(self.cluster.with_members(&self.racks[*rack].name, *members)))
             }
             Action::Nudge(rack) => {
                 let rack = &mut self.racks[*rack];
-                (rack.nudged, rack.partition) = (true, rack.replicas);
+                rack.nudged = true;
+                rack.partition = rack.replicas;
             }
             Action::Release(rack) => (self.racks[*rack].partition, self.racks[*rack].holder) = (0, None),
             Action::Write(_, cluster) => self.write(cluster.clone()),
-            Action::Adopt(seat) => {
-                let rack = &mut self.racks[seat.rack];
+            Action::Adopt(node_ref) => {
+                let rack = &mut self.racks[node_ref.rack];
                 let fresh = Node::fresh(&rack.revision);
-                rack.nodes.update(seat.ordinal, |node| {
+                rack.nodes.update(node_ref.ordinal, |node| {
                     (node.revision, node.labels) = (fresh.revision.clone(), fresh.labels.clone())
                 });
             }
@@ -275,15 +284,15 @@ impl State {
                 self.inheritable.annotations.retain(|key, _| !keys.annotations.contains_key(key));
                 self.write(self.cluster.clone());
             }
-            Action::Repair(seat, cures) => {
-                if let Some(required) = self.required_of(&self.racks[seat.rack].name) {
+            Action::Repair(node_ref, cures) => {
+                if let Some(required) = self.required_of(&self.racks[node_ref.rack].name) {
                     let base =
-                        if *cures == Cures::Anything { required } else { &self.racks[seat.rack].revision.template };
+                        if *cures == Cures::Anything { required } else { &self.racks[node_ref.rack].revision.template };
                     let cured = base.cured(required);
-                    self.racks[seat.rack].receive(Arc::new(cured));
+                    self.racks[node_ref.rack].receive(Arc::new(cured));
                 }
-                self.racks[seat.rack].current = self.racks[seat.rack].revision.clone();
-                self.renew(*seat);
+                self.racks[node_ref.rack].current = self.racks[node_ref.rack].revision.clone();
+                self.renew(*node_ref);
             }
             Action::Upgrade(cluster) => {
                 self.write(cluster.clone());
@@ -295,7 +304,7 @@ impl State {
 
     /// Lets everything pass that passes by itself. Returns whether there was anything.
     pub fn recover(&mut self) -> bool {
-        let lasts = |node: &Node| node.is_departing() || node.mark == Some(Mark::ClaimDeleted);
+        let lasts = |node: &Node| node.is_departing() || node.condition == Some(NodeCondition::ClaimDeleted);
         let troubled = self
             .nodes(|node| {
                 if lasts(node) {
@@ -307,49 +316,56 @@ impl State {
             .next()
             .is_some()
             || self.racks.iter().any(|rack| rack.status_is_stale || rack.warming_up || !rack.leftovers.is_empty())
-            || self.budgets.iter().any(|budget| budget.reported.is_some() || !budget.bystanders.is_empty())
+            || self.budgets.iter().any(|budget| budget.reported.is_some() || !budget.other_pods.is_empty())
             || !self.cleanup_jobs.is_empty()
-            || !self.unrest.is_empty()
-            || self.report != Report::default();
+            || !self.anomalies.is_empty()
+            || self.report != OperatorReport::default();
         for rack in &mut self.racks {
-            rack.nodes.update_all(|node| (node.health, node.mark) = (Health::Ready, node.mark.filter(|_| lasts(node))));
+            rack.nodes.update_all(|node| {
+                node.health = Health::Ready;
+                if !lasts(node) {
+                    node.condition = None;
+                }
+            });
             rack.complete_rollout();
-            (rack.status_is_stale, rack.warming_up) = (false, false);
+            rack.status_is_stale = false;
+            rack.warming_up = false;
             rack.leftovers.clear();
         }
         for budget in &mut self.budgets {
-            (budget.reported, budget.bystanders) = (None, Vec::new());
+            budget.reported = None;
+            budget.other_pods = Vec::new();
         }
         self.cleanup_jobs.clear();
-        self.unrest.clear();
-        self.report = Report::default();
+        self.anomalies.clear();
+        self.report = OperatorReport::default();
         troubled
     }
 
     /// The pods that a rollout is replacing at this moment, which can be expected back.
-    pub fn restarting(&self) -> Vec<Seat> {
-        let is_in_flight = |(seat, node): &(Seat, &Node)| {
-            let rack = &self.racks[seat.rack];
+    pub fn restarting(&self) -> Vec<NodeRef> {
+        let is_in_flight = |(node_ref, node): &(NodeRef, &Node)| {
+            let rack = &self.racks[node_ref.rack];
             let is_next = if node.has_pod() {
-                node.is_on(&rack.revision) && seat.ordinal == rack.frontier()
+                node.is_on(&rack.revision) && node_ref.ordinal == rack.frontier()
             } else {
-                seat.ordinal + 1 >= rack.frontier()
+                node_ref.ordinal + 1 >= rack.frontier()
             };
             let others_follow = rack.frontier() > 0
                 || self.report.upgrading
                 || self.racks.iter().any(|rack| self.awaits_template(rack));
-            is_next && others_follow && seat.ordinal >= rack.partition
+            is_next && others_follow && node_ref.ordinal >= rack.partition
         };
         let down = self.nodes(|node| {
-            matches!(node.health, Health::Unready | Health::Terminating | Health::Missing) && node.mark.is_none()
+            matches!(node.health, Health::Unready | Health::Terminating | Health::Missing) && node.condition.is_none()
         });
-        down.filter(is_in_flight).map(|(seat, _)| seat).collect()
+        down.filter(is_in_flight).map(|(node_ref, _)| node_ref).collect()
     }
 
-    pub fn renew(&mut self, seat: Seat) {
-        let rack = &mut self.racks[seat.rack];
+    pub fn renew(&mut self, node_ref: NodeRef) {
+        let rack = &mut self.racks[node_ref.rack];
         let fresh = Node::fresh(&rack.revision);
-        rack.nodes.update(seat.ordinal, |node| *node = Node { mark: node.mark, ..fresh.clone() });
+        rack.nodes.update(node_ref.ordinal, |node| *node = Node { condition: node.condition, ..fresh.clone() });
     }
 }
 
@@ -372,13 +388,14 @@ impl Rack {
 
     /// A new StatefulSet takes over the pods that are there, and starts those that are not.
     fn take_over(&mut self, replicas: u32, template: &Arc<Template>) {
-        (self.lacks_stateful_set, self.replicas) = (false, replicas);
+        self.lacks_stateful_set = false;
+        self.replicas = replicas;
         self.receive(template.clone());
         self.current = self.revision.clone();
         let fresh = Node::fresh(&self.revision);
         self.nodes.update_all(|node| {
             if !node.has_pod() {
-                *node = Node { mark: node.mark, ..fresh.clone() };
+                *node = Node { condition: node.condition, ..fresh.clone() };
             }
         });
     }
@@ -388,10 +405,12 @@ impl Rack {
         let of_pods = self.nodes.runs().map(|(_, node)| &node.revision);
         let known = std::iter::once(&self.revision).chain(of_pods).chain([&self.current]);
         let same = known
-            .filter(|revision| !matches!(revision.evidence, Evidence::Unread))
+            .filter(|revision| !matches!(revision.source, RevisionSource::Unread))
             .find(|revision| revision.template == template);
         self.version = template.label(labels::VERSION).to_owned();
-        self.revision = same.cloned().unwrap_or_else(|| Revision::new(template, Evidence::Predicted));
-        (self.nudged, self.believed, self.partition) = (false, None, self.partition.min(self.replicas));
+        self.revision = same.cloned().unwrap_or_else(|| Revision::new(template, RevisionSource::Predicted));
+        self.nudged = false;
+        self.operator_template = None;
+        self.partition = self.partition.min(self.replicas);
     }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::state::State;
-use crate::json::Lenient;
-use crate::object::Cluster;
-use crate::object::path::Path;
+use crate::k8s::path::Path;
+use crate::model::state::State;
+use crate::operator::cluster::ScyllaCluster;
+use crate::util::json::Lenient;
 
 /// These move as one, since the arguments that work depend on the image.
 pub const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.scyllaArgs"];
@@ -13,9 +13,10 @@ pub const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.
 /// Everything that is desired, except an upgrade and any change in the number of nodes.
 ///
 /// New racks start empty. Racks that are to go move to the end: removing them there shifts no other rack.
-pub fn settings(state: &State, desired: &Cluster) -> Cluster {
+pub fn settings(state: &State, desired: &ScyllaCluster) -> ScyllaCluster {
     let current = &state.cluster;
-    let (now, wanted) = (Path::racks().get(current.body()), Path::racks().get(desired.body()));
+    let now = Path::racks().get(current.body());
+    let wanted = Path::racks().get(desired.body());
     let leaving = now.items().iter().filter(|rack| desired.rack(rack["name"].text()).is_none());
     let with_running_members = |rack: &Value| {
         let name = rack["name"].text();
@@ -31,16 +32,17 @@ pub fn settings(state: &State, desired: &Cluster) -> Cluster {
         rack
     };
     let racks = (Path::racks(), wanted.items().iter().chain(leaving).map(with_running_members).collect());
-    let racks = Some(racks).filter(|_| !(now.is_null() && wanted.is_null()));
+    // An empty list where both sides have none would be a change.
+    let racks = if now.is_null() && wanted.is_null() { None } else { Some(racks) };
     let held_back = state.is_upgrade_to(&desired.spec.version).then(|| copy_upgrade_fields(current));
     desired.with(racks.into_iter().chain(held_back.into_iter().flatten()))
 }
 
-pub fn upgrade(current: &Cluster, desired: &Cluster) -> Cluster {
+pub fn upgrade(current: &ScyllaCluster, desired: &ScyllaCluster) -> ScyllaCluster {
     current.with(copy_upgrade_fields(desired))
 }
 
-fn copy_upgrade_fields(from: &Cluster) -> [(Path, Value); 3] {
+fn copy_upgrade_fields(from: &ScyllaCluster) -> [(Path, Value); 3] {
     UPGRADE_FIELDS.map(|field| (Path::of(field), Path::of(field).get(from.body()).clone()))
 }
 

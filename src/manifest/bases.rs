@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::source::{at, clusters_from};
-use super::{Depth, Document, Error, Source, folder, kustomization};
+use super::{Depth, Document, ManifestError, Source, folder, kustomization};
 
 /// The ScyllaClusters that were deployed at a revision, by what has to do with an overlay now.
 #[derive(Default)]
@@ -20,10 +20,10 @@ pub struct Bases {
 
 impl Bases {
     /// `overlay` is a kustomization's file in the work tree.
-    pub fn of(overlay: &Path, reference: &str) -> Result<Self, Error> {
-        let (revision, relative) = Source::Kustomization(overlay).revision(reference)?;
+    pub fn of(overlay: &Path, reference: &str) -> Result<Self, ManifestError> {
+        let (revision, relative) = Source::kustomization(overlay).revision(reference)?;
         let checkout = revision.check_out_all(&relative).map_err(|cause| cause.in_path(overlay))?;
-        let own = overlay.canonicalize().map_err(|error| Error::io(overlay, error))?;
+        let own = overlay.canonicalize().map_err(|error| ManifestError::io(overlay, error))?;
 
         let mut kustomizations = folder::manifests_in(&checkout.root, Depth::Recursive)?;
         kustomizations.retain(|file| kustomization::is_named(file));

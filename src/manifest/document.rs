@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::tree::{Node, Origin};
+use super::tree::{Located, Origin};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Location {
@@ -46,10 +46,10 @@ pub struct Document {
 impl Document {
     /// An object with no text behind it, such as one from the API server.
     pub fn new(value: Value, file: &str) -> Self {
-        Self::from_node(Node::leaf(value, 0), file.into())
+        Self::from_node(Located::leaf(value, 0), file.into())
     }
 
-    pub(super) fn from_node(node: Node, file: Arc<str>) -> Self {
+    pub(super) fn from_node(node: Located, file: Arc<str>) -> Self {
         Self { value: node.value, file, origin: Arc::new(node.origin) }
     }
 

@@ -8,12 +8,12 @@ use super::limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_INLINE_PUNCTUATION,
 
 #[derive(Debug, thiserror::Error)]
 #[error("{location}: {cause}")]
-pub struct Error {
+pub struct ManifestError {
     pub location: Location,
     pub cause: Cause,
 }
 
-impl Error {
+impl ManifestError {
     pub fn at(location: Location, cause: impl Into<String>) -> Self {
         Cause::Invalid(cause.into()).at(location)
     }
@@ -90,11 +90,11 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) fn at(self, location: Location) -> Error {
-        Error { location, cause: self }
+    pub(super) fn at(self, location: Location) -> ManifestError {
+        ManifestError { location, cause: self }
     }
 
-    pub(super) fn in_path(self, path: &Path) -> Error {
+    pub(super) fn in_path(self, path: &Path) -> ManifestError {
         self.at(Location::whole_file(&path.to_string_lossy()))
     }
 
@@ -111,7 +111,7 @@ pub(super) struct Fault {
 }
 
 impl Fault {
-    pub fn in_file(self, file: &str) -> Error {
+    pub fn in_file(self, file: &str) -> ManifestError {
         self.cause.at(Location::new(file, self.line))
     }
 }

@@ -8,22 +8,22 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::limits::MAX_FILE_BYTES;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Depth, Document, Error, folder};
+use super::{Cause, Depth, Document, ManifestError, folder};
 
 pub(super) const STDIN: &str = "-";
 
 /// The objects in a file, a folder or `-`.
-pub fn load(path: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
+pub fn load(path: &Path, depth: Depth) -> Result<Vec<Document>, ManifestError> {
     load_as(path, display_name(path), depth)
 }
 
 /// The text of a file, a pipe, or standard input for `-`. A byte order mark selects UTF-16.
-pub fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, ManifestError> {
     read_text_as(path, display_name(path))
 }
 
 /// Loads `path`, which the user knows as `shown_as`.
-pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<Document>, Error> {
+pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<Document>, ManifestError> {
     if path == STDIN || !path.is_dir() {
         let text = read_text_as(path, shown_as)?;
         if text.trim_ascii().is_empty() && is_a_pipe(path) {
@@ -42,7 +42,7 @@ fn is_a_pipe(path: &Path) -> bool {
     path == STDIN
 }
 
-pub(super) fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, Error> {
+pub(super) fn read_text_as(path: &Path, shown_as: &Path) -> Result<String, ManifestError> {
     refuse_url(path)?;
     let bytes = read_bytes(path).map_err(|cause| cause.in_path(shown_as))?;
     decode(&bytes, &shown_as.to_string_lossy())
@@ -68,7 +68,7 @@ pub(super) fn read_limited(source: impl Read) -> Result<Vec<u8>, Cause> {
     Ok(bytes)
 }
 
-pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, Error> {
+pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, ManifestError> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let (text, malformed) = encoding.decode_without_bom_handling(&bytes[mark..]);
     if malformed {
@@ -79,7 +79,7 @@ pub(super) fn decode(bytes: &[u8], name: &str) -> Result<String, Error> {
     Ok(text.into_owned())
 }
 
-pub(super) fn refuse_url(path: &Path) -> Result<(), Error> {
+pub(super) fn refuse_url(path: &Path) -> Result<(), ManifestError> {
     match path.to_string_lossy().split_once("://") {
         Some(("http" | "https", _)) => Err(Cause::Url.in_path(path)),
         _ => Ok(()),

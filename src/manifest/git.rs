@@ -34,14 +34,16 @@ pub fn tracking(file: &Path) -> Tracking {
         let listing = line(git(folder).arg("ls-files").args(flags).arg("--").arg(file.file_name().unwrap_or_default()));
         listing.is_ok_and(|listing| !listing.is_empty())
     };
-    match () {
-        () if lists(&["--cached"]) => Tracking::Tracked,
-        () if lists(&["--others", "--ignored", "--exclude-standard"]) => Tracking::Ignored,
-        () => Tracking::Untracked,
+    if lists(&["--cached"]) {
+        Tracking::Tracked
+    } else if lists(&["--others", "--ignored", "--exclude-standard"]) {
+        Tracking::Ignored
+    } else {
+        Tracking::Untracked
     }
 }
 
-pub(super) struct Revision {
+pub(super) struct GitRevision {
     /// The top of the work tree.
     pub root: PathBuf,
     /// The id of the reference's tree, which is all that later commands are given.
@@ -49,13 +51,13 @@ pub(super) struct Revision {
 }
 
 pub(super) struct Checkout {
-    /// The copy of [`Revision::root`].
+    /// The copy of [`GitRevision::root`].
     pub root: PathBuf,
     _scratch: TempDir,
 }
 
 /// A line of `git ls-tree`.
-struct Entry {
+struct GitEntry {
     mode: String,
     id: String,
     path: PathBuf,
@@ -64,10 +66,11 @@ struct Entry {
 const SYMBOLIC_LINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
-impl Revision {
+impl GitRevision {
     /// A revision of the repository that holds or held `path`, and the path within it.
     pub fn around(path: &Path, reference: &str) -> Result<(Self, PathBuf), Cause> {
-        let (path, here) = (resolve(path).map_err(Cause::Io)?, Path::new(".").canonicalize().map_err(Cause::Io)?);
+        let path = resolve(path).map_err(Cause::Io)?;
+        let here = Path::new(".").canonicalize().map_err(Cause::Io)?;
         let is_real = |folder: &&Path| folder.is_dir() && folder.canonicalize().is_ok_and(|real| real == *folder);
         let mut root =
             path.ancestors().find(is_real).and_then(repository_root).ok_or(Cause::NotInRepository)?.to_owned();
@@ -94,7 +97,7 @@ impl Revision {
     /// All that can be reached from `path`. That is the whole revision if a link or a submodule may be on the way.
     pub fn check_out(&self, path: &Path) -> Result<Checkout, Cause> {
         let entries = self.entries(&[path.to_owned()])?;
-        let is_plain = |entry: &Entry| ![SYMBOLIC_LINK, SUBMODULE].contains(&entry.mode.as_str());
+        let is_plain = |entry: &GitEntry| ![SYMBOLIC_LINK, SUBMODULE].contains(&entry.mode.as_str());
         if entries.is_empty() || !entries.iter().all(is_plain) {
             return self.check_out_all(path);
         }
@@ -119,11 +122,11 @@ impl Revision {
         Ok(records(git(&self.root).args(diff))?.into_iter().map(PathBuf::from).collect())
     }
 
-    fn entries(&self, paths: &[PathBuf]) -> Result<Vec<Entry>, Cause> {
+    fn entries(&self, paths: &[PathBuf]) -> Result<Vec<GitEntry>, Cause> {
         let entry = |record: &String| {
             let (about, path) = record.split_once('\t')?;
             let [mode, _, id] = about.split(' ').collect::<Vec<_>>()[..] else { return None };
-            Some(Entry { mode: mode.into(), id: id.into(), path: path.into() })
+            Some(GitEntry { mode: mode.into(), id: id.into(), path: path.into() })
         };
         let listing = records(git(&self.root).args(["ls-tree", "-r", "-z", &self.tree, "--"]).args(paths))?;
         Ok(listing.iter().filter_map(entry).collect())
@@ -134,7 +137,7 @@ impl Revision {
         if !entries.is_empty() {
             self.restore(&[".".into()], copy)?;
         }
-        for Entry { id, path, .. } in entries.iter().filter(|entry| entry.mode == SUBMODULE) {
+        for GitEntry { id, path, .. } in entries.iter().filter(|entry| entry.mode == SUBMODULE) {
             let root = self.root.join(path);
             let is_wanted = root.starts_with(wanted) || wanted.starts_with(&root);
             match root.join(".git").exists().then(|| Self::of(root, id)) {

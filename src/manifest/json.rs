@@ -10,15 +10,19 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::error::{Cause, Fault};
-use super::limits::{Budget, check_nesting};
+use super::limits::{ParseLimits, check_nesting};
 use super::scalar;
-use super::tree::{Mapping, Node};
+use super::tree::{Located, Mapping};
 
 /// Reads the object that `text` starts with, and returns it with the text after it.
-pub(super) fn read<'a>(text: &'a str, lines_above: usize, budget: &mut Budget) -> Result<(Node, &'a str), Fault> {
+pub(super) fn read<'a>(
+    text: &'a str,
+    lines_above: usize,
+    budget: &mut ParseLimits,
+) -> Result<(Located, &'a str), Fault> {
     let cursor =
         Cursor { text, offset: Cell::new(0), line: Cell::new(lines_above + 1), token_line: Cell::new(lines_above + 1) };
-    let mut reader = Reader { cursor: &cursor, budget, depth: 0, fault: None };
+    let mut reader = JsonReader { cursor: &cursor, budget, depth: 0, fault: None };
     match reader.deserialize(&mut serde_json::Deserializer::from_reader(&cursor)) {
         Ok(node) => Ok((node, text.get(cursor.offset.get()..).unwrap_or_default())),
         Err(error) => Err(reader.fault.unwrap_or_else(|| {
@@ -62,15 +66,15 @@ impl io::Read for &Cursor<'_> {
     }
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     cursor: &'a Cursor<'a>,
-    budget: &'a mut Budget,
+    budget: &'a mut ParseLimits,
     depth: usize,
     /// Keeps our own error, which serde would reduce to a string.
     fault: Option<Fault>,
 }
 
-impl Reader<'_> {
+impl JsonReader<'_> {
     fn line(&self) -> usize {
         self.cursor.token_line.get()
     }
@@ -92,55 +96,55 @@ impl Reader<'_> {
         self.check(check_nesting(self.depth), self.line())
     }
 
-    fn number(&self, value: Value) -> Node {
-        Node::spelled(value, self.line(), self.cursor.last_number())
+    fn number(&self, value: Value) -> Located {
+        Located::spelled(value, self.line(), self.cursor.last_number())
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
-    type Value = Node;
+impl<'de> DeserializeSeed<'de> for &mut JsonReader<'_> {
+    type Value = Located;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Located, D::Error> {
         self.spend()?;
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for &mut Reader<'_> {
-    type Value = Node;
+impl<'de> Visitor<'de> for &mut JsonReader<'_> {
+    type Value = Located;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Node, E> {
-        Ok(Node::leaf(Value::Null, self.line()))
+    fn visit_unit<E>(self) -> Result<Located, E> {
+        Ok(Located::leaf(Value::Null, self.line()))
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Node, E> {
-        Ok(Node::spelled(value.into(), self.line(), &value.to_string()))
+    fn visit_bool<E>(self, value: bool) -> Result<Located, E> {
+        Ok(Located::spelled(value.into(), self.line(), &value.to_string()))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Node, E> {
+    fn visit_i64<E>(self, value: i64) -> Result<Located, E> {
         Ok(self.number(value.into()))
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node, E> {
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Located, E> {
         match i64::try_from(value) {
             Ok(value) => self.visit_i64(value),
             Err(_) => self.visit_f64(value as f64),
         }
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Node, E> {
+    fn visit_f64<E>(self, value: f64) -> Result<Located, E> {
         Ok(self.number(scalar::float(value)))
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Node, E> {
-        Ok(Node::leaf(value.into(), self.line()))
+    fn visit_str<E>(self, value: &str) -> Result<Located, E> {
+        Ok(Located::leaf(value.into(), self.line()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Located, A::Error> {
         let line = self.line();
         self.descend()?;
         let mut items = Vec::new();
@@ -148,10 +152,10 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
             items.push(item);
         }
         self.depth -= 1;
-        Ok(Node::list(items, line))
+        Ok(Located::list(items, line))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Located, A::Error> {
         let line = self.line();
         self.descend()?;
         let mut mapping = Mapping::default();

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::objects::{Strays, parse_with};
 use super::{Document, parse_value, read_text};
-use crate::json::Lenient;
-use crate::object::KIND;
+use crate::k8s::kind::KIND;
+use crate::util::json::Lenient;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const INCLUDES: [&str; 3] = ["resources", "bases", "components"];
@@ -39,7 +39,7 @@ pub(super) fn changes_a_cluster(file: &Path) -> bool {
     let kustomization = read(file);
     let clusters = std::cell::LazyCell::new(|| clusters_of(file));
     let changes = |(key, value): (&String, &Value)| match key.as_str() {
-        key if HARMLESS.contains(&key) || crate::json::is_blank(value) => false,
+        key if HARMLESS.contains(&key) || crate::util::json::is_blank(value) => false,
         "patches" | "patchesJson6902" if value.items().iter().all(is_for_another_kind) => false,
         "namespace" => clusters.iter().any(|(_, cluster)| cluster.namespace() != value.as_str()),
         _ => !clusters.is_empty() || value.to_string().contains(KIND),
@@ -86,7 +86,8 @@ pub(super) fn clusters_of(file: &Path) -> Vec<(PathBuf, Document)> {
 
 /// The real paths of the local files that a kustomization includes, at any remove.
 pub(super) fn reach(file: &Path) -> BTreeSet<PathBuf> {
-    let (mut pending, mut reached) = (includes(file), BTreeSet::new());
+    let mut pending = includes(file);
+    let mut reached = BTreeSet::new();
     while let Some(file) = pending.pop() {
         if reached.insert(file.clone()) && is_named(&file) {
             pending.extend(includes(&file));

@@ -7,12 +7,12 @@ use std::process::Command;
 
 use super::files::decode;
 use super::folder::is_manifest;
-use super::{Cause, Document, Error, kustomization, parse, program};
+use super::{Cause, Document, ManifestError, kustomization, parse, program};
 
 /// The objects that `kubectl kustomize DIR` builds of `dir`, which the user knows as `shown_as`.
 ///
 /// The output is in no file, so every location names the kustomization and has no line.
-pub(super) fn build(dir: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
+pub(super) fn build(dir: &Path, shown_as: &Path) -> Result<Vec<Document>, ManifestError> {
     let file = kustomization::file_in(dir).ok_or_else(|| Cause::NoKustomization.in_path(shown_as))?;
     let file = shown_as.join(file.file_name().unwrap_or_default());
     let name = file.to_string_lossy();

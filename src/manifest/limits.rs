@@ -27,13 +27,13 @@ pub(super) const BYTES_PER_VALUE: usize = 64;
 
 /// What one file may still spend.
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct ParseLimits {
     values: usize,
     copies: usize,
     reread_bytes: usize,
 }
 
-impl Budget {
+impl ParseLimits {
     pub const FULL: Self = Self { values: MAX_VALUES, copies: MAX_ALIAS_EXPANSION, reread_bytes: MAX_REREAD_BYTES };
 
     pub fn spend(&mut self, values: usize) -> Result<(), Cause> {
@@ -56,12 +56,13 @@ impl Budget {
 
 /// Refuses a text with too many values by its punctuation, before any memory is spent on them.
 ///
-/// Punctuation inside strings counts too. What this misses, the [`Budget`] catches.
+/// Punctuation inside strings counts too. What this misses, the [`ParseLimits`] catches.
 pub(super) fn check_values(text: &str) -> Result<(), Cause> {
     if text.len() <= MAX_VALUES / 2 {
         return Ok(());
     }
-    let (mut values, mut is_counted) = (0, false);
+    let mut values = 0;
+    let mut is_counted = false;
     for window in text.as_bytes().windows(3) {
         match window {
             [_, b'[' | b'{', b']' | b'}'] => {}

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::is_manifest;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Document, Error, read_text};
+use super::{Cause, Document, ManifestError, read_text};
 
 #[derive(Clone, Debug, Default)]
 pub struct MustGather {
@@ -36,7 +36,7 @@ impl MustGather {
     }
 
     /// Secrets are never opened, and no symbolic link is followed.
-    pub fn read(dir: &Path) -> Result<Self, Error> {
+    pub fn read(dir: &Path) -> Result<Self, ManifestError> {
         if !Self::detect(dir) {
             return Err(Cause::NotMustGather.in_path(dir));
         }
@@ -53,7 +53,7 @@ impl MustGather {
         Ok(gathered)
     }
 
-    fn read_resources(&mut self, scope: &Path) -> Result<(), Error> {
+    fn read_resources(&mut self, scope: &Path) -> Result<(), ManifestError> {
         for resource in folders(scope)? {
             match name(&resource).split('.').next() {
                 Some("secrets") => continue,
@@ -68,7 +68,7 @@ impl MustGather {
         Ok(())
     }
 
-    fn read_nodetool(&mut self, namespace: &str, pods: &Path) -> Result<(), Error> {
+    fn read_nodetool(&mut self, namespace: &str, pods: &Path) -> Result<(), ManifestError> {
         for pod in folders(pods)? {
             if let Some(log) = files(&pod)?.iter().find(|f| f.ends_with("nodetool-status.log")) {
                 self.nodetool.push(NodetoolLog {
@@ -86,16 +86,16 @@ fn name(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }
 
-fn folders(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn folders(folder: &Path) -> Result<Vec<PathBuf>, ManifestError> {
     entries(folder, fs::FileType::is_dir)
 }
 
-fn files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn files(folder: &Path) -> Result<Vec<PathBuf>, ManifestError> {
     entries(folder, fs::FileType::is_file)
 }
 
-fn entries(folder: &Path, wanted: fn(&fs::FileType) -> bool) -> Result<Vec<PathBuf>, Error> {
-    let fail = |error| Error::io(folder, error);
+fn entries(folder: &Path, wanted: fn(&fs::FileType) -> bool) -> Result<Vec<PathBuf>, ManifestError> {
+    let fail = |error| ManifestError::io(folder, error);
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).map_err(fail)? {
         let entry = entry.map_err(fail)?;

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::error::{Cause, Error, Fault};
-use super::tree::Node;
+use super::error::{Cause, Fault, ManifestError};
+use super::tree::Located;
 use super::yaml::uses_helm_values;
 use super::{Document, stream};
-use crate::object::KIND;
+use crate::k8s::kind::KIND;
 
 /// The Kubernetes objects in a YAML or JSON text.
-pub fn parse(text: &str, file: &str) -> Result<Vec<Document>, Error> {
+pub fn parse(text: &str, file: &str) -> Result<Vec<Document>, ManifestError> {
     parse_with(text, file, Strays::Refuse)
 }
 
 /// One free-form YAML or JSON document. An empty text gives `null`.
-pub fn parse_value(text: &str, file: &str) -> Result<Document, Error> {
+pub fn parse_value(text: &str, file: &str) -> Result<Document, ManifestError> {
     let nodes = stream::read(text).map_err(|fault| fault.in_file(file))?;
     let mut nodes = nodes.into_iter();
-    let first = nodes.next().unwrap_or(Node::leaf(Value::Null, 1));
+    let first = nodes.next().unwrap_or(Located::leaf(Value::Null, 1));
     match nodes.next() {
         Some(second) => Err(Cause::SecondDocument.on(second.origin.line).in_file(file)),
         None => Ok(Document::from_node(first, file.into())),
@@ -28,7 +28,7 @@ pub fn parse_value(text: &str, file: &str) -> Result<Document, Error> {
 
 /// Whether a text has a List, which a command that failed would not have printed.
 pub fn has_a_list(text: &str) -> bool {
-    let is_a_list = |node: &Node| node.value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
+    let is_a_list = |node: &Located| node.value["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
     stream::read(text).is_ok_and(|nodes| nodes.iter().any(is_a_list))
 }
 
@@ -40,7 +40,7 @@ pub(super) enum Strays {
     Skip,
 }
 
-pub(super) fn parse_with(text: &str, file: &str, strays: Strays) -> Result<Vec<Document>, Error> {
+pub(super) fn parse_with(text: &str, file: &str, strays: Strays) -> Result<Vec<Document>, ManifestError> {
     let in_file = |fault: Fault| fault.in_file(file);
     let mut objects = Vec::new();
     for node in stream::read(text).map_err(in_file)? {
@@ -67,7 +67,7 @@ fn resembles_scylla_cluster(value: &Value) -> bool {
         || items.is_some_and(|items| items.iter().any(resembles_scylla_cluster))
 }
 
-fn flatten(node: Node, objects: &mut Vec<Node>) -> Result<(), Fault> {
+fn flatten(node: Located, objects: &mut Vec<Located>) -> Result<(), Fault> {
     if !node.value.is_object() {
         return Err(Cause::NotAnObject(type_name(&node.value)).on(node.origin.line));
     }
@@ -113,45 +113,45 @@ fn template_action(value: &Value) -> Option<Vec<String>> {
     }
 }
 
-fn items(list: Node) -> Result<Vec<Node>, Fault> {
-    expect(&list, &["items"], Shape::List)?;
+fn items(list: Located) -> Result<Vec<Located>, Fault> {
+    expect(&list, &["items"], ObjectShape::List)?;
     let items = list.into_fields().into_iter().find(|(key, _)| key == "items");
     Ok(items.map_or_else(Vec::new, |(_, items)| items.into_items()))
 }
 
-fn required<'a>(node: &'a Node, key: &'static str) -> Result<&'a str, Fault> {
-    expect(node, &[key], Shape::String)?;
+fn required<'a>(node: &'a Located, key: &'static str) -> Result<&'a str, Fault> {
+    expect(node, &[key], ObjectShape::String)?;
     let text = node.value[key].as_str().filter(|text| !text.is_empty());
     text.ok_or(Cause::Missing(key).on(node.origin.line))
 }
 
 /// kubectl refuses these before it sends anything; `namespace: no` must not pass for none.
-fn check_metadata(node: &Node) -> Result<(), Fault> {
-    expect(node, &["metadata"], Shape::Mapping)?;
-    expect(node, &["metadata", "name"], Shape::String)?;
-    expect(node, &["metadata", "namespace"], Shape::String)?;
+fn check_metadata(node: &Located) -> Result<(), Fault> {
+    expect(node, &["metadata"], ObjectShape::Mapping)?;
+    expect(node, &["metadata", "name"], ObjectShape::String)?;
+    expect(node, &["metadata", "namespace"], ObjectShape::String)?;
     for map in ["labels", "annotations"] {
-        expect(node, &["metadata", map], Shape::Mapping)?;
+        expect(node, &["metadata", map], ObjectShape::Mapping)?;
         for (key, _) in node.value["metadata"][map].as_object().into_iter().flatten() {
-            expect(node, &["metadata", map, key], Shape::String)?;
+            expect(node, &["metadata", map, key], ObjectShape::String)?;
         }
     }
     Ok(())
 }
 
-enum Shape {
+enum ObjectShape {
     String,
     List,
     Mapping,
 }
 
 /// Checks the shape of the value at `path`, if there is one.
-fn expect(node: &Node, path: &[&str], shape: Shape) -> Result<(), Fault> {
+fn expect(node: &Located, path: &[&str], shape: ObjectShape) -> Result<(), Fault> {
     let value = path.iter().fold(&node.value, |value, key| &value[key]);
     let (fits, expected) = match shape {
-        Shape::String => (value.is_string(), "a string (quote it)"),
-        Shape::List => (value.is_array(), "a list"),
-        Shape::Mapping => (value.is_object(), "a mapping"),
+        ObjectShape::String => (value.is_string(), "a string (quote it)"),
+        ObjectShape::List => (value.is_array(), "a list"),
+        ObjectShape::Mapping => (value.is_object(), "a mapping"),
     };
     if fits || value.is_null() {
         return Ok(());
@@ -161,7 +161,7 @@ fn expect(node: &Node, path: &[&str], shape: Shape) -> Result<(), Fault> {
     Err(cause.on(line_at(node, path.iter().copied())))
 }
 
-fn line_at<'a>(node: &Node, keys: impl Iterator<Item = &'a str>) -> usize {
+fn line_at<'a>(node: &Located, keys: impl Iterator<Item = &'a str>) -> usize {
     keys.fold(&node.origin, |at, key| at.child(key).unwrap_or(at)).line
 }
 

@@ -15,7 +15,8 @@ pub(super) fn output(command: &mut Command) -> Result<Vec<u8>, Cause> {
     let cannot_run = |source| Cause::CannotRun { program: program.clone(), source };
     let piped = command.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = piped.stdin(Stdio::null()).spawn().map_err(cannot_run)?;
-    let (stdout, stderr) = (child.stdout.take(), child.stderr.take());
+    let stdout = child.stdout.take();
+    let stderr = child.stderr.take();
     let message = thread::spawn(|| stderr.map(first_words).unwrap_or_default());
 
     // Closing the pipe at the limit ends a program that has more to say.

@@ -33,7 +33,8 @@ pub(super) fn repair(text: &str, error: &ScanError) -> Option<String> {
     if places.len() * width > MAX_FILE_BYTES {
         return None;
     }
-    let (mut repaired, mut start) = (String::new(), 0);
+    let mut repaired = String::new();
+    let mut start = 0;
     for place in places {
         repaired += &text[start..place];
         repaired += &" ".repeat(width);

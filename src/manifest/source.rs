@@ -1,18 +1,51 @@
-//! A path that the user names, read as it is or as it was at a git revision.
+//! A source of manifests: a renderer over a path, in the work tree or at a git revision.
 //!
 //! Files of a revision are named with its reference: `main:deploy/cluster.yaml`.
 
 use std::path::{Path, PathBuf};
 
 use super::files::{self, STDIN, load_as, refuse_url};
-use super::git::Revision;
-use super::{Cause, Depth, Document, Error, folder, kustomization, kustomize};
-use crate::object::KIND;
+use super::git::GitRevision;
+use super::{Cause, Depth, Document, ManifestError, folder, kustomization, kustomize};
+use crate::k8s::kind::KIND;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Source<'a> {
-    Files(&'a Path, Depth),
-    Kustomization(&'a Path),
+pub struct Source<'a> {
+    pub renderer: Renderer,
+    pub path: &'a Path,
+}
+
+/// What makes objects of a path.
+#[derive(Clone, Copy, Debug)]
+pub enum Renderer {
+    Files(Depth),
+    Kustomize,
+}
+
+/// Where a source's files are taken from.
+#[derive(Clone, Copy, Debug)]
+pub enum SourceTree<'a> {
+    WorkTree,
+    Revision(&'a str),
+}
+
+impl Renderer {
+    /// `shown_as` is what messages call `path`, which may be a scratch copy.
+    fn render(self, path: &Path, shown_as: &Path) -> Result<Vec<Document>, ManifestError> {
+        match self {
+            Self::Files(depth) => load_as(path, shown_as, depth),
+            Self::Kustomize => kustomize::build(path, shown_as),
+        }
+    }
+
+    /// The one for a path as it was. A folder may have gained its kustomization since, or lost it.
+    fn for_the_past(self, copy: &Path) -> Self {
+        match (self, kustomization::file_in(copy)) {
+            (Self::Kustomize, None) => Self::Files(Depth::Recursive),
+            (Self::Files(_), Some(file)) if kustomization::changes_a_cluster(&file) => Self::Kustomize,
+            _ => self,
+        }
+    }
 }
 
 /// The ScyllaClusters of the files that have changed since a revision.
@@ -25,57 +58,58 @@ pub struct Moves {
 }
 
 impl<'a> Source<'a> {
-    pub fn path(self) -> &'a Path {
-        let (Self::Files(path, _) | Self::Kustomization(path)) = self;
-        path
+    pub fn files(path: &'a Path, depth: Depth) -> Self {
+        Self { renderer: Renderer::Files(depth), path }
     }
 
-    pub fn load(self) -> Result<Vec<Document>, Error> {
-        refuse_url(self.path())?;
-        match self {
-            Self::Files(path, depth) => files::load(path, depth),
-            Self::Kustomization(dir) => kustomize::build(dir, dir),
+    pub fn kustomization(path: &'a Path) -> Self {
+        Self { renderer: Renderer::Kustomize, path }
+    }
+
+    pub fn render(self, tree: SourceTree) -> Result<Vec<Document>, ManifestError> {
+        refuse_url(self.path)?;
+        match tree {
+            SourceTree::WorkTree => self.renderer.render(self.path, self.path),
+            SourceTree::Revision(reference) => self.render_at(reference),
         }
     }
 
-    pub fn require_a_past(self) -> Result<(), Error> {
-        let path = self.path();
+    pub fn require_a_past(self) -> Result<(), ManifestError> {
+        let path = self.path;
         let is_a_pipe = path == STDIN || (path.exists() && !path.is_file() && !path.is_dir());
         if is_a_pipe { Err(Cause::PipeHasNoPast.in_path(path)) } else { Ok(()) }
     }
 
     /// A path that is absent at `reference` gives nothing.
-    pub fn load_at(self, reference: &str) -> Result<Vec<Document>, Error> {
-        let in_path = |cause: Cause| cause.in_path(self.path());
+    fn render_at(self, reference: &str) -> Result<Vec<Document>, ManifestError> {
+        let in_path = |cause: Cause| cause.in_path(self.path);
         let (revision, relative) = self.revision(reference)?;
-        let (checkout, depth) = match self {
-            Self::Files(_, depth) => (revision.check_out(&relative), depth),
-            // The folder may have been plain files before it got its kustomization.
-            Self::Kustomization(_) => (revision.check_out_all(&relative), Depth::Recursive),
+        let (checkout, depth) = match self.renderer {
+            Renderer::Files(depth) => (revision.check_out(&relative), depth),
+            // Its bases may be anywhere in the repository.
+            Renderer::Kustomize => (revision.check_out_all(&relative), Depth::Recursive),
         };
         let checkout = checkout.map_err(in_path)?;
-        let (copy, shown_as) = (checkout.root.join(relative), at(reference, self.path()));
-        let files = if copy.is_dir() { folder::manifests_in(&copy, depth)? } else { Vec::new() };
-        let is_built =
-            |file: PathBuf| matches!(self, Self::Kustomization(_)) || kustomization::changes_a_cluster(&file);
-        match () {
-            () if !copy.exists() => Ok(Vec::new()),
-            () if files.iter().chain([&copy]).any(|path| leads_out(path, &checkout.root)) => {
-                Err(in_path(Cause::LinkLeaves))
-            }
-            () if kustomization::file_in(&copy).is_some_and(is_built) => kustomize::build(&copy, &shown_as),
-            () => load_as(&copy, &shown_as, depth),
+        let copy = checkout.root.join(relative);
+        if !copy.exists() {
+            return Ok(Vec::new());
         }
+        let files = if copy.is_dir() { folder::manifests_in(&copy, depth)? } else { Vec::new() };
+        if files.iter().chain([&copy]).any(|path| leads_out(path, &checkout.root)) {
+            return Err(in_path(Cause::LinkLeaves));
+        }
+        self.renderer.for_the_past(&copy).render(&copy, &at(reference, self.path))
     }
 
     /// In all of this path's repository. A file that cannot be read is an error only if it names one of `sought`.
-    pub fn moves_since(self, reference: &str, sought: &[&Document]) -> Result<Moves, Error> {
-        let in_path = |cause: Cause| cause.in_path(self.path());
+    pub fn moves_since(self, reference: &str, sought: &[&Document]) -> Result<Moves, ManifestError> {
+        let in_path = |cause: Cause| cause.in_path(self.path);
         let (revision, relative) = self.revision(reference)?;
         let checkout = revision.check_out_all(&relative).map_err(in_path)?;
         let mut moves = Moves::default();
         for file in revision.changed_files().map_err(in_path)?.iter().filter(|file| folder::is_manifest(file)) {
-            let (then, now) = (checkout.root.join(file), revision.root.join(file));
+            let then = checkout.root.join(file);
+            let now = revision.root.join(file);
             let arrived = clusters_from(&now, file).unwrap_or_default();
             let former = match clusters_from(&then, &at(reference, file)) {
                 Err(error) if sought.iter().any(|cluster| mentions(&then, cluster.name())) => return Err(error),
@@ -87,10 +121,10 @@ impl<'a> Source<'a> {
         Ok(moves)
     }
 
-    pub(super) fn revision(self, reference: &str) -> Result<(Revision, PathBuf), Error> {
-        let path = self.path();
+    pub(super) fn revision(self, reference: &str) -> Result<(GitRevision, PathBuf), ManifestError> {
+        let path = self.path;
         refuse_url(path)?;
-        match Revision::around(path, reference) {
+        match GitRevision::around(path, reference) {
             Ok((revision, _)) if leads_out(path, &revision.root) => Err(Cause::LinkLeaves.in_path(path)),
             found => found.map_err(|cause| cause.in_path(path)),
         }
@@ -98,7 +132,7 @@ impl<'a> Source<'a> {
 }
 
 /// The whole clusters that a file holds or, if it is a kustomization, builds.
-pub(super) fn clusters_from(file: &Path, shown_as: &Path) -> Result<Vec<Document>, Error> {
+pub(super) fn clusters_from(file: &Path, shown_as: &Path) -> Result<Vec<Document>, ManifestError> {
     let mut documents = match file.parent().zip(shown_as.parent()) {
         _ if !file.is_file() => Vec::new(),
         _ if !kustomization::is_named(file) => folder::load_among_others(file, shown_as)?,

@@ -3,21 +3,22 @@
 use regex::bytes::Regex;
 
 use super::error::{Cause, Fault};
-use super::limits::{Budget, MAX_FILE_BYTES, check_values};
-use super::tree::Node;
+use super::limits::{MAX_FILE_BYTES, ParseLimits, check_values};
+use super::tree::Located;
 use super::{json, yaml};
 
 /// The documents of a file, less the empty ones.
-pub(super) fn read(text: &str) -> Result<Vec<Node>, Fault> {
+pub(super) fn read(text: &str) -> Result<Vec<Located>, Fault> {
     if text.len() > MAX_FILE_BYTES {
         return Err(Cause::TooLarge.on(0));
     }
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     check_values(text).map_err(|cause| cause.on(0))?;
-    let mut budget = Budget::FULL;
+    let mut budget = ParseLimits::FULL;
     let mut nodes = Vec::new();
     let mut section = Section { text, lines_above: 0 };
-    let (mut start, mut end) = (0, 0);
+    let mut start = 0;
+    let mut end = 0;
     for (index, line) in text.split_inclusive('\n').enumerate() {
         check_characters(line).map_err(|cause| cause.on(index + 1))?;
         if is_separator(line).map_err(|cause| cause.on(index + 1))? {
@@ -58,7 +59,7 @@ struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    fn read(self, budget: &mut Budget, nodes: &mut Vec<Node>) -> Result<(), Fault> {
+    fn read(self, budget: &mut ParseLimits, nodes: &mut Vec<Located>) -> Result<(), Fault> {
         let mut rest = self;
         while !rest.text.trim_ascii_start().is_empty() {
             let (node, after) = rest.first(budget).map_err(|fault| rest.explain(fault))?;
@@ -73,7 +74,7 @@ impl<'a> Section<'a> {
     }
 
     /// The first document, and the text after it. Only JSON leaves any.
-    fn first(self, budget: &mut Budget) -> Result<(Node, &'a str), Fault> {
+    fn first(self, budget: &mut ParseLimits) -> Result<(Located, &'a str), Fault> {
         let as_yaml =
             |budget| self.check_line_breaks().and_then(|()| Ok((yaml::read(self.text, self.lines_above, budget)?, "")));
         let Some(body) = self.text.trim_ascii_start().strip_prefix('{') else {

@@ -8,7 +8,7 @@ use super::Cause;
 use super::limits::MAPPING_OVERHEAD;
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(super) struct Located {
     pub value: Value,
     pub origin: Origin,
 }
@@ -16,11 +16,11 @@ pub(super) struct Node {
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
     pub line: usize,
-    detail: Detail,
+    detail: OriginDetail,
 }
 
 #[derive(Clone, Debug)]
-enum Detail {
+enum OriginDetail {
     None,
     Spelling(Box<str>),
     Items(Box<[Origin]>),
@@ -28,42 +28,42 @@ enum Detail {
     Fields(Box<[(Box<str>, Origin)]>),
 }
 
-impl Node {
+impl Located {
     pub fn leaf(value: Value, line: usize) -> Self {
-        Self::new(value, line, Detail::None)
+        Self::new(value, line, OriginDetail::None)
     }
 
     pub fn spelled(value: Value, line: usize, spelling: &str) -> Self {
-        Self::new(value, line, Detail::Spelling(spelling.into()))
+        Self::new(value, line, OriginDetail::Spelling(spelling.into()))
     }
 
-    pub fn list(items: Vec<Node>, line: usize) -> Self {
+    pub fn list(items: Vec<Located>, line: usize) -> Self {
         let (values, origins): (_, Vec<_>) = items.into_iter().map(|item| (item.value, item.origin)).unzip();
-        Self::new(Value::Array(values), line, Detail::Items(origins.into()))
+        Self::new(Value::Array(values), line, OriginDetail::Items(origins.into()))
     }
 
-    fn new(value: Value, line: usize, detail: Detail) -> Self {
+    fn new(value: Value, line: usize, detail: OriginDetail) -> Self {
         let origin = Origin { line, detail };
         Self { value, origin }
     }
 
     /// The items of a list; nothing for any other value.
-    pub fn into_items(self) -> Vec<Node> {
-        let (Value::Array(values), Detail::Items(origins)) = (self.value, self.origin.detail) else {
+    pub fn into_items(self) -> Vec<Located> {
+        let (Value::Array(values), OriginDetail::Items(origins)) = (self.value, self.origin.detail) else {
             return Vec::new();
         };
         let items = values.into_iter().zip(origins);
-        items.map(|(value, origin)| Node { value, origin }).collect()
+        items.map(|(value, origin)| Located { value, origin }).collect()
     }
 
     /// The fields of a mapping; nothing for any other value.
-    pub fn into_fields(self) -> Vec<(String, Node)> {
-        let (Value::Object(mut values), Detail::Fields(origins)) = (self.value, self.origin.detail) else {
+    pub fn into_fields(self) -> Vec<(String, Located)> {
+        let (Value::Object(mut values), OriginDetail::Fields(origins)) = (self.value, self.origin.detail) else {
             return Vec::new();
         };
         let fields = origins.into_iter().rev().filter_map(|(key, origin)| {
             let (key, value) = values.remove_entry(&*key)?;
-            Some((key, Node { value, origin }))
+            Some((key, Located { value, origin }))
         });
         fields.collect()
     }
@@ -80,15 +80,15 @@ impl Origin {
 
     pub fn child(&self, key: &str) -> Option<&Origin> {
         match &self.detail {
-            Detail::Items(items) => items.get(key.parse::<usize>().ok()?),
-            Detail::Fields(fields) => last_field(fields, key),
-            Detail::None | Detail::Spelling(_) => None,
+            OriginDetail::Items(items) => items.get(key.parse::<usize>().ok()?),
+            OriginDetail::Fields(fields) => last_field(fields, key),
+            OriginDetail::None | OriginDetail::Spelling(_) => None,
         }
     }
 
     pub fn spelling(&self) -> Option<&str> {
         match &self.detail {
-            Detail::Spelling(spelling) => Some(spelling),
+            OriginDetail::Spelling(spelling) => Some(spelling),
             _ => None,
         }
     }
@@ -109,7 +109,7 @@ pub(super) struct Mapping {
 }
 
 impl Mapping {
-    pub fn insert(&mut self, key: String, key_line: usize, mut node: Node) -> Result<(), Cause> {
+    pub fn insert(&mut self, key: String, key_line: usize, mut node: Located) -> Result<(), Cause> {
         if self.values.contains_key(&key) && !self.merged.remove(&key) {
             let first = last_field(&self.origins, &key).map_or(key_line, |origin| origin.line);
             let key = Some(key);
@@ -121,7 +121,7 @@ impl Mapping {
     }
 
     /// Contrary to the YAML specification, kubectl lets a merge replace the keys above it.
-    pub fn merge(&mut self, source: Node) {
+    pub fn merge(&mut self, source: Located) {
         for (key, node) in source.into_fields() {
             if !self.values.contains_key(&key) {
                 self.merged.insert(key.clone());
@@ -135,12 +135,12 @@ impl Mapping {
         if self.values.is_empty() { 0 } else { MAPPING_OVERHEAD }
     }
 
-    pub fn finish(self, line: usize) -> Node {
-        let fields = Detail::Fields(self.origins.into());
-        Node::new(Value::Object(self.values), line, fields)
+    pub fn finish(self, line: usize) -> Located {
+        let fields = OriginDetail::Fields(self.origins.into());
+        Located::new(Value::Object(self.values), line, fields)
     }
 
-    fn set(&mut self, key: String, node: Node) {
+    fn set(&mut self, key: String, node: Located) {
         self.origins.push((key.as_str().into(), node.origin));
         self.values.insert(key, node.value);
     }

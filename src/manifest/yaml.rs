@@ -9,16 +9,16 @@ use saphyr_parser::{BufferedInput, Event, Parser, ScalarStyle, ScanError, Tag};
 use serde_json::Value;
 
 use super::error::{Cause, Fault};
-use super::limits::{BYTES_PER_VALUE, Budget, MAPPING_OVERHEAD, MAX_INLINE_PUNCTUATION, check_nesting};
-use super::tree::{Mapping, Node};
+use super::limits::{BYTES_PER_VALUE, MAPPING_OVERHEAD, MAX_INLINE_PUNCTUATION, ParseLimits, check_nesting};
+use super::tree::{Located, Mapping};
 use super::{respace, scalar};
 
 /// Reads the document in `text`, which has `lines_above` lines above it in its file.
-pub(super) fn read(text: &str, lines_above: usize, budget: &mut Budget) -> Result<Node, Fault> {
+pub(super) fn read(text: &str, lines_above: usize, budget: &mut ParseLimits) -> Result<Located, Fault> {
     let mut text = Cow::Borrowed(text);
     loop {
         let lookahead = Cell::new(0);
-        let mut reader = Reader {
+        let mut reader = YamlReader {
             parser: Parser::new_from_iter(Metered { chars: text.chars(), punctuation: &lookahead }),
             lookahead: &lookahead,
             scan_error: None,
@@ -61,22 +61,22 @@ impl Iterator for Metered<'_> {
     }
 }
 
-struct Reader<'a> {
+struct YamlReader<'a> {
     parser: Parser<'a, BufferedInput<Metered<'a>>>,
     lookahead: &'a Cell<usize>,
     scan_error: Option<ScanError>,
     lines_above: usize,
-    anchors: HashMap<usize, (Node, Extent)>,
-    budget: Budget,
+    anchors: HashMap<usize, (Located, Extent)>,
+    budget: ParseLimits,
 }
 
-impl<'a> Reader<'a> {
-    fn document(&mut self) -> Result<Node, Fault> {
+impl<'a> YamlReader<'a> {
+    fn document(&mut self) -> Result<Located, Fault> {
         let mut root = None;
         loop {
             match self.next()? {
                 (Event::StreamEnd, line) => {
-                    return Ok(root.unwrap_or(Node::leaf(Value::Null, line)));
+                    return Ok(root.unwrap_or(Located::leaf(Value::Null, line)));
                 }
                 (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
                 (event, line) if root.is_none() => root = Some(self.node(event, line, 0)?),
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the value that starts with `event`, inside `depth` collections.
-    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Node, Fault> {
+    fn node(&mut self, event: Event<'a>, line: usize, depth: usize) -> Result<Located, Fault> {
         let here = |cause: Cause| cause.on(line);
         self.budget.spend(1).map_err(here)?;
         let (node, anchor) = match event {
@@ -131,7 +131,7 @@ impl<'a> Reader<'a> {
         Ok(node)
     }
 
-    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Node, Cause> {
+    fn alias(&mut self, anchor: usize, line: usize, depth: usize) -> Result<Located, Cause> {
         let unfinished = || Cause::Yaml("an anchor contains an alias of itself".into());
         let (node, extent) = self.anchors.get(&anchor).ok_or_else(unfinished)?;
         check_nesting(depth + extent.levels)?;
@@ -141,18 +141,18 @@ impl<'a> Reader<'a> {
         Ok(copy)
     }
 
-    fn list(&mut self, line: usize, depth: usize) -> Result<Node, Fault> {
+    fn list(&mut self, line: usize, depth: usize) -> Result<Located, Fault> {
         check_nesting(depth).map_err(|cause| cause.on(line))?;
         let mut items = Vec::new();
         loop {
             match self.next()? {
-                (Event::SequenceEnd, _) => return Ok(Node::list(items, line)),
+                (Event::SequenceEnd, _) => return Ok(Located::list(items, line)),
                 (event, line) => items.push(self.node(event, line, depth)?),
             }
         }
     }
 
-    fn mapping(&mut self, line: usize, depth: usize) -> Result<Node, Fault> {
+    fn mapping(&mut self, line: usize, depth: usize) -> Result<Located, Fault> {
         check_nesting(depth).map_err(|cause| cause.on(line))?;
         let mut mapping = Mapping::default();
         loop {
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usize) -> Result<Node, Cause> {
+fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usize) -> Result<Located, Cause> {
     let value = match (tag, style) {
         (Some(tag), _) if tag.is_yaml_core_schema() => scalar::tagged(&tag.suffix, &text)?,
         (None, ScalarStyle::Plain) if uses_helm_values(&text) => return Err(Cause::Template),
@@ -192,10 +192,10 @@ fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usiz
         _ => None,
     };
     Ok(match value {
-        Some(value @ (Value::Bool(_) | Value::Number(_))) => Node::spelled(value, line, &text),
-        Some(value) => Node::leaf(value, line),
+        Some(value @ (Value::Bool(_) | Value::Number(_))) => Located::spelled(value, line, &text),
+        Some(value) => Located::leaf(value, line),
         // A fresh string, because the parser's own has spare capacity.
-        None => Node::leaf(Value::from(&*text), line),
+        None => Located::leaf(Value::from(&*text), line),
     })
 }
 
@@ -207,7 +207,7 @@ pub(super) fn uses_helm_values(text: &str) -> bool {
     })
 }
 
-fn merge(mapping: &mut Mapping, value: Node) -> Result<(), Cause> {
+fn merge(mapping: &mut Mapping, value: Located) -> Result<(), Cause> {
     let sources = match value.value {
         Value::Array(_) => value.into_items(),
         _ => vec![value],

@@ -5,14 +5,15 @@ use std::net::IpAddr;
 
 use serde_json::Value;
 
+use super::cluster::ScyllaCluster;
 use super::release::{Behaviour, Release};
 use super::schema::{Issue, Problem};
+use super::spec::{ManagerTask, RackSpec};
 use super::syntax;
-use crate::json::{self, Lenient};
-use crate::object::Cluster;
-use crate::object::path::Path;
-use crate::object::spec::{Rack, Task, millis};
+use crate::k8s::path::Path;
+use crate::k8s::quantity::millis;
 use crate::scylladb::args;
+use crate::util::json::{self, Lenient};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rejection {
@@ -64,8 +65,8 @@ impl Rejection {
 }
 
 /// Why writing `new`, over `old` if there is one, would be refused.
-pub fn review(old: Option<&Cluster>, new: &Cluster, release: Release) -> Vec<Rejection> {
-    let mut review = Review { release, cluster: new, found: Vec::new() };
+pub fn review(old: Option<&ScyllaCluster>, new: &ScyllaCluster, release: Release) -> Vec<Rejection> {
+    let mut review = AdmissionReview { release, cluster: new, found: Vec::new() };
     review.metadata();
     review.settings();
     review.racks();
@@ -80,13 +81,13 @@ pub fn review(old: Option<&Cluster>, new: &Cluster, release: Release) -> Vec<Rej
 
 const SUBDOMAIN: &str = "Use lower-case letters, digits, hyphens and dots, with a letter or digit at each end.";
 
-struct Review<'a> {
+struct AdmissionReview<'a> {
     release: Release,
-    cluster: &'a Cluster,
+    cluster: &'a ScyllaCluster,
     found: Vec<Rejection>,
 }
 
-impl Review<'_> {
+impl AdmissionReview<'_> {
     fn refuse(&mut self, path: Path, complaint: impl Into<String>, remedy: impl Into<String>) {
         self.found.push(Rejection::invalid(path, complaint, remedy));
     }
@@ -171,7 +172,8 @@ impl Review<'_> {
             );
         }
         if self.release.does(Behaviour::KnowsIpFamily) {
-            let (parsed, family) = (args::parse(&spec.scylla_args), spec.network.ip_family());
+            let parsed = args::parse(&spec.scylla_args);
+            let family = spec.network.ip_family();
             for flag in ["rpc-address", "listen-address"] {
                 let address = parsed.value(flag).unwrap_or_default().trim_matches('"');
                 if !["", "0.0.0.0", "::"].contains(&address) && address.contains(':') != (family == "IPv6") {
@@ -217,8 +219,8 @@ impl Review<'_> {
             let remedy = "Remove the port; plain HTTP is then served on 8000.";
             self.refuse(Path::of("spec.alternator.port"), "cannot be set with insecureEnableHTTP.", remedy);
         }
-        let (certificate, at) =
-            (&alternator.serving_certificate, |key| Path::of("spec.alternator.servingCertificate").keys(key));
+        let certificate = &alternator.serving_certificate;
+        let at = |key| Path::of("spec.alternator.servingCertificate").keys(key);
         match certificate["type"].text() {
             _ if certificate.is_null() => {}
             "OperatorManaged" => {
@@ -305,7 +307,7 @@ impl Review<'_> {
         }
     }
 
-    fn update(&mut self, old: &Cluster) {
+    fn update(&mut self, old: &ScyllaCluster) {
         const NEW_DATACENTER: &str =
             "Add a second ScyllaCluster as a new datacenter, move the data and clients, then remove this one.";
         let new = self.cluster;
@@ -314,7 +316,8 @@ impl Review<'_> {
         }
         for key in ["nodeService.type", "broadcastOptions.nodes.type", "broadcastOptions.clients.type"] {
             let path = Path::of("spec.exposeOptions").keys(key);
-            let (before, after) = (path.get(old.body()), path.get(new.body()));
+            let before = path.get(old.body());
+            let after = path.get(new.body());
             if before.is_null() != after.is_null() {
                 let remedy = "Leave spec.exposeOptions as the cluster was created.";
                 self.refuse(path, "cannot be set or unset after creation, not even to its default.", remedy);
@@ -365,14 +368,14 @@ pub fn review_removal(rack: &str, stored: &Value) -> Option<Rejection> {
     })
 }
 
-fn can_be_pinned(rack: &Rack) -> bool {
+fn can_be_pinned(rack: &RackSpec) -> bool {
     let requests = &rack.resources["requests"];
     let guaranteed =
         requests.is_null() || ["cpu", "memory"].iter().all(|name| millis(&requests[name]) == rack.limit(name));
     guaranteed && rack.limit("cpu").unwrap_or(0) % 1000 == 0
 }
 
-fn schedule_fault(task: &Task) -> Option<(&'static str, &'static str, &'static str)> {
+fn schedule_fault(task: &ManagerTask) -> Option<(&'static str, &'static str, &'static str)> {
     let repeats = task.interval.as_ref().is_some_and(|interval| interval.contains(|c| matches!(c, '1'..='9')));
     match &task.cron {
         Some(cron) if !syntax::is_cron(cron) => Some((

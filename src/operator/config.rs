@@ -1,7 +1,7 @@
 //! The ScyllaOperatorConfig: one object, named `cluster`, whose settings hold for the whole fleet.
 
 use super::fields::{Field, Need, Shape, field};
-use crate::snapshot::inventory::Kind;
+use crate::k8s::kind::Kind;
 
 pub const KIND: &str = "ScyllaOperatorConfig";
 /// The operator reads no other.

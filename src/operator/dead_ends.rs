@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::cluster::ScyllaCluster;
 use super::observed::OWN_VOLUMES;
+use super::pod_inputs::Input;
 use super::release::{Behaviour, Release};
 use super::syntax;
-use super::template::{Input, Template};
-use crate::json::Lenient;
-use crate::manifest::Quantity;
-use crate::object::Cluster;
-use crate::object::path::Path;
-use crate::object::spec::millis;
+use super::template::Template;
+use crate::k8s::path::Path;
+use crate::k8s::quantity::{Quantity, millis};
+use crate::util::json::Lenient;
 
 /// A pod's revision label is its StatefulSet's name and 11 more characters, and may have 63.
 const LONGEST_STATEFUL_SET_NAME: usize = 52;
@@ -41,7 +41,7 @@ pub fn is_hooked_upgrade(from: &str, to: &str) -> bool {
 }
 
 /// Why the operator would pass over this cluster altogether, while its conditions go on saying what they last said.
-pub fn ignored(cluster: &Cluster, release: Release) -> Option<DeadEnd> {
+pub fn ignored(cluster: &ScyllaCluster, release: Release) -> Option<DeadEnd> {
     if !release.does(Behaviour::ChecksVersionFirst) {
         return None;
     }
@@ -68,7 +68,7 @@ pub fn ignored(cluster: &Cluster, release: Release) -> Option<DeadEnd> {
 }
 
 /// Why no StatefulSet of this cluster can be touched.
-pub fn frozen(cluster: &Cluster, release: Release) -> Option<DeadEnd> {
+pub fn frozen(cluster: &ScyllaCluster, release: Release) -> Option<DeadEnd> {
     let spec = &cluster.spec;
     let images = [("spec.version", spec.image()), ("spec.agentVersion", spec.agent_image())];
     if release.does(Behaviour::UsesDatacenter)
@@ -100,7 +100,7 @@ pub fn unparsable_version(running: &str, wanted: &str) -> Option<DeadEnd> {
 }
 
 /// Why the API server would refuse a rack's StatefulSet, or its pods.
-pub fn invalid_rack(cluster: &Cluster, rack: &str, template: &Template) -> Option<DeadEnd> {
+pub fn invalid_rack(cluster: &ScyllaCluster, rack: &str, template: &Template) -> Option<DeadEnd> {
     let name = cluster.stateful_set_name(rack);
     if !syntax::is_dns_label(&name) || !name.starts_with(char::is_alphabetic) || name.len() > LONGEST_STATEFUL_SET_NAME
     {
@@ -206,7 +206,7 @@ fn pod_fault(rack: &str, template: &Template) -> Option<(Path, String, &'static 
         metadata.labels.iter().find(|(key, value)| !syntax::is_label_key(key) || !syntax::is_label_value(value));
     let key =
         bad_label.map(|(key, _)| key).or(metadata.annotations.keys().find(|key| !syntax::is_annotation_key(key)))?;
-    let field = if key == super::labels::VERSION { "spec.version" } else { "spec.podMetadata" };
+    let field = if key == crate::operator::labels::VERSION { "spec.version" } else { "spec.podMetadata" };
     Some((
         Path::of(field),
         format!("{key} is not a valid label or annotation"),
@@ -243,20 +243,20 @@ fn has_valid_expressions(affinity: &Value) -> bool {
 }
 
 /// Why the Services could not follow a change from `old`, if there is one, to `new`.
-pub fn refused_service(old: Option<&Cluster>, new: &Cluster) -> Option<DeadEnd> {
+pub fn refused_service(old: Option<&ScyllaCluster>, new: &ScyllaCluster) -> Option<DeadEnd> {
     invalid_service(new).or_else(|| immutable_service_field(old?, new))
 }
 
-fn invalid_service(cluster: &Cluster) -> Option<DeadEnd> {
+fn invalid_service(cluster: &ScyllaCluster) -> Option<DeadEnd> {
     let refused = |path: Path, fault: &str, remedy: &str| {
         dead_end(path.clone(), format!("Kubernetes refuses the nodes' Services: {path} {fault}."), remedy)
     };
-    let (service, at) =
-        (&cluster.spec.expose_options["nodeService"], |key| Path::of("spec.exposeOptions.nodeService").key(key));
+    let service = &cluster.spec.expose_options["nodeService"];
+    let at = |key| Path::of("spec.exposeOptions.nodeService").key(key);
     let is_set = |key: &&str| !service[key].is_null() && service[key] != "";
     let for_balancers = ["externalTrafficPolicy", "allocateLoadBalancerNodePorts", "loadBalancerClass"];
     if let Some(key) =
-        for_balancers.into_iter().find(is_set).filter(|_| cluster.spec.node_service_type() != "LoadBalancer")
+        if cluster.spec.node_service_type() == "LoadBalancer" { None } else { for_balancers.into_iter().find(is_set) }
     {
         return refused(at(key), "is only for a LoadBalancer", "Remove it.");
     }
@@ -287,7 +287,7 @@ fn invalid_service(cluster: &Cluster) -> Option<DeadEnd> {
 }
 
 /// The operator never recreates a Service.
-fn immutable_service_field(old: &Cluster, new: &Cluster) -> Option<DeadEnd> {
+fn immutable_service_field(old: &ScyllaCluster, new: &ScyllaCluster) -> Option<DeadEnd> {
     let class = Path::of("spec.exposeOptions.nodeService.loadBalancerClass");
     let path = if new.spec.node_service_type() == "LoadBalancer" && class.get(old.body()) != class.get(new.body()) {
         class

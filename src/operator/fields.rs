@@ -1,7 +1,7 @@
 //! Every field of a ScyllaCluster: its type, its default, the release that brought it, and what it needs.
 
 use super::release::{OLDEST, Release, v};
-use crate::object::path::{Path, Segment};
+use crate::k8s::path::{Path, Segment};
 
 /// What it takes for a new value to have its effect. Whether a release restarts pods is found by projection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,19 @@ pub enum Embedded {
     Volume,
     VolumeMount,
     ResourceClaim,
+}
+
+impl Embedded {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NodeAffinity => "NodeAffinity",
+            Self::PodAffinity => "PodAffinity",
+            Self::Toleration => "Toleration",
+            Self::Volume => "Volume",
+            Self::VolumeMount => "VolumeMount",
+            Self::ResourceClaim => "ResourceClaim",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,12 +122,14 @@ impl Shape {
 
 /// The rule for a path; none for a field that the table lacks.
 pub fn rule_for(path: &Path) -> Option<Rule> {
-    let (mut fields, mut rule) = (ROOT, None);
+    let mut fields = ROOT;
+    let mut rule = None;
     for segment in path.segments() {
         // Below a map or an embedded type, every key follows the same rule.
         if let (Segment::Key(key), false) = (segment, fields.is_empty()) {
             let found = fields.iter().find(|field| field.name == key)?;
-            (fields, rule) = (found.shape.fields(), found.rule.or(rule));
+            fields = found.shape.fields();
+            rule = found.rule.or(rule);
         }
     }
     rule

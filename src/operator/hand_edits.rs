@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::labels;
-use super::observed::CURES;
-use super::template::{Input, Template};
-use crate::json::{Lenient, Strings};
-use crate::object::Metadata;
-use crate::object::write::MANAGER;
+use super::pod_inputs::Input;
+use super::template::Template;
+use crate::k8s::meta::Metadata;
+use crate::k8s::write::MANAGER;
+use crate::util::json::{Lenient, Strings};
 
 /// These are compared by value: an editor goes on owning them after the spec has been brought into line.
 const COMPARED: [&str; 8] =
@@ -19,7 +19,8 @@ const COMPARED: [&str; 8] =
 
 /// `predicted` with the edits that `live`, the template of `set`, has.
 pub fn put_into(predicted: &Template, live: &Template, set: &Value) -> Template {
-    let (mut edited, inherited) = (predicted.clone(), Metadata::of(set));
+    let mut edited = predicted.clone();
+    let inherited = Metadata::of(set);
     add_foreign(&mut edited.metadata.annotations, &live.metadata.annotations, &inherited.annotations);
     add_foreign(&mut edited.metadata.labels, &live.metadata.labels, &inherited.labels);
 
@@ -27,7 +28,7 @@ pub fn put_into(predicted: &Template, live: &Template, set: &Value) -> Template 
     let claims: Vec<_> = entries.iter().filter_map(editors_claim).collect();
     // What differs although nobody edited it is an admission webhook's doing, which it will do again.
     if entries.is_empty() || !claims.is_empty() {
-        CURES.into_iter().for_each(|input| edited.set(input, live.get(input).clone()));
+        Input::curable().for_each(|input| edited.set(input, live.get(input).clone()));
     }
     let others: BTreeSet<_> =
         claims.into_iter().flat_map(claimed_fields).filter(|field| !COMPARED.contains(field)).collect();
@@ -47,7 +48,10 @@ fn editors_claim(entry: &Value) -> Option<&Value> {
     let fields = &entry["fieldsV1"];
     let wrote_it_whole = !fields["f:spec"]["f:selector"].is_null()
         || !fields["f:metadata"]["f:annotations"][format!("f:{}", labels::MANAGED_HASH)].is_null();
-    fields["f:spec"]["f:template"].get("f:spec").filter(|_| entry["manager"] != MANAGER && !wrote_it_whole)
+    if entry["manager"] == MANAGER || wrote_it_whole {
+        return None;
+    }
+    fields["f:spec"]["f:template"].get("f:spec")
 }
 
 /// The fields of a pod or of its containers in a tree of managed fields.

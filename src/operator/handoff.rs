@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::cluster::ScyllaCluster;
 use super::release::{Behaviour, Release};
 use super::tidy::tidy;
-use crate::json::{self, Lenient};
-use crate::object::path::Path;
-use crate::object::{Cluster, Metadata};
+use crate::k8s::meta::Metadata;
+use crate::k8s::path::Path;
+use crate::util::json::{self, Lenient};
 
 pub const HOST_NETWORKING: &str = "internal.scylla-operator.scylladb.com/host-networking";
 pub const SYSCTLS: &str = "internal.scylla-operator.scylladb.com/sysctls";
@@ -35,8 +36,9 @@ pub fn skips_the_datacenter(path: &Path) -> bool {
 }
 
 /// The settings that have no field on a ScyllaDBDatacenter, as the annotations that carry them.
-pub fn carried(cluster: &Cluster) -> json::Strings {
-    let (spec, alternator) = (&cluster.spec, cluster.spec.alternator.as_ref());
+pub fn carried(cluster: &ScyllaCluster) -> json::Strings {
+    let spec = &cluster.spec;
+    let alternator = cluster.spec.alternator.as_ref();
     let settings = [
         (HOST_NETWORKING, spec.network.host_networking.then(|| "true".to_owned())),
         (SYSCTLS, (!spec.sysctls.is_empty()).then(|| json::encode_as_go(&json!(spec.sysctls)))),
@@ -57,7 +59,7 @@ pub fn carried(cluster: &Cluster) -> json::Strings {
 }
 
 /// The metadata that pods can inherit once `cluster` is written, given what they could inherit before.
-pub fn inheritable(cluster: &Cluster, earlier: &Metadata, release: Release) -> Metadata {
+pub fn inheritable(cluster: &ScyllaCluster, earlier: &Metadata, release: Release) -> Metadata {
     if !release.does(Behaviour::UsesDatacenter) {
         return if release.does(Behaviour::InheritsMetadata) { cluster.metadata.clone() } else { Metadata::default() };
     }
@@ -77,7 +79,7 @@ pub fn inheritable(cluster: &Cluster, earlier: &Metadata, release: Release) -> M
 /// Whether the ScyllaDBDatacenter has been given everything in `cluster` that reaches a pod.
 ///
 /// The generations cannot tell: metadata has none, and some releases report the wrong one.
-pub fn has_arrived(cluster: &Cluster, datacenter: &Value, release: Release) -> bool {
+pub fn has_arrived(cluster: &ScyllaCluster, datacenter: &Value, release: Release) -> bool {
     let (spec, theirs) = (&cluster.spec, &datacenter["spec"]);
     let stored = Metadata::of(datacenter);
     let now = inheritable(cluster, &stored, release);

@@ -1,22 +1,19 @@
 //! The keys that the operator sets and reads, and the selectors that it builds from them.
 
+use super::cluster::ScyllaCluster;
 use super::release::{Behaviour, Release};
-use crate::availability::selector::Selector;
-use crate::json::Strings;
-use crate::object::Cluster;
+pub use crate::k8s::labels::{CLUSTER, JOB_NAME, REVISION};
+use crate::k8s::selector::Selector;
+use crate::util::json::Strings;
 
 /// What the operator's own keys start with, after an optional `internal.`.
 pub const DOMAIN: &str = "scylla-operator.scylladb.com/";
-pub const CLUSTER: &str = "scylla/cluster";
 pub const DATACENTER: &str = "scylla/datacenter";
 pub const RACK: &str = "scylla/rack";
 pub const RACK_ORDINAL: &str = "scylla/rack-ordinal";
 pub const VERSION: &str = "scylla/scylla-version";
 pub const POD_TYPE: &str = "scylla-operator.scylladb.com/pod-type";
 pub const JOB_TYPE: &str = "scylla-operator.scylladb.com/node-job-type";
-pub const JOB_NAME: &str = "batch.kubernetes.io/job-name";
-pub const REVISION: &str = "controller-revision-hash";
-
 pub const DECOMMISSIONED: &str = "scylla/decommissioned";
 pub const REPLACE: &str = "scylla/replace";
 pub const REPLACING_HOST_ID: &str = "internal.scylla-operator.scylladb.com/replacing-node-hostid";
@@ -37,7 +34,7 @@ fn strings<const N: usize>(pairs: [(&str, &str); N]) -> Strings {
 }
 
 /// The labels of everything that belongs to a cluster.
-pub fn base(cluster: &Cluster) -> Strings {
+pub fn base(cluster: &ScyllaCluster) -> Strings {
     strings([
         ("app", "scylla"),
         ("app.kubernetes.io/name", "scylla"),
@@ -47,7 +44,7 @@ pub fn base(cluster: &Cluster) -> Strings {
 }
 
 /// The labels that the operator sets on a rack's pods, over any that they inherit.
-pub fn of_node(cluster: &Cluster, rack: &str, position: usize, release: Release) -> Strings {
+pub fn of_node(cluster: &ScyllaCluster, rack: &str, position: usize, release: Release) -> Strings {
     let spec = &cluster.spec;
     let tag = spec.version.split('@').next().unwrap_or_default();
     let version = if release.does(Behaviour::UsesDatacenter) { tag } else { &spec.version };
@@ -64,7 +61,7 @@ pub fn of_node(cluster: &Cluster, rack: &str, position: usize, release: Release)
     labels
 }
 
-pub fn of_cleanup_pod(cluster: &Cluster, release: Release) -> Strings {
+pub fn of_cleanup_pod(cluster: &ScyllaCluster, release: Release) -> Strings {
     let mut labels =
         if release.does(Behaviour::InheritsMetadata) { cluster.metadata.labels.clone() } else { Strings::new() };
     labels.extend(strings([(CLUSTER, &cluster.id.name), (JOB_TYPE, "Cleanup"), (JOB_NAME, "cleanup")]));
@@ -77,12 +74,12 @@ pub fn of_cleanup_pod(cluster: &Cluster, release: Release) -> Strings {
     labels
 }
 
-pub fn budget_selector(cluster: &Cluster, release: Release) -> Selector {
+pub fn budget_selector(cluster: &ScyllaCluster, release: Release) -> Selector {
     let selector = Selector::of_labels(&base(cluster));
     if release.does(Behaviour::BudgetExcludesJobs) { selector.without(JOB_NAME) } else { selector }
 }
 
-pub fn client_service_selector(cluster: &Cluster, release: Release) -> Selector {
+pub fn client_service_selector(cluster: &ScyllaCluster, release: Release) -> Selector {
     let mut labels = base(cluster);
     if release.does(Behaviour::ServiceSelectsPodType) {
         labels.extend(strings([(POD_TYPE, "scylladb-node")]));

@@ -1,15 +1,19 @@
 //! All that we believe about scylla-operator, by release.
 
 pub mod admission;
+pub mod cluster;
 pub mod config;
 pub mod dead_ends;
 pub mod fields;
 pub mod hand_edits;
 pub mod handoff;
 pub mod labels;
+pub mod names;
 pub mod observed;
+pub mod pod_inputs;
 pub mod release;
 pub mod schema;
+pub mod spec;
 mod syntax;
 pub mod template;
 mod tidy;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::object::spec::Spec;
+use super::spec::Spec;
 use crate::scylladb::version::Version;
 
 /// Each supported minor with its newest patch, oldest first.

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::fields::{Embedded, Field, LATER_EMBEDDED_KEYS, SPEC, Shape};
 use super::release::Release;
-use crate::manifest::Quantity;
-use crate::object::path::{Path, Segment};
+use crate::k8s::path::{Path, Segment};
+use crate::k8s::quantity::Quantity;
+use crate::util::spelling::likely;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Issue {
@@ -66,14 +67,6 @@ pub fn unruled(spec: &Value) -> Vec<Value> {
     found
 }
 
-/// The candidate that `word` most likely misspells.
-pub fn likely<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase().replace(['_', '-'], "");
-    let score = |candidate: &str| strsim::jaro_winkler(&word, &candidate.to_lowercase().replace('-', ""));
-    let scored = candidates.into_iter().map(|candidate| (score(candidate), candidate));
-    scored.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
-}
-
 struct Walk {
     release: Release,
     path: Path,
@@ -99,7 +92,8 @@ impl Walk {
             (Shape::List(item_shape), Value::Array(items)) => {
                 let of_racks = self.path.last_key() == Some("racks");
                 for (index, item) in items.iter_mut().enumerate() {
-                    let rack = item["name"].as_str().filter(|_| of_racks).map(|name| Segment::Rack(name.to_owned()));
+                    let rack =
+                        if of_racks { item["name"].as_str().map(|name| Segment::Rack(name.to_owned())) } else { None };
                     self.below(rack.unwrap_or(Segment::Index(index)), |walk| walk.value(item_shape, item));
                 }
             }
@@ -176,7 +170,7 @@ impl Walk {
         });
         match understood {
             Ok(understood) => self.compare(&parent.unwrap_or_default(), value, &understood),
-            Err(error) => self.report(Problem::WrongType { expected: format!("a valid {kind:?} ({error})") }),
+            Err(error) => self.report(Problem::WrongType { expected: format!("a valid {} ({error})", kind.name()) }),
         }
     }
 

@@ -39,7 +39,8 @@ pub fn is_annotation_key(text: &str) -> bool {
 /// A name, a tag and perhaps a digest.
 pub fn is_tagged_image(text: &str) -> bool {
     static IMAGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let (host, part) = (r"[a-zA-Z0-9.-]+(:\d+)?/", "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*");
+        let host = r"[a-zA-Z0-9.-]+(:\d+)?/";
+        let part = "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*";
         Regex::new(&format!(r"(?-u)^({host})?{part}(/{part})*:\w[\w.-]*(@[a-z0-9]+:[0-9a-f]+)?$")).ok()
     });
     IMAGE.as_ref().is_some_and(|image| image.is_match(text))

@@ -6,43 +6,13 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::cluster::ScyllaCluster;
+use super::pod_inputs::{Input, Projection, WrittenSpec};
 use super::release::{Behaviour, Release};
-use super::tidy::{tidy, tidy_volumes};
-use super::{Operator, handoff, labels, schema};
-use crate::json::{self, Lenient, Strings};
-use crate::object::spec::Rack;
-use crate::object::{Cluster, Metadata};
-
-/// One thing that a pod's spec is made from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Input {
-    Image,
-    AgentImage,
-    OperatorImage,
-    Seeds,
-    Arguments,
-    Resources,
-    AgentResources,
-    Affinity,
-    Tolerations,
-    Volumes,
-    Mounts,
-    AgentMounts,
-    ConfigMap,
-    AgentSecret,
-    HostNetwork,
-    DnsPolicy,
-    IpFamily,
-    Sysctls,
-    PullSecrets,
-    ReadinessGates,
-    StopDelay,
-    Alternator,
-    /// Fields that the cluster serves and we have no rule for.
-    Unruled,
-    /// The names of other fields of the pod that someone has set on the StatefulSet.
-    HandEdits,
-}
+use super::spec::RackSpec;
+use super::{Operator, handoff, labels};
+use crate::k8s::meta::Metadata;
+use crate::util::json::{self, Lenient, Strings};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Template {
@@ -100,10 +70,10 @@ impl Template {
         inputs.chain(labels).chain(annotations.map(Difference::Annotation)).collect()
     }
 
-    /// The prediction for [`super::observed::with_cure`].
+    /// What [`crate::operator::observed::with_cure`] makes of this template.
     pub fn cured(&self, wanted: &Self) -> Self {
         let mut cured = self.clone();
-        super::observed::CURES.into_iter().for_each(|input| cured.set(input, wanted.get(input).clone()));
+        Input::curable().for_each(|input| cured.set(input, wanted.get(input).clone()));
         cured.metadata.labels.insert(labels::VERSION.into(), wanted.label(labels::VERSION).into());
         cured
     }
@@ -121,11 +91,7 @@ impl Template {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Input(input) => {
-                let spaced =
-                    |c: char| [c.is_uppercase().then_some(' '), Some(c.to_ascii_lowercase())].into_iter().flatten();
-                f.write_str(format!("{input:?}").chars().flat_map(spaced).collect::<String>().trim_start())
-            }
+            Self::Input(input) => f.write_str(input.row().name),
             Self::Label(key) => write!(f, "label {key}"),
             Self::Annotation(key) => write!(f, "annotation {key}"),
         }
@@ -133,60 +99,34 @@ impl fmt::Display for Difference {
 }
 
 /// A cluster's pod templates, in the order of its racks. `inheritable` comes from [`handoff::inheritable`].
-pub fn project(cluster: &Cluster, inheritable: &Metadata, operator: &Operator) -> Vec<Arc<Template>> {
-    let shared = shared_by_all_racks(cluster, inheritable, operator);
-    let for_rack = |(position, rack): (usize, &Rack)| {
+pub fn project(cluster: &ScyllaCluster, inheritable: &Metadata, operator: &Operator) -> Vec<Arc<Template>> {
+    let metadata = pod_metadata(cluster, inheritable, operator.release);
+    let carried = if operator.release.does(Behaviour::UsesDatacenter) {
+        &inheritable.annotations
+    } else {
+        &handoff::carried(cluster)
+    };
+    let spec = WrittenSpec { cluster, operator, carried };
+    let mut shared = Template { metadata, inputs: BTreeMap::new() };
+    for &input in Input::ALL {
+        if let Projection::Cluster(project) = input.row().project {
+            shared.set(input, project(&spec));
+        }
+    }
+    let for_rack = |(position, rack): (usize, &RackSpec)| {
         let mut template = shared.clone();
         template.metadata.labels.extend(labels::of_node(cluster, &rack.name, position, operator.release));
-        template.set(Input::Resources, tidy(&rack.resources));
-        template.set(Input::AgentResources, tidy(&rack.agent_resources));
-        let mut affinity = rack.placement.clone();
-        template.set(Input::Tolerations, tidy(&json::remove(&mut affinity, "tolerations").unwrap_or_default()));
-        template.set(Input::Affinity, tidy(&affinity));
-        template.set(Input::Volumes, tidy_volumes(volumes(rack, operator.release)));
-        template.set(Input::Mounts, tidy(&json!(rack.volume_mounts)));
-        template.set(Input::AgentMounts, tidy(&json!(rack.agent_volume_mounts)));
-        template.set(Input::ConfigMap, json!(rack.config_map()));
-        template.set(Input::AgentSecret, json!(rack.agent_secret()));
+        for &input in Input::ALL {
+            if let Projection::Rack(project) = input.row().project {
+                template.set(input, project(&spec, rack));
+            }
+        }
         Arc::new(template)
     };
     cluster.racks().iter().enumerate().map(for_rack).collect()
 }
 
-fn shared_by_all_racks(cluster: &Cluster, inheritable: &Metadata, operator: &Operator) -> Template {
-    let (spec, release) = (&cluster.spec, operator.release);
-    let carried =
-        if release.does(Behaviour::UsesDatacenter) { &inheritable.annotations } else { &handoff::carried(cluster) };
-    let sysctls = carried.get(handoff::SYSCTLS).and_then(|list| serde_json::from_str::<Vec<String>>(list).ok());
-    let dns_policy = Some(spec.network.dns_policy.as_str()).filter(|policy| !policy.is_empty());
-
-    let mut template = Template { metadata: pod_metadata(cluster, inheritable, release), inputs: BTreeMap::new() };
-    template.set(Input::Image, json!(spec.image()));
-    template.set(Input::AgentImage, json!(spec.agent_image()));
-    template.set(Input::OperatorImage, json!(operator.image));
-    template.set(Input::Seeds, json!(spec.external_seeds.join(",")));
-    template.set(Input::HostNetwork, json!(carried.contains_key(handoff::HOST_NETWORKING)));
-    template.set(Input::DnsPolicy, json!(dns_policy.unwrap_or("ClusterFirstWithHostNet")));
-    template.set(Input::Sysctls, json!(sysctls.unwrap_or_default().join(" ")));
-    template.set(Input::PullSecrets, tidy(&spec.image_pull_secrets));
-    template.set(Input::ReadinessGates, tidy(&spec.readiness_gates));
-    template.set(Input::Alternator, alternator(cluster, carried, release));
-    template.set(Input::Unruled, schema::unruled(&cluster.body()["spec"]).into());
-    if !release.does(Behaviour::ReadsSpecAtStart) {
-        let developer_mode = format!("--developer-mode={}", u8::from(spec.developer_mode));
-        template.set(Input::Arguments, spec.scylla_args.split(' ').chain([developer_mode.as_str()]).collect());
-    }
-    if release.does(Behaviour::KnowsIpFamily) {
-        template.set(Input::IpFamily, json!(spec.network.ip_family()));
-    }
-    if release.does(Behaviour::SleepsBeforeStop) {
-        let default = if spec.node_service_type() == "LoadBalancer" { 60 } else { 15 };
-        template.set(Input::StopDelay, json!(spec.min_termination_grace_period_seconds.unwrap_or(default)));
-    }
-    template
-}
-
-fn pod_metadata(cluster: &Cluster, inheritable: &Metadata, release: Release) -> Metadata {
+fn pod_metadata(cluster: &ScyllaCluster, inheritable: &Metadata, release: Release) -> Metadata {
     // An empty map does not survive the way to the ScyllaDBDatacenter, and then counts as unset.
     let choose = |own: &Option<Strings>, inherited: &Strings| {
         let own = own.as_ref().filter(|own| !own.is_empty() || !release.does(Behaviour::UsesDatacenter));
@@ -201,34 +141,4 @@ fn pod_metadata(cluster: &Cluster, inheritable: &Metadata, release: Release) -> 
         annotations.insert(labels::FORCE_REDEPLOYMENT.into(), cluster.spec.force_redeployment_reason.clone());
     }
     Metadata { labels: choose(&own.labels, &inheritable.labels), annotations }
-}
-
-/// A volume that both containers mount is listed twice from 1.15, which makes the pod invalid.
-fn volumes(rack: &Rack, release: Release) -> Vec<Value> {
-    if !release.does(Behaviour::UsesDatacenter) {
-        return rack.volumes.clone();
-    }
-    let mounted_by = |mounts: &[Value]| {
-        let is_mounted = |volume: &&Value| mounts.iter().any(|mount| mount["name"].text() == volume["name"].text());
-        rack.volumes.iter().filter(is_mounted).cloned().collect::<Vec<_>>()
-    };
-    [mounted_by(&rack.volume_mounts), mounted_by(&rack.agent_volume_mounts)].concat()
-}
-
-/// The port alone on 1.11; later, the Alternator lines of the managed scylla.yaml.
-fn alternator(cluster: &Cluster, carried: &Strings, release: Release) -> Value {
-    let Some(alternator) = &cluster.spec.alternator else { return Value::Null };
-    if !release.does(Behaviour::ManagesConfig) {
-        return json!(alternator.port.max(0));
-    }
-    let setting = |key| carried.get(key).map(String::as_str);
-    let port = setting(handoff::ALTERNATOR_PORT);
-    let open = setting(handoff::ALTERNATOR_NO_AUTH).map_or(port.is_some(), |disabled| disabled == "true");
-    let isolation = if alternator.write_isolation.is_empty() { "always_use_lwt" } else { &alternator.write_isolation };
-    let mut lines =
-        json!({"alternator_write_isolation": isolation, "alternator_enforce_authorization": (!open).to_string()});
-    if let Some(port) = port.or((setting(handoff::ALTERNATOR_HTTP) == Some("true")).then_some("8000")) {
-        lines["alternator_port"] = json!(port);
-    }
-    lines
 }

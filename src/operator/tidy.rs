@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::json;
-use crate::manifest::Quantity;
+use crate::k8s::quantity::Quantity;
+use crate::util::json;
 
 /// Maps in Go, where empty is the same as absent. Other empty objects, such as `emptyDir: {}`, mean something.
 const MAPS: [&str; 7] = ["limits", "requests", "matchLabels", "labels", "annotations", "options", "volumeAttributes"];

@@ -1,54 +1,40 @@
 //! From two sets of objects to plans. Nothing here does I/O.
 
-pub mod answers;
-pub mod changes;
-pub mod databases;
-pub mod evidence;
-pub mod gathered;
-pub mod input;
-pub mod keyspaces;
 pub mod operator_config;
-pub mod reading;
 pub mod removal;
 pub mod saved;
-mod schema_dump;
-pub mod settings;
 #[cfg(test)]
 mod settled_tests;
-pub mod sighting;
-pub mod sorting;
 pub mod staging;
-pub mod subject;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::assumption::Assumption;
-use crate::availability::database::{Database, Demand};
 use crate::checks;
-use crate::engine::decision::Goal;
+use crate::engine::goal::Goal;
 use crate::engine::route::{self, Outcome, Route, StepKind};
-use crate::finding::{Finding, Severity};
+use crate::input::changes::{self, Change, Class};
+use crate::input::databases::{self, Peer};
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::k8s::kind::KIND;
+use crate::k8s::write::Via;
 use crate::manifest::Location;
-use crate::object::write::Via;
-use crate::object::{Cluster, Id, KIND};
+use crate::model::assumption::Assumption;
+use crate::model::finding::{Finding, Severity};
+use crate::model::settings::{FailOn, RouteKind, Settings};
+use crate::model::target::Target;
+use crate::observe::budgets;
 use crate::operator::admission::Ground;
-use crate::snapshot::budgets;
-use changes::{Change, Class};
-use databases::Peer;
-use input::World;
-use settings::{FailOn, RouteKind, Settings};
-use subject::Subject;
-
-/// The most members that one cluster may have. It bounds the length of a plan.
-pub const MOST_MEMBERS: u32 = 10_000;
+use crate::operator::cluster::ScyllaCluster;
+use crate::scylladb::database::{Database, QuorumRequirement};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub target: Target,
-    pub operation: Operation,
+    pub operation: PlanOperation,
     /// The minor, as in `1.21`.
     pub operator_version: String,
     pub operator_release: String,
@@ -58,11 +44,11 @@ pub struct Plan {
     /// Whether the gate lets it through.
     pub passes: bool,
     pub changes: Vec<Change>,
-    pub replication: Vec<Arc<Demand>>,
+    pub replication: Vec<Arc<QuorumRequirement>>,
     pub direct: Route,
     pub safe: Route,
     pub findings: Vec<Finding>,
-    #[serde(flatten, serialize_with = "crate::assumption::serialize")]
+    #[serde(flatten, serialize_with = "crate::model::assumption::serialize")]
     pub assumptions: Vec<Assumption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
@@ -79,20 +65,13 @@ pub struct Plan {
 #[derive(Clone, Debug)]
 pub enum Side {
     Absent,
-    Cluster(Arc<Cluster>),
+    Cluster(Arc<ScyllaCluster>),
     Other(serde_json::Value),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Target {
-    pub kind: &'static str,
-    #[serde(flatten)]
-    pub id: Id,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Operation {
+pub enum PlanOperation {
     Create,
     Update,
     Delete,
@@ -107,7 +86,7 @@ impl Plan {
     }
 
     pub fn has_changes(&self) -> bool {
-        self.operation != Operation::Update || !self.changes.is_empty() || !self.gated_route().steps.is_empty()
+        self.operation != PlanOperation::Update || !self.changes.is_empty() || !self.gated_route().steps.is_empty()
     }
 
     /// The worst finding that is not excused.
@@ -134,74 +113,79 @@ impl Plan {
     }
 }
 
-/// One plan for each subject, in order.
-pub fn plan_all(subjects: &[Subject], world: &World) -> Vec<Plan> {
-    let peers = databases::Directory::new(subjects, world);
-    crate::parallel::map(subjects, |subject| plan(subject, &peers.of(subject), world))
+/// One plan for each input, in order.
+pub fn plan_all(inputs: &[PlanInput], surroundings: &Surroundings) -> Vec<Plan> {
+    let peers = databases::PeerIndex::new(inputs, surroundings);
+    crate::util::parallel::map(inputs, |input| plan(input, &peers.of(input), surroundings))
 }
 
-pub fn plan(subject: &Subject, peers: &[Peer], world: &World) -> Plan {
-    let (before, settings) = (&subject.before, &subject.settings);
-    let mut assumptions = subject.assumptions.clone();
-    let database = databases::database(subject, peers, &mut assumptions);
-    let direct = direct_route(subject, &databases::while_peers_roll(&database, peers), world);
-    let safe = safe_route(subject, &subject.goal(), &database);
-    let changes = changes::classify(subject);
+pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> Plan {
+    let before = &input.before;
+    let settings = &input.settings;
+    let mut assumptions = input.assumptions.clone();
+    let database = databases::database(input, peers, &mut assumptions);
+    let direct = direct_route(input, &databases::while_peers_roll(&database, peers), surroundings);
+    let safe = safe_route(input, &input.goal(), &database);
+    let changes = changes::classify(input);
 
     let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
-    let mut findings =
-        checks::run(&checks::Context { subject, world, database: &database, changes: &changes, route, safe: &safe });
-    let mut missing = evidence::all_missing(subject, peers, &world.current);
-    missing.retain(|missing| missing.could_change_the_verdict(subject, route, world));
-    findings.extend(evidence::finding(&missing));
+    let mut findings = checks::run(&checks::Context {
+        input,
+        peers,
+        surroundings,
+        database: &database,
+        changes: &changes,
+        route,
+        safe: &safe,
+    });
     // A review shows the changed lines, so a finding about no one field goes to the change that moves nodes.
     let cause =
         changes.iter().find(|change| change.restarts_pods || change.class == Class::Scaling).map(|change| &change.path);
     for finding in &mut findings {
-        finding.location = finding.location.take().or_else(|| subject.locate(finding.path.as_ref().or(cause)));
+        finding.location = finding.location.take().or_else(|| input.locate(finding.path.as_ref().or(cause)));
     }
 
     let release = before.operator.release;
     Plan {
-        target: Target { kind: KIND, id: subject.desired.id.clone() },
-        operation: if before.exists { Operation::Update } else { Operation::Create },
+        target: Target { kind: KIND, id: input.desired.id.clone(), context: surroundings.context.clone() },
+        operation: if before.exists { PlanOperation::Update } else { PlanOperation::Create },
         operator_version: release.minor_name(),
         operator_release: release.to_string(),
-        via: subject.via,
+        via: input.via,
         route: settings.route,
         passes: true,
         changes,
-        replication: database.demands,
+        replication: database.requirements,
         direct,
         safe,
         findings,
         assumptions,
-        location: subject.locate(None),
-        source: subject.manifest.location(),
+        location: input.locate(None),
+        source: input.manifest.location(),
         staging: None,
         sides: [
             if before.exists { Side::Cluster(before.cluster.clone()) } else { Side::Absent },
-            Side::Cluster(subject.desired.clone()),
+            Side::Cluster(input.desired.clone()),
         ],
     }
     .gated(settings)
 }
 
-fn direct_route(subject: &Subject, database: &Database, world: &World) -> Route {
-    if !subject.rejections.is_empty() {
-        return Route::barred(Outcome::Rejected, &subject.before);
+fn direct_route(input: &PlanInput, database: &Database, surroundings: &Surroundings) -> Route {
+    if !input.rejections.is_empty() {
+        return Route::barred(Outcome::Rejected, &input.before);
     }
     // Budgets in the input are written along with the cluster.
-    let mut state = subject.before.clone();
-    for source in [&world.current, &world.input] {
-        budgets::add(&mut state, source, &world.current, &subject.coming);
+    let mut state = input.before.clone();
+    for source in [&surroundings.current, &surroundings.input] {
+        budgets::add(&mut state, source, &surroundings.current, &input.desired_templates);
     }
-    route::direct(&state, &subject.desired, database)
+    route::direct(&state, &input.desired, database)
 }
 
-fn safe_route(subject: &Subject, goal: &Goal, database: &Database) -> Route {
-    if subject.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
-        return Route::barred(Outcome::Rejected, &subject.before);
+fn safe_route(input: &PlanInput, goal: &Goal, database: &Database) -> Route {
+    if input.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
+        return Route::barred(Outcome::Rejected, &input.before);
     }
-    route::safe(&subject.before, goal, database)
+    route::safe(&input.before, goal, database)
 }

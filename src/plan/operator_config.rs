@@ -2,34 +2,41 @@
 
 use serde_json::{Value, json};
 
-use super::changes::{Change, Class};
-use super::evidence::{self, DryRun, Missing};
-use super::reading;
-use super::settings::Settings;
-use super::subject;
-use super::{Operation, Plan, Side, Target};
-use crate::assumption::{Assumption, AssumptionId};
+use super::{Plan, PlanOperation, Side};
+use crate::checks::evidence_missing;
+use crate::checks::operator_config::{OPERATOR_CONFIG_STATUS, UNSUPPORTED_OVERRIDE};
+use crate::checks::unknown_field::UNKNOWN_FIELD;
+use crate::client::dry_run::DryRun;
 use crate::engine::route::{Outcome, Route, Step, StepKind};
-use crate::engine::state::State;
-use crate::finding::{Finding, FindingId, Severity};
-use crate::json::{self, Lenient};
-use crate::manifest::{Document, Error};
-use crate::object::diff::{self, Edit};
-use crate::object::path::Path;
-use crate::object::write::{self, Via};
-use crate::object::{Id, Metadata};
+use crate::input::changes::{Change, Class};
+use crate::input::evidence::{self, Missing};
+use crate::input::surroundings::Surroundings;
+use crate::input::transition;
+use crate::k8s::diff::{self, Edit};
+use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::{Id, Metadata};
+use crate::k8s::path::Path;
+use crate::k8s::write::{self, Via};
+use crate::manifest::{Document, ManifestError};
+use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::finding::{Finding, Severity};
+use crate::model::settings::Settings;
+use crate::model::state::State;
+use crate::model::target::Target;
+use crate::observe::document;
 use crate::operator::admission::Rejection;
 use crate::operator::config::{KIND, NAME, REACHES, Reach, SPEC};
 use crate::operator::fields::Need;
 use crate::operator::release::{Behaviour, Release};
 use crate::operator::schema::{self, Problem};
-use crate::snapshot::inventory::{Inventory, Kind};
+use crate::util::json::{self, Lenient, or_empty};
 
 #[derive(Clone, Debug)]
-pub struct ConfigSubject {
+pub struct ConfigInput {
     pub manifest: Document,
-    /// The current object, or null.
-    pub stored: Value,
+    /// The current object, if there is one.
+    pub stored: Option<Value>,
     /// Its labels, annotations and spec after the write.
     pub desired: Value,
     pub release: Release,
@@ -50,7 +57,8 @@ pub enum Publication {
 }
 
 pub fn publication(stored: &Value, release: Release) -> Publication {
-    let (generation, degraded) = (stored["metadata"]["generation"].as_i64(), stored.condition("Degraded"));
+    let generation = stored["metadata"]["generation"].as_i64();
+    let degraded = stored.condition("Degraded");
     let is_current = |seen: &Value| seen["observedGeneration"].as_i64() >= generation;
     if degraded["status"] == "True" && (degraded["observedGeneration"].is_null() || is_current(degraded)) {
         Publication::Degraded(degraded["message"].text().replace('\n', " "))
@@ -63,20 +71,18 @@ pub fn publication(stored: &Value, release: Release) -> Publication {
     }
 }
 
-impl ConfigSubject {
-    pub fn new(manifest: Document, objects: &Inventory, settings: Settings) -> Result<Self, Error> {
+impl ConfigInput {
+    pub fn new(manifest: Document, objects: &Inventory, settings: Settings) -> Result<Self, ManifestError> {
         let mut assumptions = Vec::new();
         let any_cluster = objects.everywhere(Kind::ScyllaCluster).next().map_or_else(|| Id::new("", ""), Id::of);
-        let operator = subject::operator(&any_cluster, objects, &settings, &mut assumptions);
-        let release = operator.map_err(|cause| Error::at(manifest.location(), cause))?.release;
-        let stored = objects
-            .everywhere(Kind::ScyllaOperatorConfig)
-            .find(|stored| stored.name() == manifest.name())
-            .cloned()
-            .unwrap_or_default();
-        let via = settings.via.or(Via::read_off(&stored)).unwrap_or(Via::ClientSide);
+        let operator = transition::operator(&any_cluster, objects, &settings, &mut assumptions);
+        let release = operator.map_err(|cause| ManifestError::at(manifest.location(), cause))?.release;
+        let current =
+            objects.everywhere(Kind::ScyllaOperatorConfig).find(|stored| stored.name() == manifest.name()).cloned();
+        let stored = or_empty(&current);
+        let via = settings.via.or(Via::read_off(stored)).unwrap_or(Via::ClientSide);
 
-        let mut desired = write::merged(&stored, &manifest.value, via);
+        let mut desired = write::merged(stored, &manifest.value, via);
         if desired["spec"].is_null() {
             desired["spec"] = json!({});
         }
@@ -84,8 +90,8 @@ impl ConfigSubject {
         let mut rejections = Vec::new();
         for issue in issues {
             match &issue.problem {
-                Problem::WrongType { expected } => return Err(reading::wrong_type(&manifest, &issue.path, expected)),
-                _ if write::came_from_a_cluster(&stored) && !issue.path.get(&stored).is_null() => {}
+                Problem::WrongType { expected } => return Err(document::wrong_type(&manifest, &issue.path, expected)),
+                _ if write::came_from_a_cluster(stored) && !issue.path.get(stored).is_null() => {}
                 _ => rejections.push(Rejection::of_issue(issue, release)),
             }
         }
@@ -93,7 +99,7 @@ impl ConfigSubject {
             Some(_) => Vec::new(),
             None => Vec::from_iter(evidence::missing_operator(objects)),
         };
-        Ok(Self { manifest, stored, desired, release, via, settings, rejections, assumptions, missing })
+        Ok(Self { manifest, stored: current, desired, release, via, settings, rejections, assumptions, missing })
     }
 
     pub fn id(&self) -> Id {
@@ -104,8 +110,8 @@ impl ConfigSubject {
     pub fn object(&self) -> Value {
         let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
         object["metadata"]["name"] = self.manifest.name().into();
-        if let Some(recorder) = self.via.recorder(&self.stored) {
-            let recorded = write::as_recorded(&self.stored, &self.manifest.value, self.via);
+        if let Some(recorder) = self.via.recorder(or_empty(&self.stored)) {
+            let recorded = write::as_recorded(or_empty(&self.stored), &self.manifest.value, self.via);
             write::last_applied_path().set(&mut object, recorder.record(&recorded, "").into());
         }
         object
@@ -128,22 +134,23 @@ impl ConfigSubject {
         self
     }
 
-    /// `objects` has the NodeConfigs and ScyllaDBMonitorings, as far as they are known.
-    pub fn plan(&self, objects: &Inventory) -> Plan {
-        let current = json!({"metadata": Metadata::of(&self.stored), "spec": self.stored["spec"].as_object().cloned().unwrap_or_default()});
+    /// `surroundings` has the NodeConfigs and ScyllaDBMonitorings, as far as they are known.
+    pub fn plan(&self, surroundings: &Surroundings) -> Plan {
+        let objects = &surroundings.current;
+        let current = json!({"metadata": Metadata::of(or_empty(&self.stored)), "spec": or_empty(&self.stored)["spec"].as_object().cloned().unwrap_or_default()});
         let edits =
             diff::edits(&current, &self.desired).into_iter().filter(|edit| edit.path != write::last_applied_path());
         let changes: Vec<_> = edits.map(|edit| self.change(edit, objects)).collect();
         let mut findings = self.findings(&changes);
         if !changes.is_empty() {
-            findings.extend(evidence::finding(&self.missing));
+            findings.extend(evidence_missing::finding(&self.missing));
         }
         for finding in &mut findings {
-            finding.location = reading::locate(&self.manifest, finding.path.as_ref());
+            finding.location = document::locate(&self.manifest, finding.path.as_ref());
         }
 
         let mut assumptions = self.assumptions.clone();
-        if self.stored["status"].is_null() && !changes.is_empty() {
+        if or_empty(&self.stored)["status"].is_null() && !changes.is_empty() {
             assumptions.push(Assumption::new(
                 AssumptionId::NoStatus,
                 "No status was seen: a new value differs from the operator's default.",
@@ -151,8 +158,8 @@ impl ConfigSubject {
         }
         let route = self.route(&changes);
         Plan {
-            target: Target { kind: KIND, id: self.id() },
-            operation: if self.stored.is_null() { Operation::Create } else { Operation::Update },
+            target: Target { kind: KIND, id: self.id(), context: surroundings.context.clone() },
+            operation: if self.stored.is_none() { PlanOperation::Create } else { PlanOperation::Update },
             operator_version: self.release.minor_name(),
             operator_release: self.release.to_string(),
             via: self.via,
@@ -164,7 +171,7 @@ impl ConfigSubject {
             safe: route,
             findings,
             assumptions,
-            location: reading::locate(&self.manifest, None),
+            location: document::locate(&self.manifest, None),
             source: self.manifest.location(),
             staging: None,
             sides: [&current, &self.desired].map(|side| Side::Other(json!({"spec": side["spec"]}))),
@@ -173,10 +180,10 @@ impl ConfigSubject {
     }
 
     fn change(&self, Edit { path, before, after }: Edit, objects: &Inventory) -> Change {
-        let key = path.last_key().filter(|_| path.starts_with(&Path::of("spec")));
+        let key = if path.starts_with(&Path::of("spec")) { path.last_key() } else { None };
         let rule = SPEC.iter().find(|field| Some(field.name) == key).and_then(|field| field.rule);
         let reach = REACHES.iter().find(|reach| Some(reach.field) == key);
-        let in_effect = reach.and_then(|reach| self.stored["status"][reach.status].as_str());
+        let in_effect = reach.and_then(|reach| or_empty(&self.stored)["status"][reach.status].as_str());
         let now = in_effect.map(|value| format!(" In effect now: {value}.")).unwrap_or_default();
         let (class, reason) = match rule {
             _ if self.rejections.iter().any(|rejection| path.starts_with(&rejection.path)) => (Class::Rejected, "This release does not take it.".into()),
@@ -190,11 +197,11 @@ impl ConfigSubject {
             Some(rule) if rule.need == Need::Nothing => (Class::InPlace, format!("{}{now}", rule.why)),
             Some(rule) => (Class::RolloutTriggering, format!("{} No ScyllaDB pod restarts.{now}", rule.why)),
         };
-        let pods = match reach.filter(|_| class == Class::RolloutTriggering) {
-            Some(reach) => workloads(reach, objects),
-            None => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
+        let pods = match reach {
+            Some(reach) if class == Class::RolloutTriggering => workloads(reach, objects),
+            _ => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
         };
-        let location = reading::locate(&self.manifest, Some(&path));
+        let location = document::locate(&self.manifest, Some(&path));
         Change { path, before, after, class, restarts_pods: !pods.is_empty(), pods, reason, location }
     }
 
@@ -205,38 +212,39 @@ impl ConfigSubject {
             return Route::barred(Outcome::Rejected, &nowhere);
         }
         let workloads: std::collections::BTreeSet<_> = changes.iter().flat_map(|change| &change.pods).collect();
-        let write = (!changes.is_empty() || self.stored.is_null())
+        let write = (!changes.is_empty() || self.stored.is_none())
             .then(|| Step::outside(StepKind::Write, format!("the {KIND}")));
         let replaced = workloads.into_iter().map(|workload| Step::outside(StepKind::Replace, workload.clone()));
         Route { steps: write.into_iter().chain(replaced).collect(), ..Route::barred(Outcome::Completes, &nowhere) }
     }
 
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
-        let rejected = self.rejections.iter().map(crate::checks::of_rejection);
+        let rejected = self.rejections.iter().map(crate::checks::rejected::of_rejection);
         let unruled = changes.iter().filter(|change| change.class == Class::Unknown).map(|change| {
             let message = format!(
                 "There is no rule for {}. It may restart the pods of every ScyllaCluster at once.",
                 change.path
             );
             let remedy = "Upgrade the plugin; or run `kubectl scylla hold -A` first, and allow this finding.";
-            Finding::new(FindingId::UnknownField, message, remedy).at(change.path.clone())
+            Finding::new(UNKNOWN_FIELD, message, remedy).at(change.path.clone())
         });
         let overrides = REACHES.iter().filter_map(|reach| {
-            let (path, burden) = (Path::of("spec").key(reach.field), reach.burden?);
+            let path = Path::of("spec").key(reach.field);
+            let burden = reach.burden?;
             let value = path.get(&self.desired).as_str()?;
             let message = format!(
                 "{path} pins {value:?} for every ScyllaDBMonitoring. ScyllaDB does not support a cluster that sets it, and operator upgrades no longer \
                 move it. It is then for you to see to its security fixes, and {burden}."
             );
             let is_new = changes.iter().any(|change| change.path == path);
-            Some(Finding::new(FindingId::UnsupportedOverride, message, FindingId::UnsupportedOverride.advice()).at(path).info_unless(is_new))
+            Some(Finding::new(UNSUPPORTED_OVERRIDE, message, UNSUPPORTED_OVERRIDE.advice).at(path).info_unless(is_new))
         });
         rejected.chain(unruled).chain(overrides).chain(self.status_finding()).collect()
     }
 
     fn status_finding(&self) -> Option<Finding> {
-        let (severity, message, remedy) = match publication(&self.stored, self.release) {
-            Publication::Awaited if write::came_from_a_cluster(&self.stored) => (
+        let (severity, message, remedy) = match publication(or_empty(&self.stored), self.release) {
+            Publication::Awaited if write::came_from_a_cluster(or_empty(&self.stored)) => (
                 Severity::Info,
                 "The operator has not published the status of the current spec yet. What depends on it is waiting, not broken.".to_owned(),
                 "Wait. If it stays so, check that the operator is running.",
@@ -246,7 +254,7 @@ impl ConfigSubject {
             }
             _ => return None,
         };
-        Some(Finding::new(FindingId::OperatorConfigStatus, message, remedy).with_severity(severity))
+        Some(Finding::new(OPERATOR_CONFIG_STATUS, message, remedy).with_severity(severity))
     }
 }
 
@@ -254,13 +262,13 @@ impl ConfigSubject {
 fn workloads(reach: &Reach, objects: &Inventory) -> Vec<String> {
     let Some((kind, what)) = reach.restarts else { return Vec::new() };
     if !objects.is_complete(kind, "") && objects.everywhere(kind).next().is_none() {
-        return vec![format!("{what} of every {kind:?}")];
+        return vec![format!("{what} of every {kind}")];
     }
     let is_external =
         |owner: &&Value| what == "Prometheus" && owner["spec"]["components"]["prometheus"]["mode"] == "External";
     objects
         .everywhere(kind)
         .filter(|owner| !is_external(owner))
-        .map(|owner| format!("{what} of {kind:?} {}", Id::of(owner)))
+        .map(|owner| format!("{what} of {kind} {}", Id::of(owner)))
         .collect()
 }

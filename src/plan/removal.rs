@@ -1,30 +1,34 @@
 //! The plan for a cluster that is no longer in the input.
 
-use super::subject::Subject;
-use super::{Operation, Plan, Side, Target};
-use crate::assumption::{Assumption, AssumptionId};
+use super::{Plan, PlanOperation, Side};
+use crate::checks::cluster_removed::CLUSTER_REMOVED;
 use crate::engine::route::{Outcome, Route};
-use crate::finding::{Finding, FindingId};
-use crate::object::KIND;
-use crate::words;
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::k8s::kind::KIND;
+use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::finding::Finding;
+use crate::model::target::Target;
+use crate::util::words;
 
-pub fn plan(subject: &Subject) -> Plan {
-    let (before, settings) = (&subject.before, &subject.settings);
-    let (release, nodes) = (before.operator.release, before.cluster.size() as usize);
+pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
+    let before = &input.before;
+    let settings = &input.settings;
+    let release = before.operator.release;
+    let nodes = before.cluster.size() as usize;
     let message = format!(
         "{} is no longer in the input. A tool that prunes deletes it, and stops its {} at once.",
-        subject.id(),
+        input.id(),
         words::count(nodes, "node")
     );
     let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
-    let finding =
-        Finding { location: subject.locate(None), ..Finding::new(FindingId::ClusterRemoved, message, remedy) };
+    let finding = Finding { location: input.locate(None), ..Finding::new(CLUSTER_REMOVED, message, remedy) };
     Plan {
-        target: Target { kind: KIND, id: subject.id().clone() },
-        operation: Operation::Delete,
+        target: Target { kind: KIND, id: input.id().clone(), context: surroundings.context.clone() },
+        operation: PlanOperation::Delete,
         operator_version: release.minor_name(),
         operator_release: release.to_string(),
-        via: subject.via,
+        via: input.via,
         route: settings.route,
         passes: true,
         changes: Vec::new(),
@@ -39,8 +43,8 @@ pub fn plan(subject: &Subject) -> Plan {
             AssumptionId::Prune,
             "Whatever writes the input also deletes what it no longer holds.",
         )],
-        location: subject.locate(None),
-        source: subject.manifest.location(),
+        location: input.locate(None),
+        source: input.manifest.location(),
         staging: None,
         sides: [Side::Cluster(before.cluster.clone()), Side::Absent],
     }

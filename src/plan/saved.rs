@@ -5,11 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::settings::Settings;
-use super::subject::Subject;
-use crate::availability::keyspace::Keyspace;
-use crate::manifest::{Error, Location};
-use crate::object::{self, Id, write};
+use crate::input::plan_input::PlanInput;
+use crate::k8s::meta::Id;
+use crate::k8s::{diff, write};
+use crate::manifest::{Location, ManifestError};
+use crate::model::settings::Settings;
+use crate::scylladb::keyspace::Keyspace;
+use crate::util::json::or_empty;
 
 const KIND: &str = "SavedPlan";
 const VERSION: u32 = 1;
@@ -39,7 +41,7 @@ pub struct SavedPlan {
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Stale {
+pub enum StalePlan {
     #[error("the plan was made for another object: {0} has been deleted or created since, or is in another cluster")]
     OtherObject(Id),
     #[error("the plan is stale: {0} has changed since it was made, in {1}")]
@@ -48,25 +50,25 @@ pub enum Stale {
 
 impl SavedPlan {
     /// None for a plan that was made against a plain manifest, which cannot tell one object from another.
-    pub fn of(subject: &Subject) -> Option<Self> {
-        let uid = subject.stored["metadata"]["uid"].as_str().map(str::to_owned);
-        (uid.is_some() || !subject.before.exists).then(|| Self {
-            target: subject.id().clone(),
+    pub fn of(input: &PlanInput) -> Option<Self> {
+        let uid = or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned);
+        (uid.is_some() || !input.before.exists).then(|| Self {
+            target: input.id().clone(),
             uid,
-            current: write::user_part(&subject.stored),
-            manifest: subject.manifest.value.clone(),
-            settings: subject.settings.clone(),
-            seen_keyspaces: subject.seen_keyspaces().cloned(),
+            current: write::user_part(or_empty(&input.stored)),
+            manifest: input.manifest.value.clone(),
+            settings: input.settings.clone(),
+            seen_keyspaces: input.seen_keyspaces().cloned(),
         })
     }
 
     /// `stored` is the object as it is now, or null. Its status does not count.
-    pub fn check(&self, stored: &Value) -> Result<(), Stale> {
+    pub fn check(&self, stored: &Value) -> Result<(), StalePlan> {
         if stored["metadata"]["uid"].as_str() != self.uid.as_deref() {
-            return Err(Stale::OtherObject(self.target.clone()));
+            return Err(StalePlan::OtherObject(self.target.clone()));
         }
-        object::diff::summary(&self.current, &write::user_part(stored))
-            .map_or(Ok(()), |fields| Err(Stale::Changed(self.target.clone(), fields)))
+        diff::summary(&self.current, &write::user_part(stored))
+            .map_or(Ok(()), |fields| Err(StalePlan::Changed(self.target.clone(), fields)))
     }
 }
 
@@ -74,8 +76,8 @@ pub fn encode(plans: Vec<SavedPlan>) -> serde_json::Result<String> {
     serde_json::to_string_pretty(&File { kind: KIND.to_owned(), format_version: VERSION, plans })
 }
 
-pub fn decode(text: &str, file: &str) -> Result<Vec<SavedPlan>, Error> {
-    let refuse = |cause: String| Error::at(Location::whole_file(file), cause);
+pub fn decode(text: &str, file: &str) -> Result<Vec<SavedPlan>, ManifestError> {
+    let refuse = |cause: String| ManifestError::at(Location::whole_file(file), cause);
     let value = serde_json::from_str::<Value>(text).ok().filter(|value| value["kind"] == KIND);
     let value = value.ok_or_else(|| refuse("this is not a file from `kubectl scylla plan --out`".into()))?;
     if value["formatVersion"] != VERSION {
@@ -95,6 +97,9 @@ mod tests {
     fn format_1_opens_whole() {
         let text = include_str!("../../testdata/formats/saved-plan-1.json");
         let rewritten = encode(decode(text, "plan.json").unwrap()).unwrap();
-        crate::json::assert_kept(&serde_json::from_str(text).unwrap(), &serde_json::from_str(&rewritten).unwrap());
+        crate::util::json::assert_kept(
+            &serde_json::from_str(text).unwrap(),
+            &serde_json::from_str(&rewritten).unwrap(),
+        );
     }
 }

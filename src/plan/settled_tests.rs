@@ -3,13 +3,15 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::input::World;
-use super::settings::Settings;
-use super::subject::{Subject, Transition};
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::input::transition::Transition;
+use crate::k8s::kind::{API_VERSION, KIND};
+use crate::k8s::meta::Id;
+use crate::k8s::path::Path;
+use crate::k8s::write::Via;
 use crate::manifest::Document;
-use crate::object::path::Path;
-use crate::object::write::Via;
-use crate::object::{API_VERSION, Id, KIND};
+use crate::model::settings::Settings;
 use crate::operator::release::KNOWN;
 
 fn set_some(rng: &mut Rng, object: &mut Value, options: Value) {
@@ -59,16 +61,17 @@ fn any_cluster(rng: &mut Rng) -> Value {
 fn a_settled_cluster_plans_nothing() {
     for seed in 0..400 {
         let mut rng = Rng::with_seed(seed);
-        let (manifest, world) = (Document::new(any_cluster(&mut rng), "c.yaml"), World::default());
+        let manifest = Document::new(any_cluster(&mut rng), "c.yaml");
+        let surroundings = Surroundings::default();
         let settings = Settings {
             operator_version: rng.choice(KNOWN),
             via: rng.choice([Via::ClientSide, Via::ServerSide, Via::Helm]),
             ..Settings::default()
         };
         let transition =
-            Transition::new(Id::new("db", "c"), manifest.clone(), Some(&manifest), &world.current, settings);
-        let subject = Subject::new(transition.unwrap(), Default::default(), &world.current);
-        let plan = super::plan(&subject, &[], &world);
+            Transition::new(Id::new("db", "c"), manifest.clone(), Some(&manifest), &surroundings.current, settings);
+        let input = PlanInput::new(transition.unwrap(), Default::default(), &surroundings.current);
+        let plan = crate::plan::plan(&input, &[], &surroundings);
         let planned = (plan.changes.len(), plan.direct.steps.len(), plan.safe.steps.len(), plan.passes);
         assert_eq!(planned, (0, 0, 0, true), "seed {seed}: {:?}", plan.findings);
     }

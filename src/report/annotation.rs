@@ -1,11 +1,11 @@
 //! Plans as remarks on lines of the repository, for the formats that CI systems read.
 
 use super::verdict;
-use crate::finding::{Finding, FindingId, Severity};
+use crate::k8s::meta::Id;
 use crate::manifest::Location;
-use crate::object::Id;
+use crate::model::finding::{Finding, Severity};
 use crate::plan::Plan;
-use crate::words;
+use crate::util::words;
 
 /// Gives a file's path from the root of the repository; none for what is no file in it, such as a pipe.
 pub type Resolver<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -24,7 +24,7 @@ pub const VERDICT: &str = "verdict";
 
 impl Annotation<'_> {
     pub fn rule(&self) -> &'static str {
-        self.finding.map(|finding| finding.id).map_or(VERDICT, FindingId::name)
+        self.finding.map_or(VERDICT, |finding| finding.kind.id)
     }
 }
 
@@ -54,7 +54,8 @@ fn of_finding<'a>(plan: &'a Plan, finding: &'a Finding) -> Annotation<'a> {
 /// A gate can refuse a plan that has no finding, as `--fail-on restart` does.
 fn of_verdict(plan: &Plan) -> Annotation<'_> {
     let (severity, gate) = if plan.passes { (Severity::Info, "") } else { (Severity::Error, " The gate refuses it.") };
-    let (label, sentences) = (verdict::label(plan).0, verdict::sentences(plan).join(" "));
+    let label = verdict::label(plan).0;
+    let sentences = verdict::sentences(plan).join(" ");
     let assumed: Vec<_> = plan.assumptions.iter().map(ToString::to_string).collect();
     let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target.id, assumed.join(" "));
     let message = words::inert(message.trim_end_matches(" Assumed: "));

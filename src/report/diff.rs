@@ -2,9 +2,9 @@
 
 use similar::TextDiff;
 
-use crate::object::write;
+use crate::k8s::write;
 use crate::plan::{Plan, Side};
-use crate::words;
+use crate::util::words;
 
 pub fn lines(plan: &Plan) -> Vec<String> {
     let [before, after] = plan.sides.each_ref().map(yaml);

@@ -1,6 +1,6 @@
 //! Text for Markdown that stays text: it makes no markup, link, mention or line of its own.
 
-use crate::words;
+use crate::util::words;
 
 /// A sentence. What it has in backquotes becomes code.
 pub fn prose(text: &str) -> String {
@@ -30,7 +30,8 @@ fn literal(text: &str) -> String {
     let text = words::inert(text);
     let mut escaped = String::with_capacity(text.len());
     for (offset, c) in text.char_indices() {
-        let (before, after) = (&text[..offset], &text[offset + c.len_utf8()..]);
+        let before = &text[..offset];
+        let after = &text[offset + c.len_utf8()..];
         let is_inside_a_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         match c {
             '<' => escaped.push_str("&lt;"),

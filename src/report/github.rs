@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use super::annotation::{Resolver, annotations};
 use super::verdict;
-use crate::finding::Severity;
 use crate::manifest::Location;
+use crate::model::finding::Severity;
 use crate::plan::Plan;
-use crate::words;
+use crate::util::words;
 
 pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Result<()> {
     for annotation in annotations(plans) {

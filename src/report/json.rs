@@ -9,8 +9,9 @@ pub const FORMAT_VERSION: &str = "1.0";
 
 pub fn write(out: &mut dyn Write, plans: &[Plan]) -> io::Result<()> {
     // Each plan is encoded on its own, so that many can be at once. A string in JSON has no line break to indent.
-    let encoded =
-        crate::parallel::map(plans, |plan| serde_json::to_string_pretty(plan).map(|text| text.replace('\n', "\n    ")));
+    let encoded = crate::util::parallel::map(plans, |plan| {
+        serde_json::to_string_pretty(plan).map(|text| text.replace('\n', "\n    "))
+    });
     write!(out, "{{\n  \"formatVersion\": \"{FORMAT_VERSION}\",\n  \"plans\": [")?;
     for (position, plan) in encoded.into_iter().enumerate() {
         write!(out, "{}\n    {}", if position == 0 { "" } else { "," }, plan?)?;

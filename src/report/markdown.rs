@@ -7,11 +7,11 @@ use super::table::Detail;
 use super::verdict::{self, Mood};
 use super::{diff, stages, steps};
 use crate::engine::route::Route;
-use crate::finding::{Finding, Severity};
-use crate::object::write;
+use crate::input::changes::Change;
+use crate::k8s::write;
+use crate::model::finding::{Finding, Severity};
 use crate::plan::Plan;
-use crate::plan::changes::Change;
-use crate::words;
+use crate::util::words;
 
 /// GitHub takes 65,536 characters. The rest is left for the summary and for what a workflow adds.
 const MOST_BYTES: usize = 60_000;
@@ -28,7 +28,9 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
 
     // Every verdict gets its room before any finding does, and every finding before any detail.
     let tiers: [Tier; 3] = [&heading, &alarms, &|plan| details(plan, detail)];
-    let (mut texts, mut room, mut is_cut) = (vec![String::new(); shown.len()], MOST_BYTES, false);
+    let mut texts = vec![String::new(); shown.len()];
+    let mut room = MOST_BYTES;
+    let mut is_cut = false;
     for (depth, tier) in tiers.into_iter().enumerate() {
         for (plan, text) in shown.iter().zip(&mut texts).filter(|(_, text)| depth == 0 || !text.is_empty()) {
             for block in tier(plan) {
@@ -75,7 +77,7 @@ fn finding(finding: &Finding) -> String {
     format!(
         "- **{}** `{}`{}{}: {}\n\n  Fix: {}",
         finding.severity,
-        finding.id,
+        finding.kind,
         prose(&verdict::excuse(finding)),
         place.unwrap_or_default(),
         prose(&finding.message),

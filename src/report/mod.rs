@@ -1,8 +1,10 @@
 //! Plans, put into words and formats.
 
 pub mod annotation;
+pub mod console;
 pub mod diff;
 pub mod escape;
+pub mod events;
 pub mod github;
 pub mod json;
 pub mod markdown;

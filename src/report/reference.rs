@@ -1,6 +1,7 @@
 //! The registries of fields and findings as entries to look up, for `explain` and the reference pages.
 
-use crate::finding::FindingId;
+use crate::checks;
+use crate::model::finding::FindingKind;
 use crate::operator::config;
 use crate::operator::fields::{self, Field, Need, Rule, Shape};
 use crate::operator::release::{KNOWN, NEWEST, OLDEST};
@@ -68,7 +69,7 @@ fn type_name(shape: &Shape) -> String {
         Shape::QuantityMap => "map of quantities".into(),
         Shape::List(item) => format!("list of {}s", type_name(item)),
         Shape::Object(_) => "object".into(),
-        Shape::Kubernetes(embedded) => format!("{embedded:?}"),
+        Shape::Kubernetes(embedded) => embedded.name().into(),
     }
 }
 
@@ -87,8 +88,8 @@ pub fn usual_class(need: Need) -> &'static str {
 }
 
 /// The most severe first, and then by name.
-pub fn findings() -> Vec<FindingId> {
-    let mut ids = FindingId::ALL.to_vec();
-    ids.sort_by_key(|id| (std::cmp::Reverse(id.severity()), id.name()));
-    ids
+pub fn findings() -> Vec<FindingKind> {
+    let mut kinds = checks::kinds();
+    kinds.sort_by_key(|kind| (std::cmp::Reverse(kind.severity), kind.id));
+    kinds
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::annotation::{Annotation, Resolver, VERDICT, annotations};
-use crate::finding::{FindingId, Severity};
+use crate::checks;
+use crate::model::finding::Severity;
 use crate::plan::Plan;
 
 pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Result<()> {
@@ -15,7 +16,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Resu
         "What the change does as a whole, and whether it passes the gate.",
         "Run `kubectl scylla plan` to see every step.",
     );
-    let rules = FindingId::ALL.iter().map(|id| rule(id.name(), id.severity(), id.meaning(), id.advice()));
+    let rules = checks::kinds().into_iter().map(|kind| rule(kind.id, kind.severity, kind.meaning, kind.advice));
     let driver = json!({
         "name": env!("CARGO_PKG_NAME"),
         "version": env!("CARGO_PKG_VERSION"),

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use colored::Colorize;
 
 use super::json::FORMAT_VERSION;
-use super::text;
-use crate::apply::journal::Direction;
-use crate::checks::command;
-use crate::status::{RackStatus, Status};
-use crate::words;
+use super::{events, text};
+use crate::model::target::command;
+use crate::run::journal::Direction;
+use crate::run::status::{RackStatus, Status};
+use crate::util::words;
 
 pub fn write_json(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
     writeln!(out, "{:#}", serde_json::json!({"formatVersion": FORMAT_VERSION, "clusters": statuses}))
@@ -36,12 +36,12 @@ fn lines(status: &Status) -> Vec<String> {
     ));
     lines.push(String::new());
 
-    let quorum = status.availability.tightest().map(|standing| {
+    let quorum = status.availability.tightest().map(|quorum_status| {
         format!(
             "{} has {} and needs {}",
-            standing.demand.describe(),
-            words::count(standing.margin.live as usize, "live replica"),
-            standing.margin.needed
+            quorum_status.requirement.describe(),
+            words::count(quorum_status.margin.live as usize, "live replica"),
+            quorum_status.margin.needed
         )
     });
     let operator = &status.operator;
@@ -78,7 +78,7 @@ fn alerts(status: &Status) -> Vec<String> {
         String::new()
     };
     let is_running = status.apply.as_ref().is_some_and(|apply| apply.running.is_some());
-    let warnings = status.unguarded.warnings();
+    let warnings = events::warnings(&status.unguarded);
     let held = match (status.held, warnings.is_empty()) {
         (false, _) if status.apply.is_none() => None,
         // What a live run has asked for is behind its gate.

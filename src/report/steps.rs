@@ -9,7 +9,8 @@ pub const HEADER: [&str; 5] = ["#", "STEP", "POD", "REPLICAS", "DRAINS (PDB)"];
 
 /// Cells in the order of [`HEADER`].
 pub fn rows(route: &Route) -> Vec<[String; 5]> {
-    let (mut rows, mut number) = (Vec::new(), 1);
+    let mut rows = Vec::new();
+    let mut number = 1;
     let alike = |a: &Step, b: &Step| {
         a.pod.is_some()
             && (a.action, &a.detail, replicas(a), drains(a)) == (b.action, &b.detail, replicas(b), drains(b))
@@ -45,13 +46,15 @@ fn what(step: &Step) -> String {
 
 /// The keyspace that is closest to failing, in its worst range.
 pub fn replicas(step: &Step) -> String {
-    let Some(standing) =
-        step.availability.tightest().filter(|standing| standing.margin.live > 0 || step.action != StepKind::Add)
+    let Some(quorum_status) = step
+        .availability
+        .tightest()
+        .filter(|quorum_status| quorum_status.margin.live > 0 || step.action != StepKind::Add)
     else {
         return "-".into();
     };
     let lost = if step.quorum_loss.is_some() { ": LOST" } else { "" };
-    format!("{} up, need {}{lost}", standing.margin.live, standing.margin.needed)
+    format!("{} up, need {}{lost}", quorum_status.margin.live, quorum_status.margin.needed)
 }
 
 /// The budget that allows least.

@@ -8,12 +8,12 @@ use super::text::{self, WIDTH};
 use super::verdict::{self, Mood};
 use super::{diff, stages, steps};
 use crate::engine::route::{Route, StepKind};
-use crate::finding::{Finding, Severity};
-use crate::object::write;
+use crate::input::changes::Change;
+use crate::k8s::write;
+use crate::model::finding::{Finding, Severity};
+use crate::model::settings::RouteKind;
 use crate::plan::Plan;
-use crate::plan::changes::Change;
-use crate::plan::settings::RouteKind;
-use crate::words;
+use crate::util::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
@@ -34,7 +34,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
         let sections = sections(plan, detail).into_iter().filter(|lines| !lines.is_empty());
         sections.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
     };
-    for report in crate::parallel::map(plans, render) {
+    for report in crate::util::parallel::map(plans, render) {
         if plans.len() != 1 {
             writeln!(out, "\n{}", "=".repeat(WIDTH))?;
         }
@@ -163,7 +163,7 @@ pub fn finding(finding: &Finding) -> Vec<String> {
         finding.location.as_ref().filter(|_| finding.path.is_some()).map(|location| format!(" ({location})"));
     let message = text::indented(&format!("{}{}", finding.message, location.unwrap_or_default()), 6);
     [
-        vec![format!("  {severity}: {}{allowed}", finding.id.name().bold())],
+        vec![format!("  {severity}: {}{allowed}", finding.kind.id.bold())],
         message,
         text::wrap(&finding.remedy, "      Fix: ", "           "),
         finding

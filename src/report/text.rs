@@ -2,7 +2,7 @@
 
 use comfy_table::{ContentArrangement, Table, presets};
 
-use crate::words;
+use crate::util::words;
 
 pub const WIDTH: usize = 80;
 

@@ -1,11 +1,11 @@
 //! The few words that say what a plan comes to.
 
 use crate::engine::route::{Obstacle, Outcome, Route, StepKind};
-use crate::engine::simulation::Rest;
-use crate::finding::{Finding, Severity};
-use crate::plan::settings::RouteKind;
-use crate::plan::{Operation, Plan};
-use crate::words;
+use crate::engine::simulation::StallReason;
+use crate::model::finding::{Finding, Severity};
+use crate::model::settings::RouteKind;
+use crate::plan::{Plan, PlanOperation};
+use crate::util::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mood {
@@ -19,7 +19,7 @@ pub fn label(plan: &Plan) -> (&'static str, Mood) {
     let route = plan.gated_route();
     let worst = plan.findings.iter().map(|finding| finding.severity).max();
     match route.outcome {
-        _ if plan.operation == Operation::Delete => ("REMOVED", Mood::Bad),
+        _ if plan.operation == PlanOperation::Delete => ("REMOVED", Mood::Bad),
         Outcome::Rejected => ("REJECTED", Mood::Bad),
         Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
         _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
@@ -33,7 +33,7 @@ pub fn label(plan: &Plan) -> (&'static str, Mood) {
 
 /// What the gated route does and, where that differs, what the other would.
 pub fn sentences(plan: &Plan) -> Vec<String> {
-    if plan.operation == Operation::Delete {
+    if plan.operation == PlanOperation::Delete {
         return vec!["The input no longer has this cluster, and a prune deletes it.".into()];
     }
     match plan.gated_route().outcome {
@@ -43,9 +43,10 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         }
         _ => {}
     }
-    let (direct, safe) = (effect(&plan.direct), effect(&plan.safe));
+    let direct = effect(&plan.direct);
+    let safe = effect(&plan.safe);
     let written =
-        if plan.operation == Operation::Create { "Created directly, it" } else { "Written directly, this change" };
+        if plan.operation == PlanOperation::Create { "Created directly, it" } else { "Written directly, this change" };
     let mut sentences = vec![format!("{written} {direct}."), format!("With `apply --safe` it {safe}.")];
     match plan.route {
         _ if direct == safe => sentences.truncate(1),
@@ -81,9 +82,9 @@ pub fn effect(route: &Route) -> String {
         })
         .collect();
     let lost = route.steps.iter().filter(|step| step.quorum_loss.is_some()).find_map(|step| step.availability.lost());
-    parts.extend(lost.map(|standing| format!("loses {}", standing.demand.consistency)));
+    parts.extend(lost.map(|quorum_status| format!("loses {}", quorum_status.requirement.consistency)));
     match route.outcome {
-        Outcome::Completes if matches!(route.obstacle, Some(Obstacle::Operator(Rest::Ignored(_)))) => {
+        Outcome::Completes if matches!(route.obstacle, Some(Obstacle::Operator(StallReason::Ignored(_)))) => {
             "is ignored by the operator".into()
         }
         Outcome::Completes => words::list(parts),
@@ -110,7 +111,7 @@ pub fn is_noteworthy(plan: &Plan) -> bool {
 pub fn ending(plan: &Plan, route: &Route) -> Option<String> {
     let why = route.explanation.as_ref().map(|explanation| format!(" {explanation}")).unwrap_or_default();
     Some(match route.outcome {
-        Outcome::Completes if plan.operation == Operation::Delete => "Every pod is deleted at once.".to_owned(),
+        Outcome::Completes if plan.operation == PlanOperation::Delete => "Every pod is deleted at once.".to_owned(),
         Outcome::Completes if route.steps.is_empty() && plan.has_changes() => "No node is touched.".to_owned(),
         Outcome::Completes => return None,
         Outcome::Rejected => "Rejected; nothing changes.".to_owned(),

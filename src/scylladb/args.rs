@@ -66,7 +66,8 @@ impl Parsed {
             Some(kept) if gap.starts_with('-') => {
                 let tail = run(gap, is_blank);
                 gap = &gap[tail.len()..];
-                let (written, kept) = (format!("{kept}{tail}"), kept.to_owned());
+                let written = format!("{kept}{tail}");
+                let kept = kept.to_owned();
                 self.notes.push(Note::CutAtHyphen { flag, written, kept });
             }
             Some(_) => {}
@@ -169,7 +170,9 @@ mod tests {
 
     #[test]
     fn a_detached_value_is_cut_at_a_hyphen() {
-        let (flag, written, kept) = ("dc".into(), "us-east-1".into(), "us".into());
+        let flag = "dc".into();
+        let written = "us-east-1".into();
+        let kept = "us".into();
         assert_eq!(notes("--dc us-east-1 --a=1"), [Note::CutAtHyphen { flag, written, kept }]);
         assert_eq!(parse("--dc us-east-1").value("dc"), Some("us"));
     }
@@ -177,7 +180,8 @@ mod tests {
     #[test]
     fn flags_without_a_value() {
         for (text, lost) in [("--a", None), ("--a=", None), ("--a --b=1", None), ("--a -1", Some("-1"))] {
-            let (flag, lost) = ("a".into(), lost.map(String::from));
+            let flag = "a".into();
+            let lost = lost.map(String::from);
             assert_eq!(notes(text), [Note::Valueless { flag, lost }], "{text}");
             assert!(parse(text).flags.contains_key("a") && parse(text).value("a").is_none());
         }
@@ -185,7 +189,8 @@ mod tests {
 
     #[test]
     fn the_last_of_a_repeated_flag_wins() {
-        let (flag, lost) = ("f".into(), Some("udf".into()));
+        let flag = "f".into();
+        let lost = Some("udf".into());
         assert_eq!(notes("--f=udf --f cdc"), [Note::Repeated { flag, lost }]);
         assert_eq!(parse("--f=udf --f cdc").value("f"), Some("cdc"));
     }

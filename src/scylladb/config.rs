@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use crate::json::Lenient;
 use crate::manifest::{self, Cause};
+use crate::util::json::Lenient;
 
 pub const SETTINGS: &str = "scylla.yaml";
 pub const SNITCH: &str = "cassandra-rackdc.properties";
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Settings {
+pub enum ScyllaYaml {
     /// A mapping, or null.
     Read(Value),
     /// The operator's sidecar cannot read it either, and starts no ScyllaDB.
@@ -18,14 +18,14 @@ pub enum Settings {
     Unread,
 }
 
-pub fn settings(config_map: &Value) -> Settings {
+pub fn settings(config_map: &Value) -> ScyllaYaml {
     match manifest::parse_value(config_map["data"][SETTINGS].text(), SETTINGS) {
-        Ok(document) if document.value.is_object() || document.value.is_null() => Settings::Read(document.value),
-        Ok(document) => Settings::Invalid { line: document.location().line },
+        Ok(document) if document.value.is_object() || document.value.is_null() => ScyllaYaml::Read(document.value),
+        Ok(document) => ScyllaYaml::Invalid { line: document.location().line },
         Err(error) if matches!(error.cause, Cause::Yaml(_) | Cause::Json(_)) => {
-            Settings::Invalid { line: error.location.line }
+            ScyllaYaml::Invalid { line: error.location.line }
         }
-        Err(_) => Settings::Unread,
+        Err(_) => ScyllaYaml::Unread,
     }
 }
 

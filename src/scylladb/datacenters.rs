@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::availability::keyspace::{Keyspace, Replication};
+use super::keyspace::{Keyspace, Replication};
 
 /// From ScyllaDB's name to ours.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,7 +46,8 @@ impl DatacenterNames {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::availability::keyspace::{Distribution, Factor};
+    use crate::scylladb::keyspace::Distribution;
+    use crate::scylladb::keyspace::Factor;
 
     #[test]
     fn two_datacenters_with_one_name_in_their_specs_stay_apart() {

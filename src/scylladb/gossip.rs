@@ -6,6 +6,8 @@ use std::net::IpAddr;
 
 use serde::Deserialize;
 
+use super::tasks::Task;
+
 /// How the API writes an entry of a map.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Pair<K, V> {
@@ -21,7 +23,7 @@ pub struct Place {
 
 /// One node's view of the database.
 #[derive(Clone, Debug, Default)]
-pub struct View {
+pub struct NodeView {
     /// The members. Gossip also remembers nodes that have left.
     pub host_ids: BTreeMap<IpAddr, String>,
     pub live: BTreeSet<IpAddr>,
@@ -30,7 +32,7 @@ pub struct View {
     pub leaving: BTreeSet<IpAddr>,
 }
 
-impl View {
+impl NodeView {
     pub fn sees_up(&self, address: &IpAddr) -> bool {
         self.live.contains(address) && !self.down.contains(address)
     }
@@ -76,7 +78,7 @@ impl EndpointState {
 
 /// Something amiss in the database that no pod shows. A node goes by its pod's name, or else its address.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Unrest {
+pub enum RingAnomaly {
     /// A member of this datacenter that is down and is none of the cluster's pods. It still owns replicas.
     Stray(IpAddr),
     Joining(String),
@@ -91,7 +93,7 @@ pub enum Unrest {
     TabletsSettling(usize),
 }
 
-impl fmt::Display for Unrest {
+impl fmt::Display for RingAnomaly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stray(address) => write!(f, "node {address} of this datacenter is down and matches no pod"),
@@ -103,5 +105,28 @@ impl fmt::Display for Unrest {
             Self::TabletsSettling(count) => write!(f, "tablets have yet to settle after the add ({count} on the move)"),
             Self::SchemaVersions(count) => write!(f, "the nodes are on {count} different schema versions"),
         }
+    }
+}
+
+/// What the nodes said, before it is matched with any pod.
+#[derive(Clone, Debug, Default)]
+pub struct Replies {
+    /// By the pod that gave them.
+    pub views: Vec<(String, NodeView)>,
+    /// Every pod that was asked gave a view.
+    pub all_answered: bool,
+    pub places: BTreeMap<IpAddr, Place>,
+    /// How many the nodes that are up have between them.
+    pub schema_versions: usize,
+    /// The node operations that have not ended.
+    pub operations: Vec<Task>,
+    /// What was asked and not answered, and why.
+    pub gaps: Vec<String>,
+}
+
+impl Replies {
+    pub fn address_of(&self, host_id: &str) -> Option<IpAddr> {
+        let mut members = self.views.iter().flat_map(|(_, view)| &view.host_ids);
+        members.find(|(_, id)| *id == host_id).map(|(address, _)| *address)
     }
 }

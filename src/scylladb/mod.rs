@@ -3,12 +3,17 @@
 pub mod args;
 pub mod config;
 pub mod cql;
+pub mod database;
 pub mod datacenters;
 pub mod flags;
 pub mod gossip;
+pub mod keyspace;
 pub mod memory;
 pub mod nodetool;
 pub mod ownership;
+pub mod replicas;
+#[cfg(test)]
+mod replicas_tests;
 pub mod rest;
 pub mod ring;
 pub mod tasks;

@@ -8,7 +8,7 @@ pub struct NodeStatus {
     /// A joining node may have none yet.
     pub host_id: Option<String>,
     pub liveness: Liveness,
-    pub state: State,
+    pub state: RingState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Liveness {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum RingState {
     Normal,
     Leaving,
     Joining,
@@ -29,7 +29,7 @@ pub enum State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
+pub enum NodetoolError {
     #[error("line {0} is not a node as `nodetool status` prints it")]
     Row(usize),
     #[error("the node on line {0} has no `Datacenter:` line above it")]
@@ -39,7 +39,7 @@ pub enum Error {
 }
 
 /// The nodes in the order listed. Headings, notes and warnings around them are passed over.
-pub fn status(text: &str) -> Result<Vec<NodeStatus>, Error> {
+pub fn status(text: &str) -> Result<Vec<NodeStatus>, NodetoolError> {
     let mut datacenter = None;
     let mut nodes = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -47,12 +47,12 @@ pub fn status(text: &str) -> Result<Vec<NodeStatus>, Error> {
         if let Some(name) = line.trim().strip_prefix("Datacenter:") {
             datacenter = Some(name.trim());
         } else if is_row(&words) {
-            let datacenter = datacenter.ok_or(Error::NoDatacenter(number))?;
-            nodes.push(node(datacenter, &words).ok_or(Error::Row(number))?);
+            let datacenter = datacenter.ok_or(NodetoolError::NoDatacenter(number))?;
+            nodes.push(node(datacenter, &words).ok_or(NodetoolError::Row(number))?);
         }
     }
     if nodes.is_empty() {
-        return Err(Error::NoNodes);
+        return Err(NodetoolError::NoNodes);
     }
     Ok(nodes)
 }
@@ -90,7 +90,7 @@ fn node(datacenter: &str, words: &[&str]) -> Option<NodeStatus> {
     })
 }
 
-fn codes(code: &str) -> Option<(Liveness, State)> {
+fn codes(code: &str) -> Option<(Liveness, RingState)> {
     let (state, liveness) = code.as_bytes().split_last()?;
     let liveness = match liveness {
         b"U" => Liveness::Up,
@@ -100,10 +100,10 @@ fn codes(code: &str) -> Option<(Liveness, State)> {
         _ => return None,
     };
     let state = match state {
-        b'N' => State::Normal,
-        b'L' => State::Leaving,
-        b'J' => State::Joining,
-        b'M' => State::Moving,
+        b'N' => RingState::Normal,
+        b'L' => RingState::Leaving,
+        b'J' => RingState::Joining,
+        b'M' => RingState::Moving,
         _ => return None,
     };
     Some((liveness, state))
@@ -130,16 +130,17 @@ mod tests {
     #[test]
     fn refuses_what_it_cannot_read() {
         let in_table = |row: &str| status(&(heading("eu") + row));
-        assert_eq!(status("error: connection refused"), Err(Error::NoNodes));
-        assert_eq!(status(&format!("UN ::1 ? 256 ? {ID} a")), Err(Error::NoDatacenter(1)));
-        assert_eq!(in_table("DN 10.0.0.1 1.2 GB 256"), Err(Error::Row(6)));
-        assert_eq!(in_table(&format!("DN 10.0.0.1 ? 256 ? {ID}")), Err(Error::Row(6)));
-        assert_eq!(in_table(&format!("UZ 10.0.0.1 ? 256 ? {ID} a")), Err(Error::Row(6)));
+        assert_eq!(status("error: connection refused"), Err(NodetoolError::NoNodes));
+        assert_eq!(status(&format!("UN ::1 ? 256 ? {ID} a")), Err(NodetoolError::NoDatacenter(1)));
+        assert_eq!(in_table("DN 10.0.0.1 1.2 GB 256"), Err(NodetoolError::Row(6)));
+        assert_eq!(in_table(&format!("DN 10.0.0.1 ? 256 ? {ID}")), Err(NodetoolError::Row(6)));
+        assert_eq!(in_table(&format!("UZ 10.0.0.1 ? 256 ? {ID} a")), Err(NodetoolError::Row(6)));
     }
 
     fn generate(rng: &mut fastrand::Rng) -> (String, Vec<NodeStatus>) {
-        use {Liveness::*, State::*};
-        let (mut text, mut nodes) = ("WARN something first\n".to_owned(), Vec::new());
+        use {Liveness::*, RingState::*};
+        let mut text = "WARN something first\n".to_owned();
+        let mut nodes = Vec::new();
         for datacenter in &["eu", "us east"][..rng.usize(1..=2)] {
             text += &heading(datacenter);
             for _ in 0..rng.usize(1..5) {
@@ -148,9 +149,12 @@ mod tests {
                 let states = [("N", Normal), ("L", Leaving), ("J", Joining), ("M", Moving)];
                 let (second, state) = rng.choice(states).unwrap();
                 let mut pick = |words: [&'static str; 2]| rng.choice(words).unwrap();
-                let (address, rack) = (pick(["10.0.0.1", "fd00::1"]), pick(["a", "zone b"]));
-                let (load, tokens) = (pick(["?", "1.20 GB"]), pick(["?", "256"]));
-                let (owns, id) = (pick(["?", "33.3%"]), pick(["?", ID]));
+                let address = pick(["10.0.0.1", "fd00::1"]);
+                let rack = pick(["a", "zone b"]);
+                let load = pick(["?", "1.20 GB"]);
+                let tokens = pick(["?", "256"]);
+                let owns = pick(["?", "33.3%"]);
+                let id = pick(["?", ID]);
                 let code = format!("{first}{second}");
                 text += &[&code, address, load, tokens, owns, id, rack].join(pick([" ", "   "]));
                 text += pick(["\n", " \r\n"]);

@@ -9,7 +9,7 @@ use std::net::IpAddr;
 use serde::Deserialize;
 
 use super::gossip::{Pair, Place};
-use crate::availability::keyspace::{Factor, Replication};
+use super::keyspace::{Factor, Replication};
 
 /// ScyllaDB adds the ranges up in single precision.
 const ROUNDING: f64 = 1e-3;
@@ -69,7 +69,8 @@ impl Ownership {
         if !is_whole(total) {
             return Err(Unreadable::NoReplicas);
         }
-        let (replicas, owners) = (total.round() as u32, self.0.values().filter(|share| **share > 0.0).count());
+        let replicas = total.round() as u32;
+        let owners = self.0.values().filter(|share| **share > 0.0).count();
         if !datacenters.values().copied().all(is_whole) {
             return Ok(Inference::Certain(Replication::Simple(replicas)));
         }
@@ -119,7 +120,8 @@ mod tests {
 
     /// Each node is written `datacenter/rack=share`.
     fn parse(nodes: &str) -> (Ownership, BTreeMap<IpAddr, Place>) {
-        let (mut rows, mut places) = (Vec::new(), BTreeMap::new());
+        let mut rows = Vec::new();
+        let mut places = BTreeMap::new();
         for (node, index) in nodes.split_whitespace().zip(1..) {
             let [datacenter, rack, share] = node.split(['/', '=']).collect::<Vec<_>>().try_into().unwrap();
             let address = IpAddr::from([192, 0, 2, index]);

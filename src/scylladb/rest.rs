@@ -1,12 +1,12 @@
 //! The requests that we make of ScyllaDB's REST API.
 //!
 //! That API has no authentication, and even some of its GETs rewrite SSTables, such as `keyspace_scrub`.
-//! So nothing is sent but a [`Request`], and each of these only reads.
+//! So nothing is sent but a [`RestRequest`], and each of these only reads.
 
 use std::net::IpAddr;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Request<'a> {
+pub enum RestRequest<'a> {
     HostIds,
     LiveNodes,
     DownNodes,
@@ -28,7 +28,7 @@ pub enum Request<'a> {
     RaftTopologyUpgrade,
 }
 
-impl Request<'_> {
+impl RestRequest<'_> {
     pub fn path(self) -> String {
         match self {
             Self::HostIds => "/storage_service/host_id".into(),
@@ -105,12 +105,12 @@ mod tests {
             assert!(Replicated::new(name, None).is_none(), "{name:?}");
         }
         let alternator = Replicated::new("alternator_My-table.v2", None).unwrap();
-        assert_eq!(Request::Ring(&alternator).path(), "/storage_service/describe_ring/alternator_My-table.v2");
+        assert_eq!(RestRequest::Ring(&alternator).path(), "/storage_service/describe_ring/alternator_My-table.v2");
     }
 
     #[test]
     fn a_table_name_stays_within_its_parameter() {
         let table = Replicated::new("shop", Some("a:b&c=/ d#\n")).unwrap();
-        assert_eq!(Request::Ownership(&table).path(), "/storage_service/ownership/shop?cf=a%3Ab%26c%3D%2F+d%23%0A");
+        assert_eq!(RestRequest::Ownership(&table).path(), "/storage_service/ownership/shop?cf=a%3Ab%26c%3D%2F+d%23%0A");
     }
 }

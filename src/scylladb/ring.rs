@@ -1,10 +1,10 @@
-//! A keyspace's replication, worked out from its token ring where [`super::ownership`] leaves it open.
+//! A keyspace's replication, worked out from its token ring where [`crate::scylladb::ownership`] leaves it open.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use crate::availability::keyspace::{Factor, Keyspace, Replication};
+use super::keyspace::{Factor, Keyspace, Replication};
 
 /// One item of `describe_ring`.
 #[derive(Clone, Debug, Deserialize)]
@@ -39,7 +39,9 @@ pub fn replication(ranges: &[Range]) -> Option<Replication> {
     for replica in replicas(ranges) {
         racks.entry(&replica.datacenter).or_default().insert(&replica.rack);
     }
-    let (mut factors, mut is_even, mut is_spread) = (BTreeMap::new(), true, true);
+    let mut factors = BTreeMap::new();
+    let mut is_even = true;
+    let mut is_spread = true;
     for (&datacenter, all_racks) in &racks {
         let mut counts = BTreeSet::new();
         for range in ranges {

@@ -1,5 +1,6 @@
 //! Tests of the built plugin that need no cluster.
 
+mod architecture;
 mod ci_formats;
 mod classes;
 mod command_line;

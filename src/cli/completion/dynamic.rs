@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use clap::{Arg, Args, Command, FromArgMatches, ValueHint};
 
-use crate::cli::{Exit, print};
-use crate::cluster::connection::Connection;
-use crate::cluster::survey;
+use crate::cli::Exit;
+use crate::client::connection::Connection;
+use crate::load::survey;
+use crate::util::terminal::print;
 
 pub const COMMAND: &str = "__complete";
 
@@ -35,7 +36,7 @@ struct Line<'a> {
 }
 
 pub fn run(words: &[String]) -> Exit {
-    let mut root = super::command();
+    let mut root = crate::cli::completion::command();
     root.build();
     let (partial, before) = words.split_last().map_or(("", words), |(partial, before)| (partial, before));
     let line = before.iter().fold(Line::new(&root), |line, word| line.read(word));
@@ -77,13 +78,16 @@ impl<'a> Line<'a> {
             return Some((flags.find(|flag| flag.get_long() == Some(name))?, value));
         }
         let mut letters = word.strip_prefix('-')?.chars();
-        let (short, rest) = (letters.next()?, letters.as_str());
+        let short = letters.next()?;
+        let rest = letters.as_str();
         let value = (!rest.is_empty()).then(|| rest.trim_start_matches('='));
         Some((flags.find(|flag| flag.get_short() == Some(short))?, value))
     }
 
     fn note(&mut self, flag: &Arg, value: Option<&str>) {
-        if let Some(name) = flag.get_long().filter(|_| flag.is_global_set()) {
+        if let Some(name) = flag.get_long()
+            && flag.is_global_set()
+        {
             self.connection.push(value.map_or(format!("--{name}"), |value| format!("--{name}={value}")));
         }
     }
@@ -152,5 +156,5 @@ fn cluster_names(flags: Vec<String>) -> Option<Vec<String>> {
     std::thread::spawn(move || sender.send(list()));
     let names = receiver.recv_timeout(PATIENCE).ok()??.into_iter().map(|id| id.name);
     // The shell puts a candidate on the command line as it is.
-    Some(names.filter(|name| crate::words::shell(name) == *name).collect())
+    Some(names.filter(|name| crate::util::words::shell(name) == *name).collect())
 }

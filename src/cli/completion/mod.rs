@@ -6,18 +6,19 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 
-use super::{Cli, Error, Exit, print};
-use crate::finding::FindingId;
+use super::{Cli, CliError, Exit};
+use crate::checks;
 use crate::operator::release::KNOWN;
 use crate::report::reference;
+use crate::util::terminal::print;
 
 /// Print a script for completion with the Tab key
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Arguments {
+pub struct CompletionArguments {
     /// What the script is for
     #[arg(value_name = "TARGET")]
-    target: Target,
+    target: CompletionTarget,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -29,7 +30,7 @@ const EXAMPLES: &str = "Examples:
   source <(kubectl-scylla completion bash)";
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Target {
+pub enum CompletionTarget {
     /// The program kubectl_complete-scylla, which kubectl runs
     Kubectl,
     Bash,
@@ -45,18 +46,18 @@ const KUBECTL_HELPER: &str = r#"#!/bin/sh
 exec kubectl-scylla __complete "$@"
 "#;
 
-pub fn run(Arguments { target }: Arguments) -> Result<Exit, Error> {
+pub fn run(CompletionArguments { target }: CompletionArguments) -> Result<Exit, CliError> {
     print(|out| out.write_all(&script(target)))?;
     Ok(Exit::Passed)
 }
 
-pub fn script(target: Target) -> Vec<u8> {
+pub fn script(target: CompletionTarget) -> Vec<u8> {
     let shell = match target {
-        Target::Kubectl => return KUBECTL_HELPER.into(),
-        Target::Bash => Shell::Bash,
-        Target::Zsh => Shell::Zsh,
-        Target::Fish => Shell::Fish,
-        Target::Powershell => Shell::PowerShell,
+        CompletionTarget::Kubectl => return KUBECTL_HELPER.into(),
+        CompletionTarget::Bash => Shell::Bash,
+        CompletionTarget::Zsh => Shell::Zsh,
+        CompletionTarget::Fish => Shell::Fish,
+        CompletionTarget::Powershell => Shell::PowerShell,
     };
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command(), PROGRAM, &mut script);
@@ -70,7 +71,7 @@ fn command() -> Command {
 }
 
 fn with_suggestions(argument: Arg) -> Arg {
-    let findings = FindingId::ALL.iter().map(|id| PossibleValue::new(id.name()));
+    let findings = checks::kinds().into_iter().map(|kind| PossibleValue::new(kind.id));
     let values: Vec<_> = match argument.get_id().as_str() {
         "allow" => findings.collect(),
         "topic" => {

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::decision::{Action, Refusal, Stage};
-use super::gate::Shut;
-use super::simulation::Rest;
-use super::state::{Seat, State};
-use crate::availability::budget::Allowance;
-use crate::availability::database::Availability;
-use crate::json::Strings;
-use crate::words;
+use super::decision::{Action, Refusal, WriteStage};
+use super::gate::Blocker;
+use super::simulation::StallReason;
+use crate::k8s::budget::Allowance;
+use crate::model::state::{NodeRef, State};
+use crate::scylladb::database::Availability;
+use crate::util::json::Strings;
+use crate::util::words;
 pub use run::{direct, safe};
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,7 +44,7 @@ pub enum Outcome {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
     /// The operator goes no further.
-    Operator(Rest),
+    Operator(StallReason),
     /// We go no further.
     Refusal(Refusal),
 }
@@ -61,8 +61,11 @@ pub struct Step {
     pub detail: Option<String>,
     pub availability: Arc<Availability>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub quorum_loss: Option<Loss>,
+    pub quorum_loss: Option<QuorumLossCause>,
     pub pdb: Vec<Allowance>,
+    /// A restart of a pod that is down already.
+    #[serde(skip)]
+    pub is_a_repair: bool,
     /// The labels that the pod has afterwards.
     #[serde(skip)]
     pub labels: Option<Arc<Strings>>,
@@ -92,7 +95,7 @@ pub enum StepKind {
 /// Why a step loses quorum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Loss {
+pub enum QuorumLossCause {
     /// It would be safe if all nodes were up.
     UnsafeNow,
     /// It loses quorum even then.
@@ -104,22 +107,26 @@ pub enum Loss {
 impl Obstacle {
     fn explain(&self, end: &State) -> Option<String> {
         Some(match self {
-            Self::Operator(Rest::DeadEnd(fault) | Rest::Ignored(fault)) => fault.cause.clone(),
-            Self::Operator(Rest::Unready(seat)) => format!("The operator waits for {}.", end.pod_name(*seat)),
-            Self::Operator(Rest::Held(rack)) => {
+            Self::Operator(StallReason::DeadEnd(fault) | StallReason::Ignored(fault)) => fault.cause.clone(),
+            Self::Operator(StallReason::Unready(node_ref)) => {
+                format!("The operator waits for {}.", end.pod_name(*node_ref))
+            }
+            Self::Operator(StallReason::Held(rack)) => {
                 format!("The operator waits for rack {}, which is held.", end.racks[*rack].name)
             }
-            Self::Operator(Rest::Wedged(seat)) => {
-                format!("{} is leaving although it should stay.", end.pod_name(*seat))
+            Self::Operator(StallReason::Wedged(node_ref)) => {
+                format!("{} is leaving although it should stay.", end.pod_name(*node_ref))
             }
             Self::Refusal(Refusal::DecommissionInFlight(pod)) => format!("{pod} is leaving although it should stay."),
             Self::Refusal(Refusal::StaleDecommissionLabel(pod)) => {
                 format!("{pod} is wrongly labelled as decommissioned.")
             }
-            Self::Refusal(Refusal::Gate(Shut::ClaimDeleted { pod })) => format!("The claim of {pod} is Terminating."),
-            Self::Refusal(Refusal::Gate(shut)) => format!("With every node up, {shut}."),
+            Self::Refusal(Refusal::Gate(Blocker::ClaimDeleted { pod })) => {
+                format!("The claim of {pod} is Terminating.")
+            }
+            Self::Refusal(Refusal::Gate(blocker)) => format!("With every node up, {blocker}."),
             Self::Refusal(Refusal::Orphans(_)) => "The orphaned nodes cannot be taken over as they are.".into(),
-            Self::Operator(Rest::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
+            Self::Operator(StallReason::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
         })
     }
 }
@@ -133,7 +140,21 @@ impl StepKind {
 
 impl std::fmt::Display for StepKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::Add => "add",
+            Self::Restart => "restart",
+            Self::Decommission => "decommission",
+            Self::Adopt => "adopt",
+            Self::Delete => "delete",
+            Self::Stop => "stop",
+            Self::Hold => "hold",
+            Self::Write => "write",
+            Self::Deliver => "deliver",
+            Self::Release => "release",
+            Self::Upgrade => "upgrade",
+            Self::Wait => "wait",
+            Self::Replace => "replace",
+        })
     }
 }
 
@@ -148,6 +169,7 @@ impl Step {
             availability: Arc::default(),
             quorum_loss: None,
             pdb: Vec::new(),
+            is_a_repair: false,
             labels: None,
         }
     }
@@ -169,30 +191,35 @@ impl Route {
 }
 
 /// The step that an action is, and its node.
-pub fn step_of(action: &Action) -> Option<(StepKind, Option<Seat>)> {
+pub fn step_of(action: &Action) -> Option<(StepKind, Option<NodeRef>)> {
     Some(match action {
         Action::Pin { .. } | Action::Advance(_) => return None,
         Action::Hold(_) => (StepKind::Hold, None),
         Action::Nudge(_) => (StepKind::Deliver, None),
         Action::Release(_) => (StepKind::Release, None),
         Action::Upgrade(_) => (StepKind::Upgrade, None),
-        Action::Write(Stage::Add(seat), _) => (StepKind::Add, Some(*seat)),
-        Action::Write(Stage::Decommission(seat), _) => (StepKind::Decommission, Some(*seat)),
+        Action::Write(WriteStage::Add(node_ref), _) => (StepKind::Add, Some(*node_ref)),
+        Action::Write(WriteStage::Decommission(node_ref), _) => (StepKind::Decommission, Some(*node_ref)),
         Action::Write(..) | Action::Scrub(_) | Action::SetMembers { .. } => (StepKind::Write, None),
-        Action::Adopt(seat) => (StepKind::Adopt, Some(*seat)),
-        Action::Restart(seat) | Action::Repair(seat, _) => (StepKind::Restart, Some(*seat)),
+        Action::Adopt(node_ref) => (StepKind::Adopt, Some(*node_ref)),
+        Action::Restart(node_ref) | Action::Repair(node_ref, _) => (StepKind::Restart, Some(*node_ref)),
     })
+}
+
+/// A step in words, such as `restart c-dc-a-0`.
+pub fn name_of(state: &State, kind: StepKind, node_ref: Option<NodeRef>) -> String {
+    node_ref.map_or_else(|| kind.to_string(), |node_ref| format!("{kind} {}", state.pod_name(node_ref)))
 }
 
 /// What an action is for, where its name does not say.
 pub fn describe(state: &State, action: &Action) -> Option<String> {
     Some(match action {
-        Action::Write(Stage::Create, cluster) if cluster.size() > 0 => {
+        Action::Write(WriteStage::Create, cluster) if cluster.size() > 0 => {
             format!("the cluster, with the {} that it has already", words::count(cluster.size() as usize, "node"))
         }
-        Action::Write(Stage::Create, _) => "the cluster, with no members".into(),
-        Action::Write(Stage::Settings, _) => "all but the member counts".into(),
-        Action::Write(Stage::Finish, cluster) => {
+        Action::Write(WriteStage::Create, _) => "the cluster, with no members".into(),
+        Action::Write(WriteStage::Settings, _) => "all but the member counts".into(),
+        Action::Write(WriteStage::Finish, cluster) => {
             let removed = state.cluster.racks().iter().filter(|rack| cluster.rack(&rack.name).is_none());
             let removed = words::list(removed.map(|rack| &rack.name));
             if removed.is_empty() { "the rest".into() } else { format!("without rack {removed}") }

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use super::{Loss, Obstacle, Outcome, Route, Step, StepKind, describe, step_of};
-use crate::availability::database::{Availability, Database};
-use crate::availability::replicas::Datacenter;
-use crate::engine::decision::{Action, Decision, Goal, Memory, Refusal, Stage, Waiting};
-use crate::engine::gate::Shut;
-use crate::engine::nodes::Node;
-use crate::engine::safe;
-use crate::engine::simulation::{self, Move, Rest};
-use crate::engine::state::{Outage, Seat, State};
-use crate::object::Cluster;
+use super::{Obstacle, Outcome, QuorumLossCause, Route, Step, StepKind, describe, step_of};
+use crate::engine;
+use crate::engine::decision::{Action, Decision, Refusal, Waiting, WriteStage};
+use crate::engine::gate::Blocker;
+use crate::engine::goal::Goal;
+use crate::engine::progress::Progress;
+use crate::engine::simulation::{self, Move, StallReason};
+use crate::model::nodes::Node;
+use crate::model::state::{NodeRef, Outage, State};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
+use crate::scylladb::database::{Availability, Database};
+use crate::scylladb::replicas::Datacenter;
 
 /// What the operator does when `desired` is simply written.
-pub fn direct(state: &State, desired: &Arc<Cluster>, database: &Database) -> Route {
+pub fn direct(state: &State, desired: &Arc<ScyllaCluster>, database: &Database) -> Route {
     let mut run = Run::new(state, database);
     run.write(|state| state.write(desired.clone()));
     let rest = run.let_operator_work();
@@ -27,11 +29,13 @@ pub fn direct(state: &State, desired: &Arc<Cluster>, database: &Database) -> Rou
             .iter()
             .any(|rack| end.awaits_template(rack) || rack.frontier() > 0 || rack.nodes.count() < rack.replicas);
     let (outcome, obstacle) = match rest {
-        Obstacle::Operator(Rest::Ignored(_)) => (Outcome::Completes, Some(rest)),
-        Obstacle::Operator(Rest::Finished | Rest::Unready(_) | Rest::Held(_)) if !has_work_left => {
+        Obstacle::Operator(StallReason::Ignored(_)) => (Outcome::Completes, Some(rest)),
+        Obstacle::Operator(StallReason::Finished | StallReason::Unready(_) | StallReason::Held(_))
+            if !has_work_left =>
+        {
             let fault = dead_ends::refused_service(state.exists.then_some(&state.cluster), desired);
             fault.map_or((Outcome::Completes, None), |fault| {
-                (Outcome::Stuck, Some(Obstacle::Operator(Rest::DeadEnd(fault))))
+                (Outcome::Stuck, Some(Obstacle::Operator(StallReason::DeadEnd(fault))))
             })
         }
         _ => (Outcome::Stuck, Some(rest)),
@@ -43,7 +47,7 @@ pub fn direct(state: &State, desired: &Arc<Cluster>, database: &Database) -> Rou
 pub fn safe(state: &State, goal: &Goal, database: &Database) -> Route {
     let mut run = Run::new(state, database);
     let obstacle = match dead_ends::refused_service(state.exists.then_some(&state.cluster), &goal.cluster) {
-        Some(fault) => Some(Obstacle::Operator(Rest::DeadEnd(fault))),
+        Some(fault) => Some(Obstacle::Operator(StallReason::DeadEnd(fault))),
         None => run.drive(goal).err(),
     };
     if obstacle.is_some() {
@@ -55,7 +59,7 @@ pub fn safe(state: &State, goal: &Goal, database: &Database) -> Route {
 struct Run<'a> {
     state: State,
     database: std::borrow::Cow<'a, Database>,
-    standstill: Option<Rest>,
+    standstill: Option<StallReason>,
     steps: Vec<Step>,
     /// The last measurement, which most steps repeat.
     measured: Option<(Datacenter, Arc<Availability>)>,
@@ -64,8 +68,8 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(state: &State, database: &'a Database) -> Self {
         let mut state = state.clone();
-        for seat in state.restarting() {
-            state.renew(seat);
+        for node_ref in state.restarting() {
+            state.renew(node_ref);
         }
         let standstill = simulation::standstill(&state);
         Self { state, database: std::borrow::Cow::Borrowed(database), standstill, steps: Vec::new(), measured: None }
@@ -79,13 +83,16 @@ impl<'a> Run<'a> {
 
     fn write(&mut self, write: impl FnOnce(&mut State)) {
         write(&mut self.state);
-        (self.state.report.behind, self.standstill) = (false, simulation::standstill(&self.state));
+        self.state.report.behind = false;
+        self.standstill = simulation::standstill(&self.state);
     }
 
     fn drive(&mut self, goal: &Goal) -> Result<(), Obstacle> {
-        let mut memory = Memory::new(&self.state);
+        let mut progress = Progress::new(&self.state);
         loop {
-            let action = match safe::next(&self.state, goal, &self.database, &memory) {
+            let decided = engine::next(&self.state, goal, &self.database, &progress);
+            engine::log::decided(&self.state, &decided, "the simulation");
+            let action = match decided.decision {
                 Decision::Do(action) => action,
                 Decision::Refuse(refusal) => return Err(Obstacle::Refusal(refusal)),
                 Decision::Wait(waiting) => {
@@ -95,18 +102,17 @@ impl<'a> Run<'a> {
                 Decision::Done if self.steps.is_empty() => return Ok(()),
                 Decision::Done => {
                     return match self.let_operator_work() {
-                        Obstacle::Operator(Rest::Finished | Rest::Unready(_)) => Ok(()),
+                        Obstacle::Operator(StallReason::Finished | StallReason::Unready(_)) => Ok(()),
                         obstacle => Err(obstacle),
                     };
                 }
             };
             self.record_action(&action);
-            memory.note(&self.state, &action);
+            progress.note(&self.state, &action);
             match action {
-                Action::Write(Stage::Create | Stage::Settings | Stage::Finish, _) | Action::Upgrade(_) => {
-                    self.write(|state| state.undergo(&action))
-                }
-                _ => self.state.undergo(&action),
+                Action::Write(WriteStage::Create | WriteStage::Settings | WriteStage::Finish, _)
+                | Action::Upgrade(_) => self.write(|state| state.apply_action(&action)),
+                _ => self.state.apply_action(&action),
             }
         }
     }
@@ -137,24 +143,25 @@ impl<'a> Run<'a> {
         let played =
             self.standstill.clone().map_or_else(|| simulation::next(&self.state), Err).map_err(Obstacle::Operator)?;
         match played {
-            Move::Restart(seat) => drop(self.record(StepKind::Restart, Some(seat), Some(Outage::Restart))),
-            Move::Stop(seat) => drop(self.record(StepKind::Stop, Some(seat), Some(Outage::Decommission))),
-            Move::Discard(seat) => drop(self.record(StepKind::Delete, Some(seat), Some(Outage::Decommission))),
-            Move::Decommission(seat) => {
-                if let Some(demand) =
-                    self.database.stranded_tablets(&self.state.census(None), &self.state.racks[seat.rack].name)
+            Move::Restart(node_ref) => drop(self.record(StepKind::Restart, Some(node_ref), Some(Outage::Restart))),
+            Move::Stop(node_ref) => drop(self.record(StepKind::Stop, Some(node_ref), Some(Outage::Decommission))),
+            Move::Discard(node_ref) => drop(self.record(StepKind::Delete, Some(node_ref), Some(Outage::Decommission))),
+            Move::Decommission(node_ref) => {
+                if let Some(requirement) =
+                    self.database.stranded_tablets(&self.state.node_counts(), &self.state.racks[node_ref.rack].name)
                 {
-                    let shut = Shut::Tablets { pod: self.state.pod_name(seat), demand: demand.clone() };
-                    return Err(Obstacle::Refusal(Refusal::Gate(shut)));
+                    let blocker =
+                        Blocker::Tablets { pod: self.state.pod_name(node_ref), requirement: requirement.clone() };
+                    return Err(Obstacle::Refusal(Refusal::Gate(blocker)));
                 }
-                self.record(StepKind::Decommission, Some(seat), Some(Outage::Decommission));
+                self.record(StepKind::Decommission, Some(node_ref), Some(Outage::Decommission));
             }
             _ => {}
         }
-        let joining = matches!(played, Move::Add(_)).then(|| self.measure(self.state.census(None)));
+        let joining = matches!(played, Move::Add(_)).then(|| self.measure(self.state.node_counts()));
         self.state.play(played);
-        if let (Move::Add(seat), Some(before)) = (played, joining) {
-            self.record(StepKind::Add, Some(seat), None).availability = before;
+        if let (Move::Add(node_ref), Some(before)) = (played, joining) {
+            self.record(StepKind::Add, Some(node_ref), None).availability = before;
         }
         Ok(())
     }
@@ -165,7 +172,8 @@ impl<'a> Run<'a> {
         let first_hold = matches!(action, Action::Pin { rack, .. } if self.state.racks[*rack].holder.is_none());
         let step = if first_hold { Some((StepKind::Hold, None)) } else { step_of(action) };
         // Adds, restarts and decommissions are listed when the operator makes them.
-        let Some((kind, seat)) = step.filter(|(kind, _)| !kind.moves_a_node() || matches!(action, Action::Repair(..)))
+        let Some((kind, node_ref)) =
+            step.filter(|(kind, _)| !kind.moves_a_node() || matches!(action, Action::Repair(..)))
         else {
             return;
         };
@@ -176,50 +184,61 @@ impl<'a> Run<'a> {
             && self.steps.last().is_some_and(|last| last.action == kind);
         if !repeats {
             let detail = describe(&self.state, action);
-            self.record(kind, seat, None).detail = detail;
+            let step = self.record(kind, node_ref, None);
+            step.detail = detail;
+            step.is_a_repair = matches!(action, Action::Repair(..));
         }
     }
 
-    fn record(&mut self, action: StepKind, seat: Option<Seat>, outage: Option<Outage>) -> &mut Step {
-        let availability = self.measure(self.state.census(outage.zip(seat)));
+    fn record(&mut self, action: StepKind, node_ref: Option<NodeRef>, outage: Option<Outage>) -> &mut Step {
+        let counts = match outage {
+            Some(outage) => self.state.node_counts_during(outage, node_ref.as_slice()),
+            None => self.state.node_counts(),
+        };
+        let availability = self.measure(counts);
         let state = &self.state;
-        let stops_a_live_node = seat.and_then(|seat| state.node(seat)).is_some_and(Node::is_up);
-        let loses = outage.zip(seat).filter(|_| stops_a_live_node && availability.lost().is_some());
-        let unready = seat.filter(|_| action.moves_a_node());
+        let stops_a_live_node = node_ref.and_then(|node_ref| state.node(node_ref)).is_some_and(Node::is_up);
+        let loses = if stops_a_live_node && availability.lost().is_some() { outage.zip(node_ref) } else { None };
+        let unready = if action.moves_a_node() { node_ref } else { None };
         let step = Step {
             action,
-            pod: seat.map(|seat| state.pod_name(seat)),
-            rack: seat.map(|seat| state.racks[seat.rack].name.clone()),
+            pod: node_ref.map(|node_ref| state.pod_name(node_ref)),
+            rack: node_ref.map(|node_ref| state.racks[node_ref.rack].name.clone()),
             detail: None,
             availability,
             quorum_loss: loses.map(|outage| self.cause_of_loss(outage)),
             pdb: state.budgets.iter().map(|budget| state.allowance(budget, unready)).collect(),
-            labels: seat.map(|seat| state.racks[seat.rack].revision.labels.clone()),
+            is_a_repair: false,
+            labels: node_ref.map(|node_ref| state.racks[node_ref.rack].revision.labels.clone()),
         };
         self.steps.push_mut(step)
     }
 
-    fn measure(&mut self, census: Datacenter) -> Arc<Availability> {
+    fn measure(&mut self, node_counts: Datacenter) -> Arc<Availability> {
         match &self.measured {
-            Some((same, availability)) if *same == census => availability.clone(),
+            Some((same, availability)) if *same == node_counts => availability.clone(),
             _ => {
-                let availability = Arc::new(self.database.availability(&census, self.state.running_version()));
-                self.measured = Some((census, availability.clone()));
+                let availability = Arc::new(self.database.availability(&node_counts, self.state.running_version()));
+                self.measured = Some((node_counts, availability.clone()));
                 availability
             }
         }
     }
 
-    fn cause_of_loss(&self, (outage, seat): (Outage, Seat)) -> Loss {
+    fn cause_of_loss(&self, (outage, node_ref): (Outage, NodeRef)) -> QuorumLossCause {
         let mut at_rest = self.database.clone().into_owned();
         at_rest.peers.iter_mut().for_each(|peer| peer.roaming = 0);
-        if at_rest.availability(&self.state.census(None), None).lost().is_some() {
-            return Loss::AlreadyLost;
+        if at_rest.availability(&self.state.node_counts(), None).lost().is_some() {
+            return QuorumLossCause::AlreadyLost;
         }
         at_rest.peers.iter_mut().for_each(Datacenter::bring_up);
-        let mut alone = self.state.census(Some((outage, seat)));
+        let mut alone = self.state.node_counts_during(outage, &[node_ref]);
         alone.bring_up();
-        alone.racks[seat.rack].down = (outage == Outage::Restart).into();
-        if at_rest.availability(&alone, None).lost().is_some() { Loss::Topology } else { Loss::UnsafeNow }
+        alone.racks[node_ref.rack].down = (outage == Outage::Restart).into();
+        if at_rest.availability(&alone, None).lost().is_some() {
+            QuorumLossCause::Topology
+        } else {
+            QuorumLossCause::UnsafeNow
+        }
     }
 }

@@ -9,15 +9,16 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::decision::Goal;
-use super::gate::Shut;
+use super::gate::{Blocker, Gate};
+use super::goal::{Goal, Operation, SpecChange};
 use super::route::{self, Outcome, StepKind};
-use super::state::State;
-use crate::availability::database::Database;
-use crate::availability::keyspace::{Distribution, Keyspace, Replication};
-use crate::availability::replicas::{Consistency, Datacenter};
-use crate::object::{Cluster, Id, Metadata};
+use crate::k8s::meta::{Id, Metadata};
+use crate::model::state::{NodeRef, Outage, State};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::release::KNOWN;
+use crate::scylladb::database::Database;
+use crate::scylladb::keyspace::{Distribution, Keyspace, Replication};
+use crate::scylladb::replicas::{Consistency, Datacenter};
 use trial::{End, Trial};
 
 struct Scenario {
@@ -36,9 +37,11 @@ fn scenario(random: &mut Rng) -> Scenario {
     let racks: Vec<_> =
         ["a", "b", "c", "d"][..random.usize(1..=4)].iter().map(|name| rack(name, random.u32(1..=3))).collect();
     let spec = json!({"repository": "scylla", "version": "6.1.4", "agentRepository": "agent", "agentVersion": "3", "datacenter": {"name": "dc", "racks": racks}});
-    let (before, mut after) = (json!({"spec": spec}), json!({"spec": spec}));
+    let before = json!({"spec": spec});
+    let mut after = json!({"spec": spec});
     for _ in 0..random.usize(1..=4) {
-        let (version, seed) = (*random.choice(&["6.1.5", "6.2.2"]).unwrap(), random.u8(..).to_string());
+        let version = *random.choice(&["6.1.5", "6.2.2"]).unwrap();
+        let seed = random.u8(..).to_string();
         let racks = after["spec"]["datacenter"]["racks"].as_array_mut().unwrap();
         let index = random.usize(..racks.len());
         match random.u8(..11) {
@@ -53,7 +56,7 @@ fn scenario(random: &mut Rng) -> Scenario {
             _ => after["spec"]["externalSeeds"] = json!([seed]),
         }
     }
-    let [before, after] = [before, after].map(|object| Cluster::new(Id::new("n", "c"), &object).unwrap());
+    let [before, after] = [before, after].map(|object| ScyllaCluster::new(Id::new("n", "c"), &object).unwrap());
     let factor = *random.choice(&[1, 2, 3, 3, 3, 3, 5]).unwrap();
     let uses_tablets = random.bool();
     let peers = Datacenter::tally((0..3 * random.u8(..2)).map(|_| ("far", "a", true)));
@@ -67,10 +70,7 @@ fn scenario(random: &mut Rng) -> Scenario {
         goal: Goal {
             cluster: Arc::new(after),
             allowed: BTreeSet::new(),
-            adopt_keys: BTreeSet::new(),
-            repairs: BTreeSet::new(),
-            restoration: None,
-            open_ended: false,
+            operation: Operation::Change(SpecChange::default()),
         },
         factor,
         uses_tablets,
@@ -91,9 +91,12 @@ impl Drop for Seed {
 
 #[test]
 fn no_step_of_ours_does_harm_whatever_happens_meanwhile() {
-    let (mut finished, mut aborted, mut taken_back) = (0, 0, 0);
+    let mut finished = 0;
+    let mut aborted = 0;
+    let mut taken_back = 0;
     for seed in 0..2000 {
-        let (_named, mut random) = (Seed(seed), Rng::with_seed(seed));
+        let _named = Seed(seed);
+        let mut random = Rng::with_seed(seed);
         let mut trial = Trial::new(scenario(&mut random), random, 6);
         finished += u32::from(trial.run() == End::Done);
         aborted += u32::from(trial.is_aborting);
@@ -105,24 +108,25 @@ fn no_step_of_ours_does_harm_whatever_happens_meanwhile() {
 #[test]
 fn the_manual_says_what_each_override_opens() {
     let manual = include_str!("../../../docs/apply.md");
-    let opens = |shut: Shut, words: &str| {
+    let opens = |blocker: Blocker, words: &str| {
         let row = manual.lines().find(|line| line.starts_with(&format!("| {words}"))).expect(words);
         let named: Vec<_> = row.rsplit('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect();
-        assert_eq!(named, shut.overrides().iter().map(|id| id.name()).collect::<Vec<_>>(), "{row}");
+        assert_eq!(named, blocker.overrides().iter().map(|what| what.id()).collect::<Vec<_>>(), "{row}");
     };
     let pod = String::new;
-    opens(Shut::Down { pod: pod(), trouble: pod(), quorum: None }, "a node of this cluster is down");
-    opens(Shut::ClaimDeleted { pod: pod() }, "a node's volume claim is Terminating");
-    opens(Shut::DownElsewhere { datacenter: pod(), nodes: 1 }, "a node of another datacenter is down");
-    opens(Shut::Cleanup(Vec::new()), "a budget that selects the pod");
-    opens(Shut::Degraded(pod()), "the operator is Degraded");
-    opens(Shut::LastNode { pod: pod() }, "tablets have nowhere to go");
+    opens(Blocker::Down { pod: pod(), trouble: pod(), quorum: None }, "a node of this cluster is down");
+    opens(Blocker::ClaimDeleted { pod: pod() }, "a node's volume claim is Terminating");
+    opens(Blocker::DownElsewhere { datacenter: pod(), nodes: 1 }, "a node of another datacenter is down");
+    opens(Blocker::Cleanup(Vec::new()), "a budget that selects the pod");
+    opens(Blocker::Degraded(pod()), "the operator is Degraded");
+    opens(Blocker::LastNode { pod: pod() }, "tablets have nowhere to go");
 }
 
 #[test]
 fn with_no_fault_the_steps_taken_are_the_plans() {
     for seed in 0..600 {
-        let (_named, mut random) = (Seed(seed), Rng::with_seed(seed));
+        let _named = Seed(seed);
+        let mut random = Rng::with_seed(seed);
         let scenario = scenario(&mut random);
         let plan = route::safe(&scenario.state, &scenario.goal, &scenario.database);
         let is_upgrade = plan.count(StepKind::Upgrade) > 0;
@@ -141,4 +145,20 @@ fn with_no_fault_the_steps_taken_are_the_plans() {
             "a pod is started twice: {planned:?}"
         );
     }
+}
+
+#[test]
+fn the_gate_judges_nodes_together() {
+    let cluster = ScyllaCluster::new(Id::new("n", "c"), &testbed::cluster(&[("a", 2), ("b", 2), ("c", 2)])).unwrap();
+    let state = State::settled(cluster, &Metadata::default(), KNOWN[0].into());
+    let keyspace =
+        Keyspace { name: "k".into(), replication: Replication::EveryDatacenter(3), distribution: Distribution::Vnodes };
+    let database = Database::new(&[keyspace], |_| &[Consistency::LocalQuorum], Vec::new());
+    let gate = Gate { state: &state, database: &database, allowed: &BTreeSet::new() };
+    let [a0, a1, b0] = [(0, 0), (0, 1), (1, 0)].map(|(rack, ordinal)| NodeRef { rack, ordinal });
+
+    assert_eq!(gate.check(Outage::Restart, &[a0]), Ok(()));
+    // A rack holds one replica, so quorum survives its loss, and only the budget objects.
+    assert!(matches!(gate.check(Outage::Restart, &[a0, a1]), Err(Blocker::Budget { .. })));
+    assert!(matches!(gate.check(Outage::Restart, &[a0, b0]), Err(Blocker::Quorum { .. })));
 }

@@ -7,18 +7,20 @@ use serde_json::{Value, json};
 
 use super::Scenario;
 use super::checker::Checker;
-use crate::availability::database::Database;
-use crate::availability::replicas::Datacenter;
-use crate::engine::decision::{Action, Decision, Goal, Memory, Refusal, Stage};
-use crate::engine::gate::Shut;
-use crate::engine::nodes::{Health, Node};
+use crate::engine::decision::{Action, Decision, Refusal, WriteStage};
+use crate::engine::gate::Blocker;
+use crate::engine::goal::Goal;
+use crate::engine::progress::Progress;
 use crate::engine::simulation::{self, Move};
-use crate::engine::state::{Outage, Rack, Seat, State};
-use crate::engine::{requests, rest, safe};
-use crate::json::Lenient;
-use crate::object::Cluster;
-use crate::object::path::Path;
-use crate::operator::template::Input;
+use crate::engine::{self, requests, rest};
+use crate::k8s::path::Path;
+use crate::model::nodes::{Health, Node};
+use crate::model::state::{NodeRef, Outage, Rack, State};
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::pod_inputs::Input;
+use crate::scylladb::database::Database;
+use crate::scylladb::replicas::Datacenter;
+use crate::util::json::Lenient;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum End {
@@ -28,10 +30,10 @@ pub enum End {
 
 pub struct Trial {
     state: State,
-    start: Arc<Cluster>,
+    start: Arc<ScyllaCluster>,
     goal: Goal,
     database: Database,
-    memory: Memory,
+    progress: Progress,
     random: Rng,
     faults: u32,
     /// The operator and the StatefulSet controller are not running.
@@ -59,21 +61,23 @@ fn cpus(node: &Node) -> u32 {
 }
 
 /// The StatefulSet controller makes a new pod for one that has stopped.
-fn recreate(state: &mut State) -> Option<(Seat, Node)> {
-    let (seat, _) = state.nodes(|node| !node.has_pod()).next()?;
-    let rack = &mut state.racks[seat.rack];
-    let node = Node { health: Health::Unready, ..Node::fresh(rack.revision_at(seat.ordinal)) };
-    rack.nodes.update(seat.ordinal, |old| *old = node.clone());
-    Some((seat, node))
+fn recreate(state: &mut State) -> Option<(NodeRef, Node)> {
+    let (node_ref, _) = state.nodes(|node| !node.has_pod()).next()?;
+    let rack = &mut state.racks[node_ref.rack];
+    let node = Node { health: Health::Unready, ..Node::fresh(rack.revision_at(node_ref.ordinal)) };
+    rack.nodes.update(node_ref.ordinal, |old| *old = node.clone());
+    Some((node_ref, node))
 }
 
 impl Trial {
     pub fn new(Scenario { state, goal, factor, uses_tablets, database }: Scenario, random: Rng, faults: u32) -> Self {
-        let pods = state.nodes(|_| true).map(|(seat, _)| (state.racks[seat.rack].name.clone(), state.pod_name(seat)));
+        let pods = state
+            .nodes(|_| true)
+            .map(|(node_ref, _)| (state.racks[node_ref.rack].name.clone(), state.pod_name(node_ref)));
         let elsewhere = database.peers.iter().map(Datacenter::nodes).sum::<u32>() as usize;
         Self {
             checker: Checker::new(factor, pods, uses_tablets, elsewhere),
-            memory: Memory::new(&state),
+            progress: Progress::new(&state),
             start: state.cluster.clone(),
             state,
             goal,
@@ -103,7 +107,7 @@ impl Trial {
                 self.go_back();
                 self.resume();
             }
-            match safe::next(&self.state, &self.goal, &self.database, &self.memory) {
+            match engine::next(&self.state, &self.goal, &self.database, &self.progress).decision {
                 Decision::Do(action) => self.act(&action),
                 Decision::Wait(waiting) => assert!(self.let_time_pass(), "waits for ever: {waiting}"),
                 Decision::Refuse(refusal) => {
@@ -134,14 +138,16 @@ impl Trial {
             Action::Upgrade(_) => "upgrade".into(),
             other => format!("{other:?}"),
         });
-        let open = requests::open(&self.state, &self.memory).len();
-        self.memory.note(&self.state, action);
-        self.state.undergo(action);
-        self.taken_back += u32::from(requests::open(&self.state, &self.memory).len() < open);
+        let open = requests::open(&self.state, &self.progress).len();
+        self.progress.note(&self.state, action);
+        self.state.apply_action(action);
+        self.taken_back += u32::from(requests::open(&self.state, &self.progress).len() < open);
 
         let is_a_request = matches!(
             action,
-            Action::Restart(_) | Action::Upgrade(_) | Action::Write(Stage::Add(_) | Stage::Decommission(_), _)
+            Action::Restart(_)
+                | Action::Upgrade(_)
+                | Action::Write(WriteStage::Add(_) | WriteStage::Decommission(_), _)
         );
         if is_a_request && self.faults > 0 && self.random.u8(..4) == 0 {
             self.controllers_are_away = true;
@@ -151,14 +157,15 @@ impl Trial {
     }
 
     fn disturb(&mut self) {
-        let running: Vec<_> = self.state.nodes(Node::has_pod).map(|(seat, _)| seat).collect();
-        let Some(seat) = self.random.choice(running) else { return };
+        let running: Vec<_> = self.state.nodes(Node::has_pod).map(|(node_ref, _)| node_ref).collect();
+        let Some(node_ref) = self.random.choice(running) else { return };
         // A fault of the very node that is about to go makes no second one down.
-        let is_asked_for = requests::open(&self.state, &self.memory).iter().any(|request| request.node() == Some(seat));
+        let is_asked_for =
+            requests::open(&self.state, &self.progress).iter().any(|request| request.node() == Some(node_ref));
         match self.random.u8(..7) {
             0 | 1 if is_asked_for => {}
-            0 => self.take_down(seat, Health::Unready),
-            1 => self.take_down(seat, Health::Terminating),
+            0 => self.take_down(node_ref, Health::Unready),
+            1 => self.take_down(node_ref, Health::Terminating),
             2 if !self.database.peers.is_empty() => {
                 self.database.peers[0].racks[0].down = 1;
                 self.checker.dies("far");
@@ -176,28 +183,28 @@ impl Trial {
         }
     }
 
-    fn take_down(&mut self, seat: Seat, health: Health) {
-        self.log.push(format!("{} {health}", self.state.pod_name(seat)));
-        self.state.racks[seat.rack].nodes.update(seat.ordinal, |node| node.health = health.clone());
-        self.checker.dies(&self.state.pod_name(seat));
+    fn take_down(&mut self, node_ref: NodeRef, health: Health) {
+        self.log.push(format!("{} {health}", self.state.pod_name(node_ref)));
+        self.state.racks[node_ref.rack].nodes.update(node_ref.ordinal, |node| node.health = health.clone());
+        self.checker.dies(&self.state.pod_name(node_ref));
     }
 
     fn resume(&mut self) {
         self.log.push(if self.is_aborting { "ABORT" } else { "RESUME" }.into());
-        self.memory = Memory::new(&self.state);
-        self.memory.must_settle = true;
+        self.progress = Progress::new(&self.state);
+        self.progress.must_settle = true;
     }
 
     /// During a pause no node stops, and another's write restarts only the pods that were named.
     fn pause(&mut self) {
         self.log.push("PAUSE".into());
         for _ in 0..100 {
-            match requests::before_pausing(&self.state, &self.goal.cluster, &self.memory) {
+            match requests::before_pausing(&self.state, &self.goal.cluster, &self.progress) {
                 Some(action) => self.act(&action),
                 None => break,
             }
         }
-        assert_eq!(requests::before_pausing(&self.state, &self.goal.cluster, &self.memory), None);
+        assert_eq!(requests::before_pausing(&self.state, &self.goal.cluster, &self.progress), None);
         let stops = |checker: &Checker| checker.steps.iter().filter(|step| !step.starts_with("add")).count();
         let before = stops(&self.checker);
         if self.random.bool() {
@@ -211,9 +218,9 @@ impl Trial {
         let exposed = rest::exposed(&self.state);
         overwritten.write(Arc::new(self.state.cluster.with([(Path::of("spec.agentVersion"), json!("9"))])));
         while let Ok(played) = simulation::next(&overwritten) {
-            if let Move::Restart(seat) = played {
-                let is_new = self.state.node(seat).is_none();
-                assert!(is_new || exposed.contains(&seat), "{seat:?} is not among {exposed:?}");
+            if let Move::Restart(node_ref) = played {
+                let is_new = self.state.node(node_ref).is_none();
+                assert!(is_new || exposed.contains(&node_ref), "{node_ref:?} is not among {exposed:?}");
             }
             overwritten.play(played);
         }
@@ -227,8 +234,8 @@ impl Trial {
 
     /// The driver pauses an abort when a node comes up with more CPU than it is going back to.
     fn has_outgrown_the_goal(&self) -> bool {
-        self.state.nodes(|node| node.is_ready() && cpus(node) > 2).any(|(seat, _)| {
-            let wanted = self.goal.cluster.rack(&self.state.racks[seat.rack].name);
+        self.state.nodes(|node| node.is_ready() && cpus(node) > 2).any(|(node_ref, _)| {
+            let wanted = self.goal.cluster.rack(&self.state.racks[node_ref.rack].name);
             wanted.is_some_and(|rack| rack.resources["limits"]["cpu"] == "2")
         })
     }
@@ -257,8 +264,8 @@ impl Trial {
         if self.controllers_are_away {
             return false;
         }
-        if let Some((seat, node)) = recreate(&mut self.state) {
-            self.checker.starts_with(&self.state.pod_name(seat), cpus(&node));
+        if let Some((node_ref, node)) = recreate(&mut self.state) {
+            self.checker.starts_with(&self.state.pod_name(node_ref), cpus(&node));
             return true;
         }
         let Ok(played) = simulation::next(&self.state) else {
@@ -267,15 +274,17 @@ impl Trial {
         };
         self.log.push(format!("({played:?})"));
         match played {
-            Move::Add(seat) => self.checker.add(&self.state.racks[seat.rack].name, &self.state.pod_name(seat)),
-            Move::Restart(seat) => self.checker.restart(&self.state.pod_name(seat)),
-            Move::Decommission(seat) => self.checker.decommission(&self.state.pod_name(seat)),
+            Move::Add(node_ref) => {
+                self.checker.add(&self.state.racks[node_ref.rack].name, &self.state.pod_name(node_ref))
+            }
+            Move::Restart(node_ref) => self.checker.restart(&self.state.pod_name(node_ref)),
+            Move::Decommission(node_ref) => self.checker.decommission(&self.state.pod_name(node_ref)),
             Move::Discard(_) | Move::Stop(_) => panic!("a node went with no decommission"),
             Move::Upgrade => self.is_upgrading = true,
             Move::Create(_) | Move::Prune(_) | Move::Grow(_) | Move::Update(_) => {}
         }
         match played {
-            Move::Restart(seat) if !self.is_upgrading => self.take_down(seat, Health::Terminating),
+            Move::Restart(node_ref) if !self.is_upgrading => self.take_down(node_ref, Health::Terminating),
             _ => self.state.play(played),
         }
         self.note_cpus();
@@ -283,8 +292,8 @@ impl Trial {
     }
 
     fn note_cpus(&mut self) {
-        for (seat, node) in self.state.nodes(Node::is_ready) {
-            self.checker.is_up_with(&self.state.pod_name(seat), cpus(node));
+        for (node_ref, node) in self.state.nodes(Node::is_ready) {
+            self.checker.is_up_with(&self.state.pod_name(node_ref), cpus(node));
         }
     }
 
@@ -304,10 +313,10 @@ impl Trial {
     /// A refusal is needed only if the checker would forbid that step too, with every node added that is to be.
     fn assert_needed(&self, refusal: &Refusal) {
         let is_possible = match refusal {
-            Refusal::Gate(Shut::Quorum { pod, outage: Outage::Restart, .. } | Shut::Raft { pod, .. }) => {
+            Refusal::Gate(Blocker::Quorum { pod, outage: Outage::Restart, .. } | Blocker::Raft { pod, .. }) => {
                 self.checker.may_restart(pod)
             }
-            Refusal::Gate(Shut::Quorum { pod, .. } | Shut::Tablets { pod, .. } | Shut::LastNode { pod }) => {
+            Refusal::Gate(Blocker::Quorum { pod, .. } | Blocker::Tablets { pod, .. } | Blocker::LastNode { pod }) => {
                 self.checker.may_decommission(pod)
             }
             _ => true,
@@ -318,7 +327,8 @@ impl Trial {
 
     fn assert_arrived(&mut self) {
         while self.let_time_pass() {}
-        let (state, wanted) = (&self.state, &self.goal.cluster);
+        let state = &self.state;
+        let wanted = &self.goal.cluster;
         assert!(state.cluster == *wanted && state.racks.len() == wanted.racks().len());
         for rack in &state.racks {
             assert!(!rack.is_restrained() && rack.is_rolled_out() && !state.awaits_template(rack), "{rack:?}");

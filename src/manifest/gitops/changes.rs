@@ -8,16 +8,16 @@ use super::ingredients::{Ingredient, Ingredients};
 use super::release::{Chart, is_release, shows_scylla};
 use super::tree::Tree;
 use super::{is_of_argo, is_of_flux};
-use crate::manifest::{Document, Error};
+use crate::manifest::{Document, ManifestError};
 
 /// The manifests of one side that can bear on a release, and the files around them.
-pub struct Side {
+pub struct GitOpsSide {
     pub(super) documents: Vec<Document>,
     pub(super) releases: Vec<Document>,
     pub(super) tree: Tree,
 }
 
-impl Side {
+impl GitOpsSide {
     pub fn new<'a>(documents: impl IntoIterator<Item = &'a Document>, tree: Tree) -> Self {
         let may_bear = |document: &&Document| {
             is_of_flux(document)
@@ -31,7 +31,7 @@ impl Side {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum ReleaseChange {
     Added,
     Removed,
     /// A kustomization has begun or ceased to include it.
@@ -40,7 +40,7 @@ pub enum Change {
 }
 
 /// It names what has changed and never shows it, since values may be secret.
-impl fmt::Display for Change {
+impl fmt::Display for ReleaseChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Added => write!(f, "is new"),
@@ -58,14 +58,19 @@ impl fmt::Display for Change {
 }
 
 /// Each release that may make a ScyllaCluster and is not the same on both sides.
-pub fn changed_releases<'a>(current: &'a Side, desired: &'a Side) -> Result<Vec<(&'a Document, Change)>, Error> {
-    let (mut seen, mut changed) = (Vec::<&Document>::new(), Vec::new());
+pub fn changed_releases<'a>(
+    current: &'a GitOpsSide,
+    desired: &'a GitOpsSide,
+) -> Result<Vec<(&'a Document, ReleaseChange)>, ManifestError> {
+    let mut seen = Vec::<&Document>::new();
+    let mut changed = Vec::new();
     for release in desired.releases.iter().chain(&current.releases) {
         if seen.iter().any(|other| other.may_be(release) && other.namespace() == release.namespace()) {
             continue;
         }
         seen.push(release);
-        let (old, new) = (Ingredients::of(release, current)?, Ingredients::of(release, desired)?);
+        let old = Ingredients::of(release, current)?;
+        let new = Ingredients::of(release, desired)?;
         if old.may_make_a_cluster() || new.may_make_a_cluster() {
             changed.extend(difference(&old, &new).map(|change| (release, change)));
         }
@@ -73,15 +78,15 @@ pub fn changed_releases<'a>(current: &'a Side, desired: &'a Side) -> Result<Vec<
     Ok(changed)
 }
 
-fn difference(old: &Ingredients, new: &Ingredients) -> Option<Change> {
+fn difference(old: &Ingredients, new: &Ingredients) -> Option<ReleaseChange> {
     if old.values.is_empty() {
-        return Some(Change::Added);
+        return Some(ReleaseChange::Added);
     }
     if new.values.is_empty() {
-        return Some(Change::Removed);
+        return Some(ReleaseChange::Removed);
     }
     if old.listings.zip(new.listings).is_some_and(|(before, after)| before != after) {
-        return Some(Change::Relisted);
+        return Some(ReleaseChange::Relisted);
     }
     let differs = |ingredient: &&Ingredient| {
         let [before, after] = [old, new].map(|side| side.values.get(ingredient).map_or(&[][..], Vec::as_slice));
@@ -91,7 +96,7 @@ fn difference(old: &Ingredients, new: &Ingredients) -> Option<Change> {
             && !before.iter().chain(after).any(shows_scylla);
         !is_another_charts && !has_the_same(before, after)
     };
-    old.values.keys().chain(new.values.keys()).find(differs).cloned().map(Change::Edited)
+    old.values.keys().chain(new.values.keys()).find(differs).cloned().map(ReleaseChange::Edited)
 }
 
 /// In any order, which is only that in which the files were read.

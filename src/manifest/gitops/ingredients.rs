@@ -6,12 +6,12 @@ use std::path::Path;
 use base64::Engine;
 use serde_json::{Value, json};
 
-use super::changes::Side;
+use super::changes::GitOpsSide;
 use super::patches::{may_hit, names_a_cluster, patches_in, patches_of};
-use super::release::{Chart, Release, is_named, shows_scylla};
+use super::release::{Chart, ChartRelease, is_named, shows_scylla};
 use super::tree::{Kustomization, contents, settled};
-use crate::json::{self, Lenient};
-use crate::manifest::{Document, Error};
+use crate::manifest::{Document, ManifestError};
+use crate::util::json::{self, Lenient};
 
 /// Settings of when and how patiently to sync, each as a JSON pointer into a spec and a key there. They reach no ScyllaCluster.
 const INERT: [(&str, &str); 10] = [
@@ -59,10 +59,10 @@ pub(super) struct Ingredients {
 
 impl Ingredients {
     /// Of every manifest on this side that may be `release`.
-    pub fn of(release: &Document, side: &Side) -> Result<Self, Error> {
+    pub fn of(release: &Document, side: &GitOpsSide) -> Result<Self, ManifestError> {
         let mut all = Self::default();
         for document in side.releases.iter().filter(|document| document.may_be(release)) {
-            let release = Release::new(document, &side.documents);
+            let release = ChartRelease::new(document, &side.documents);
             let spec = &document.value["spec"];
             // An overlay's patch names no chart, and says nothing about it.
             if ["chart", "chartRef", "source", "sources", "template"].iter().any(|key| !spec[key].is_null()) {
@@ -111,8 +111,9 @@ impl Ingredients {
     }
 
     /// One entry of a HelmRelease's `valuesFrom`.
-    fn add_values(&mut self, reference: &Value, release: &Document, side: &Side) -> Result<(), Error> {
-        let (kind, name) = (reference["kind"].text(), reference["name"].text());
+    fn add_values(&mut self, reference: &Value, release: &Document, side: &GitOpsSide) -> Result<(), ManifestError> {
+        let kind = reference["kind"].text();
+        let name = reference["name"].text();
         let key = reference["valuesKey"].as_str().unwrap_or("values.yaml");
         for other in &side.documents {
             if is_named(other, kind, name, release.namespace()) {
@@ -136,7 +137,7 @@ impl Ingredients {
     }
 
     /// What is done to the release's own manifest on its way.
-    fn add_patches(&mut self, release: &Document, side: &Side) -> Result<(), Error> {
+    fn add_patches(&mut self, release: &Document, side: &GitOpsSide) -> Result<(), ManifestError> {
         // An Application's patches are for what it deploys, and so not for itself.
         for other in side.documents.iter().filter(|other| !other.may_be(release)) {
             for patch in patches_of(other).into_iter().filter(|patch| may_hit(patch, release)) {
@@ -153,7 +154,7 @@ impl Ingredients {
     }
 
     /// The values that Flux's `postBuild` may give each `${variable}`.
-    fn add_variables(&mut self, side: &Side) {
+    fn add_variables(&mut self, side: &GitOpsSide) {
         let text: String = self.values.values().flatten().map(Value::to_string).collect();
         for rest in text.split("${").skip(1) {
             let name = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
@@ -190,7 +191,7 @@ fn entry(object: &Document, key: &str) -> Option<String> {
 }
 
 /// A file that a kustomization names, or null if there is none.
-fn beside(kustomization: &Path, path: &str) -> Result<Value, Error> {
+fn beside(kustomization: &Path, path: &str) -> Result<Value, ManifestError> {
     let file = kustomization.parent().unwrap_or(kustomization).join(path);
     if file.is_file() { contents(&file) } else { Ok(Value::Null) }
 }

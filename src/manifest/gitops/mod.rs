@@ -8,7 +8,7 @@ mod patches;
 mod release;
 mod tree;
 
-pub use changes::{Change, Side, changed_releases};
+pub use changes::{GitOpsSide, ReleaseChange, changed_releases};
 pub use patches::patches_a_cluster;
 pub use release::is_release;
 pub use tree::Tree;

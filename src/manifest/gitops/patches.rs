@@ -4,9 +4,9 @@ use regex::bytes::RegexBuilder;
 use serde_json::Value;
 
 use super::{is_of_argo, is_of_flux, release};
-use crate::json::Lenient;
+use crate::k8s::kind::{GROUP, KIND};
 use crate::manifest::Document;
-use crate::object::{GROUP, KIND};
+use crate::util::json::Lenient;
 
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 
@@ -40,7 +40,8 @@ pub(super) fn patches_in(value: &Value) -> Vec<&Value> {
 /// Whether the patch alone shows that it is meant for a ScyllaCluster.
 pub(super) fn names_a_cluster(patch: &Value) -> bool {
     let text = patch.to_string();
-    let (group, kind) = (patch["target"]["group"].text(), patch["target"]["kind"].text());
+    let group = patch["target"]["group"].text();
+    let kind = patch["target"]["kind"].text();
     let has_a_type = !group.is_empty() || !kind.is_empty();
     let fits_the_type = matches(group, GROUP) && matches(kind, KIND);
     text.contains(KIND) || (fits_the_type && (has_a_type || text.contains("/spec/datacenter/")))

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{is_of_argo, is_of_flux};
-use crate::json::Lenient;
+use crate::k8s::kind::KIND;
 use crate::manifest::Document;
-use crate::object::KIND;
+use crate::util::json::Lenient;
 
 const CHART: &str = "scylla";
 /// The operator's other charts, which hold no database of the user's.
@@ -50,13 +50,13 @@ impl Chart {
 }
 
 /// A release, with the objects that its chart comes from.
-pub(super) struct Release<'a> {
+pub(super) struct ChartRelease<'a> {
     pub document: &'a Document,
     /// The OCIRepository or HelmChart of a HelmRelease, and the repository behind that, as far as they are at hand.
     pub origins: Vec<&'a Document>,
 }
 
-impl<'a> Release<'a> {
+impl<'a> ChartRelease<'a> {
     pub fn new(document: &'a Document, documents: &'a [Document]) -> Self {
         let find = |reference: &'a Value| {
             documents.iter().filter(move |other| {
@@ -83,7 +83,9 @@ impl<'a> Release<'a> {
             return named.unwrap_or_else(|| Chart::named(spec["chartRef"]["name"].text().trim_end_matches("-chart")));
         }
         let of_source = |source: &Value| {
-            let (chart, path, url) = (source["chart"].text(), source["path"].text(), source["repoURL"].text());
+            let chart = source["chart"].text();
+            let path = source["path"].text();
+            let url = source["repoURL"].text();
             if chart.contains("{{") && spec["generators"].to_string().contains(&format!(":\"{CHART}\"")) {
                 Chart::Scylla
             } else if !chart.is_empty() {

@@ -11,7 +11,10 @@ use walkdir::WalkDir;
 
 use super::is_release;
 use crate::manifest::git::Checkout;
-use crate::manifest::{Depth, Document, Error, Source, files, folder, kustomization, parse_value, repository_root};
+use crate::manifest::source::Renderer;
+use crate::manifest::{
+    Depth, Document, ManifestError, Source, files, folder, kustomization, parse_value, repository_root,
+};
 
 #[derive(Default)]
 pub struct Tree {
@@ -58,26 +61,27 @@ impl Default for Tops {
 impl Tree {
     /// What is in the folders among `sources`.
     pub fn of_folders(sources: &[Source]) -> Self {
-        let folders = sources.iter().map(|source| source.path().to_owned()).filter(|path| path.is_dir());
-        let unbuilt = sources.iter().filter_map(|source| unbuilt(*source, source.path().to_owned()));
+        let folders = sources.iter().map(|source| source.path.to_owned()).filter(|path| path.is_dir());
+        let unbuilt = sources.iter().filter_map(|source| unbuilt(*source, source.path.to_owned()));
         Self { tops: Tops::Folders(folders.collect()), unbuilt: unbuilt.collect(), ..Self::default() }
     }
 
     /// The whole repositories that `sources` are in.
     pub fn of_work_tree(sources: &[Source]) -> Self {
-        let top = |source: &Source| Some(repository_root(&path::absolute(source.path()).ok()?)?.to_owned());
+        let top = |source: &Source| Some(repository_root(&path::absolute(source.path).ok()?)?.to_owned());
         let mut tops: Vec<_> = sources.iter().filter_map(top).collect();
         tops.dedup();
         Self { tops: Tops::Repositories(tops), ..Self::of_folders(sources) }
     }
 
     /// The same at a git revision.
-    pub fn of_revision(sources: &[Source], reference: &str) -> Result<Self, Error> {
-        let (mut checkouts, mut folders) = (BTreeMap::<_, Checkout>::new(), Vec::new());
+    pub fn of_revision(sources: &[Source], reference: &str) -> Result<Self, ManifestError> {
+        let mut checkouts = BTreeMap::<_, Checkout>::new();
+        let mut folders = Vec::new();
         for source in sources {
             let (revision, relative) = source.revision(reference)?;
             if !checkouts.contains_key(&revision.root) {
-                let checkout = revision.check_out_all(&relative).map_err(|cause| cause.in_path(source.path()))?;
+                let checkout = revision.check_out_all(&relative).map_err(|cause| cause.in_path(source.path))?;
                 checkouts.insert(revision.root.clone(), checkout);
             }
             folders.extend(unbuilt(*source, checkouts[&revision.root].root.join(relative)));
@@ -87,7 +91,7 @@ impl Tree {
     }
 
     /// The contents of the files that a path may stand for, by their names.
-    pub(super) fn files(&self, path: &str) -> Result<BTreeMap<String, Value>, Error> {
+    pub(super) fn files(&self, path: &str) -> Result<BTreeMap<String, Value>, ManifestError> {
         let parts = parts_of(path);
         let (tops, most_left_out) = match &self.tops {
             Tops::Repositories(tops) => (tops, 0),
@@ -116,8 +120,8 @@ impl Tree {
 }
 
 fn unbuilt(source: Source, path: PathBuf) -> Option<(PathBuf, Depth)> {
-    match source {
-        Source::Files(_, depth) if path.is_dir() => Some((path, depth)),
+    match source.renderer {
+        Renderer::Files(depth) if path.is_dir() => Some((path, depth)),
         _ => None,
     }
 }
@@ -162,8 +166,8 @@ fn matching(top: &Path, parts: &[String]) -> Vec<(String, PathBuf)> {
 }
 
 /// A file as [`settled`] has it, or its bytes if it is no text.
-pub(super) fn contents(file: &Path) -> Result<Value, Error> {
-    let opened = File::open(file).map_err(|error| Error::io(file, error))?;
+pub(super) fn contents(file: &Path) -> Result<Value, ManifestError> {
+    let opened = File::open(file).map_err(|error| ManifestError::io(file, error))?;
     let bytes = files::read_limited(opened).map_err(|cause| cause.in_path(file))?;
     Ok(match files::decode(&bytes, "") {
         Ok(text) => settled(&text),

@@ -1,5 +1,4 @@
 mod fuzz;
-mod quantity;
 mod sources;
 mod syntax;
 
@@ -8,6 +7,6 @@ fn object(name: &str) -> String {
     format!("apiVersion: v1\nkind: Service\nmetadata:\n  name: {name}\n")
 }
 
-fn names(documents: &[super::Document]) -> Vec<&str> {
+fn names(documents: &[crate::manifest::Document]) -> Vec<&str> {
     documents.iter().map(super::Document::name).collect()
 }

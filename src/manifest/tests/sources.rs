@@ -5,7 +5,7 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::{names, object};
-use crate::manifest::*;
+use crate::manifest::{SourceTree, *};
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let dir = TempDir::new().unwrap();
@@ -93,7 +93,7 @@ fn reads_a_revision_and_leaves_the_work_tree_alone() {
     fs::write(root.join("new.yaml"), object("new")).unwrap();
     let before = git(root, "status --porcelain");
 
-    let at = |reference, path, depth| Source::Files(&root.join(path), depth).load_at(reference);
+    let at = |reference, path, depth| Source::files(&root.join(path), depth).render(SourceTree::Revision(reference));
     for (path, depth, expected) in [
         ("db", Depth::Shallow, &["a"][..]),
         (".", Depth::Recursive, &["c", "a", "b"]),
@@ -109,7 +109,7 @@ fn reads_a_revision_and_leaves_the_work_tree_alone() {
         let error = at(reference, "new.yaml", Depth::Shallow).unwrap_err();
         assert!(matches!(error.cause, Cause::UnknownReference(_)), "{error}");
     }
-    assert!(Source::Kustomization(&root.join("absent")).load_at("HEAD").unwrap().is_empty());
+    assert!(Source::kustomization(&root.join("absent")).render(SourceTree::Revision("HEAD")).unwrap().is_empty());
     assert_eq!(git(root, "status --porcelain"), before);
 }
 
@@ -120,7 +120,7 @@ fn a_link_in_a_revision_leads_to_that_revision() {
     std::os::unix::fs::symlink("../shared/a.yaml", dir.path().join("db/a.yaml")).unwrap();
     commit(dir.path());
     fs::write(dir.path().join("shared/a.yaml"), object("edited")).unwrap();
-    let documents = Source::Files(&dir.path().join("db"), Depth::Shallow).load_at("HEAD").unwrap();
+    let documents = Source::files(&dir.path().join("db"), Depth::Shallow).render(SourceTree::Revision("HEAD")).unwrap();
     assert_eq!(names(&documents), ["a"]);
 }
 
@@ -137,7 +137,9 @@ fn reads_a_must_gather_but_not_its_secrets() {
     ]);
     let gathered = MustGather::read(dir.path()).unwrap();
     assert_eq!(names(&gathered.documents), ["a", "b", "c", "d"]);
-    let (namespace, pod, text) = ("db".into(), "b".into(), "UN".into());
+    let namespace = "db".into();
+    let pod = "b".into();
+    let text = "UN".into();
     assert_eq!(gathered.nodetool, [NodetoolLog { namespace, pod, text }]);
     assert!(!MustGather::detect(folder(&[("namespaces/db/apps/a.yaml", "")]).path()));
 }

@@ -10,7 +10,7 @@ fn value(text: &str) -> Value {
     parse_value(text, "f").unwrap().value
 }
 
-fn error(text: &str) -> Error {
+fn error(text: &str) -> ManifestError {
     parse(text, "f").unwrap_err()
 }
 

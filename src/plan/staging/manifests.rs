@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::engine::stages::UPGRADE_FIELDS;
-use crate::json::Lenient;
-use crate::object::path::Path;
-use crate::object::write;
-use crate::plan::subject::Subject;
+use crate::input::plan_input::PlanInput;
+use crate::k8s::path::Path;
+use crate::k8s::write;
+use crate::util::json::{Lenient, or_empty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,20 +39,21 @@ pub type Sequence = Vec<(Purpose, Value)>;
 ///
 /// New nodes that come after the settings need no restart. Those that come before may keep quorum during it.
 /// Nodes that are to go keep it as well, so they always go last.
-pub fn sequences(subject: &Subject) -> Vec<Sequence> {
-    let desired = written_part(&subject.manifest.value);
-    if !subject.before.exists {
+pub fn sequences(input: &PlanInput) -> Vec<Sequence> {
+    let desired = written_part(&input.manifest.value);
+    if !input.before.exists {
         return vec![vec![(Purpose::Create, desired)]];
     }
-    let current = current_manifest(subject, &desired);
-    let (old, new) = (&subject.before.cluster, &subject.desired);
+    let current = current_manifest(input, &desired);
+    let old = &input.before.cluster;
+    let new = &input.desired;
     let as_now = |rack: &str| old.members_of(rack);
     let grown = |rack: &str| old.members_of(rack).max(new.members_of(rack));
 
     let settings = |size: &dyn Fn(&str) -> u32| {
         let upgraded = with_racks(&desired, &current, size);
         let mut held_back = upgraded.clone();
-        if subject.before.is_upgrade_to(&new.spec.version) {
+        if input.before.is_upgrade_to(&new.spec.version) {
             UPGRADE_FIELDS
                 .map(Path::of)
                 .iter()
@@ -99,12 +100,12 @@ fn written_part(object: &Value) -> Value {
 }
 
 /// The current object as a manifest, without what the server and other managers put there.
-fn current_manifest(subject: &Subject, desired: &Value) -> Value {
-    let stored = write::user_part(&written_part(&subject.stored));
-    let own = without_foreign(&stored, desired, subject.desired.body());
+fn current_manifest(input: &PlanInput, desired: &Value) -> Value {
+    let stored = write::user_part(&written_part(or_empty(&input.stored)));
+    let own = without_foreign(&stored, desired, input.desired.body());
     let mut manifest = desired.clone();
     for part in ["metadata.labels", "metadata.annotations", "spec"].map(Path::of) {
-        let is_spare = crate::json::is_blank(part.get(&own)) && part.get(desired).is_null();
+        let is_spare = crate::util::json::is_blank(part.get(&own)) && part.get(desired).is_null();
         part.set(&mut manifest, if is_spare { Value::Null } else { part.get(&own).clone() });
     }
     manifest

@@ -10,17 +10,20 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Plan;
-use super::databases::{Directory, Peer};
-use super::input::World;
-use super::settings::{RouteKind, Settings};
-use super::subject::{Subject, Transition};
+use crate::checks::client_side_apply::CLIENT_SIDE_APPLY;
 use crate::engine::route::{Outcome, StepKind};
-use crate::engine::state::State;
-use crate::finding::{FindingId, Severity};
-use crate::manifest::{Document, Error};
-use crate::object::{Cluster, write};
+use crate::input::databases::{Peer, PeerIndex};
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::input::transition::Transition;
+use crate::k8s::write;
+use crate::manifest::{Document, ManifestError};
+use crate::model::finding::Severity;
+use crate::model::settings::{RouteKind, Settings};
+use crate::model::state::State;
 use crate::operator::admission::{self, Ground};
-use crate::words;
+use crate::operator::cluster::ScyllaCluster;
+use crate::util::words;
 use manifests::{Purpose, Sequence};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -40,26 +43,27 @@ pub struct Stage {
     pub manifest: Value,
 }
 
-/// Adds its stages to each subject's plan that has changes.
-pub fn add(subjects: &[Subject], world: &World, plans: &mut [Plan]) -> Result<(), Error> {
-    let directory = Directory::new(subjects, world);
-    let mut changed: Vec<_> = subjects.iter().zip(plans).filter(|(_, plan)| plan.has_changes()).collect();
+/// Adds its stages to each plan that has changes.
+pub fn add(inputs: &[PlanInput], surroundings: &Surroundings, plans: &mut [Plan]) -> Result<(), ManifestError> {
+    let peer_index = PeerIndex::new(inputs, surroundings);
+    let mut changed: Vec<_> = inputs.iter().zip(plans).filter(|(_, plan)| plan.has_changes()).collect();
     // Nodes that are to go keep quorum for the other datacenters of their database as well.
-    changed.sort_by_key(|(subject, _)| subject.desired.size() < subject.before.cluster.size());
-    let width = (subjects.len() * 5).to_string().len().max(2);
-    let (mut number, mut merged) = (0, BTreeMap::new());
-    for (subject, plan) in changed {
+    changed.sort_by_key(|(input, _)| input.desired.size() < input.before.cluster.size());
+    let width = (inputs.len() * 5).to_string().len().max(2);
+    let mut number = 0;
+    let mut merged = BTreeMap::new();
+    for (input, plan) in changed {
         // One stage is merged at a time, so no other datacenter is rolling, and some are done.
         let by_then = |peer: Peer| {
             let done = peer.id.as_ref().and_then(|id| merged.get(id)).cloned();
             Peer { rolls: false, datacenter: done.unwrap_or(peer.datacenter), id: peer.id }
         };
-        let peers: Vec<_> = directory.of(subject).into_iter().map(by_then).collect();
-        let mut staging = staging(subject, plan, &peers, world)?;
-        merged.extend(staging.stages.last().map(|last| (subject.id().clone(), last.plan.direct.end.census(None))));
+        let peers: Vec<_> = peer_index.of(input).into_iter().map(by_then).collect();
+        let mut staging = staging(input, plan, &peers, surroundings)?;
+        merged.extend(staging.stages.last().map(|last| (input.id().clone(), last.plan.direct.end.node_counts())));
         for stage in &mut staging.stages {
             number += 1;
-            let name = format!("{number:0width$}-{}-{}", subject.id(), stage.purpose.name());
+            let name = format!("{number:0width$}-{}-{}", input.id(), stage.purpose.name());
             stage.file = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") + ".yaml";
         }
         plan.staging = Some(staging);
@@ -67,12 +71,17 @@ pub fn add(subjects: &[Subject], world: &World, plans: &mut [Plan]) -> Result<()
     Ok(())
 }
 
-fn staging(subject: &Subject, whole: &Plan, peers: &[Peer], world: &World) -> Result<Staging, Error> {
+fn staging(
+    input: &PlanInput,
+    whole: &Plan,
+    peers: &[Peer],
+    surroundings: &Surroundings,
+) -> Result<Staging, ManifestError> {
     let without_stages = |why: &str| Ok(Staging { stages: Vec::new(), notes: vec![format!("No stages: {why}.")] });
-    if subject.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
+    if input.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
         return without_stages("the manifest is rejected in whatever order it is written");
     }
-    let judged = manifests::sequences(subject).into_iter().map(|sequence| judge(subject, sequence, peers, world));
+    let judged = manifests::sequences(input).into_iter().map(|sequence| judge(input, sequence, peers, surroundings));
     let stages = judged.collect::<Result<Vec<_>, _>>()?.into_iter().min_by_key(|stages| harm(stages));
     match stages.filter(|stages| !stages.is_empty()) {
         Some(stages) => Ok(Staging { notes: notes(&stages, whole), stages }),
@@ -81,14 +90,20 @@ fn staging(subject: &Subject, whole: &Plan, peers: &[Peer], world: &World) -> Re
 }
 
 /// Stops at a stage that does not complete, since nothing can follow it.
-fn judge(subject: &Subject, sequence: Sequence, peers: &[Peer], world: &World) -> Result<Vec<Stage>, Error> {
-    let (mut stages, mut state) = (Vec::new(), subject.before.clone());
+fn judge(
+    input: &PlanInput,
+    sequence: Sequence,
+    peers: &[Peer],
+    surroundings: &Surroundings,
+) -> Result<Vec<Stage>, ManifestError> {
+    let mut stages = Vec::new();
+    let mut state = input.before.clone();
     for (purpose, manifest) in sequence {
-        let next = written_onto(subject, &state, &manifest, world)?;
+        let next = written_onto(input, &state, &manifest, surroundings)?;
         if state.exists && fields(&next.desired) == fields(&state.cluster) {
             continue;
         }
-        let plan = super::plan(&next, peers, world);
+        let plan = crate::plan::plan(&next, peers, surroundings);
         let outcome = plan.direct.outcome;
         state = plan.direct.end.clone();
         stages.push(Stage { file: String::new(), purpose, plan, manifest });
@@ -100,26 +115,31 @@ fn judge(subject: &Subject, sequence: Sequence, peers: &[Peer], world: &World) -
 }
 
 /// The state is carried over and not rebuilt from a manifest, so that a node which is down stays down.
-fn written_onto(subject: &Subject, state: &State, manifest: &Value, world: &World) -> Result<Subject, Error> {
-    let file = &subject.manifest.location().file;
-    let settings = Settings { via: Some(subject.via), route: RouteKind::Direct, ..subject.settings.clone() };
-    let stored = subject.before.exists.then(|| Document::new(subject.stored.clone(), file));
+fn written_onto(
+    input: &PlanInput,
+    state: &State,
+    manifest: &Value,
+    surroundings: &Surroundings,
+) -> Result<PlanInput, ManifestError> {
+    let file = &input.manifest.location().file;
+    let settings = Settings { via: Some(input.via), route: RouteKind::Direct, ..input.settings.clone() };
+    let stored = input.stored.clone().map(|stored| Document::new(stored, file));
     let manifest = Document::new(manifest.clone(), file);
     let Transition { manifest, desired, settings, .. } =
-        Transition::new(subject.id().clone(), manifest, stored.as_ref(), &world.current, settings)?;
-    let current = Some(&*state.cluster).filter(|_| state.exists);
-    Ok(subject.with_transition(Transition {
+        Transition::new(input.id().clone(), manifest, stored.as_ref(), &surroundings.current, settings)?;
+    let current = state.exists.then_some(&*state.cluster);
+    Ok(input.with_transition(Transition {
         rejections: admission::review(current, &desired, state.operator.release),
-        coming: state.project(&desired),
+        desired_templates: state.project(&desired),
         before: state.clone(),
         manifest,
         desired,
         settings,
-        ..Transition::clone(subject)
+        ..Transition::clone(input)
     }))
 }
 
-fn fields(cluster: &Cluster) -> Cluster {
+fn fields(cluster: &ScyllaCluster) -> ScyllaCluster {
     cluster.with([(write::last_applied_path(), Value::Null)])
 }
 
@@ -147,7 +167,7 @@ fn notes(stages: &[Stage], whole: &Plan) -> Vec<String> {
         (outages > 0 && !whole.safe.quorum_lost).then(|| "the loss of quorum".to_owned()),
         (spared > 0).then(|| format!("{spared} of {}", words::count(restarts, "restart"))),
     ];
-    let avoidable = words::list(avoidable.into_iter().flatten().filter(|_| safe.is_some()));
+    let avoidable = if safe.is_some() { words::list(avoidable.into_iter().flatten()) } else { String::new() };
     let mut findings = stages.iter().flat_map(|stage| &stage.plan.findings);
     let notes = [
         (
@@ -156,7 +176,7 @@ fn notes(stages: &[Stage], whole: &Plan) -> Vec<String> {
         ),
         (unfinished > 0, "The last stage does not complete, so the stages end short of the desired manifest.".into()),
         (
-            findings.any(|finding| finding.id == FindingId::ClientSideApply),
+            findings.any(|finding| finding.kind == CLIENT_SIDE_APPLY),
             "Written this way, any edit restarts every pod, so each stage is a rollout. \
                 Apply server-side, or pin spec.podMetadata, to end that."
                 .into(),

@@ -1,6 +1,6 @@
 //! CQL text to tokens.
 
-use super::{Fault, Problem};
+use super::{CqlFault, CqlProblem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -32,7 +32,7 @@ impl<'a> Lexer<'a> {
         Self { rest: text, line: 1 }
     }
 
-    pub fn next(&mut self) -> Result<Token<'a>, Fault> {
+    pub fn next(&mut self) -> Result<Token<'a>, CqlFault> {
         self.skip_blanks()?;
         if self.rest.starts_with('\'') {
             self.quoted("'").map(Token::Text)
@@ -46,7 +46,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Between statements cqlsh prints prose, in which an apostrophe opens no string.
-    pub fn next_outside_statement(&mut self) -> Result<Token<'a>, Fault> {
+    pub fn next_outside_statement(&mut self) -> Result<Token<'a>, CqlFault> {
         self.skip_blanks()?;
         let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         Ok(match self.rest.chars().next() {
@@ -59,12 +59,12 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    pub fn fault(&self, problem: Problem) -> Fault {
-        Fault { line: self.line, problem }
+    pub fn fault(&self, problem: CqlProblem) -> CqlFault {
+        CqlFault { line: self.line, problem }
     }
 
     /// Skips white space, comments, and the colours that cqlsh uses on a terminal.
-    fn skip_blanks(&mut self) -> Result<(), Fault> {
+    fn skip_blanks(&mut self) -> Result<(), CqlFault> {
         loop {
             self.take_while(char::is_whitespace);
             match self.rest.as_bytes() {
@@ -80,7 +80,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// A quote within is written twice.
-    fn quoted(&mut self, quote: &'static str) -> Result<String, Fault> {
+    fn quoted(&mut self, quote: &'static str) -> Result<String, CqlFault> {
         let mut text = self.enclosed(quote, quote)?.to_owned();
         while self.rest.starts_with(quote) {
             text += quote;
@@ -89,10 +89,10 @@ impl<'a> Lexer<'a> {
         Ok(text)
     }
 
-    fn enclosed(&mut self, open: &'static str, close: &str) -> Result<&'a str, Fault> {
+    fn enclosed(&mut self, open: &'static str, close: &str) -> Result<&'a str, CqlFault> {
         self.take(open.len());
         let length = self.rest.find(close);
-        let inside = self.take(length.ok_or(self.fault(Problem::Unclosed(open)))?);
+        let inside = self.take(length.ok_or(self.fault(CqlProblem::Unclosed(open)))?);
         self.take(close.len());
         Ok(inside)
     }

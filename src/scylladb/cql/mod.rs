@@ -9,24 +9,26 @@ mod tests;
 use std::collections::BTreeMap;
 
 use self::statement::{Options, Statement, Term, Verb};
-use crate::availability::keyspace::{Distribution, Keyspace, Replication};
-use crate::manifest::{Error, Location};
+
+use super::keyspace::{Distribution, Keyspace, Replication};
+use crate::manifest::{Location, ManifestError};
 
 /// The replicated keyspaces that the statements leave behind, sorted by name.
 ///
 /// Where `replication_factor` stands beside factors for some of `datacenters`, it applies to the rest.
-pub fn keyspaces_in(text: &str, file: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Error> {
-    read(text, datacenters).map_err(|fault| Error::at(Location::new(file, fault.line), fault.problem.to_string()))
+pub fn keyspaces_in(text: &str, file: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, ManifestError> {
+    read(text, datacenters)
+        .map_err(|fault| ManifestError::at(Location::new(file, fault.line), fault.problem.to_string()))
 }
 
 #[derive(Debug)]
-struct Fault {
+struct CqlFault {
     line: usize,
-    problem: Problem,
+    problem: CqlProblem,
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Problem {
+enum CqlProblem {
     #[error("no replicated keyspace is created here; give the output of `DESCRIBE SCHEMA`")]
     NoKeyspace,
     #[error("the {0} opened here is never closed")]
@@ -57,20 +59,20 @@ enum Problem {
 
 type Schema = BTreeMap<String, Keyspace>;
 
-fn read(text: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, Fault> {
+fn read(text: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, CqlFault> {
     let mut schema = Schema::new();
     for statement in statement::statements(text)? {
         let line = statement.line;
-        apply(&mut schema, &statement, datacenters).map_err(|problem| Fault { line, problem })?;
+        apply(&mut schema, &statement, datacenters).map_err(|problem| CqlFault { line, problem })?;
     }
     if schema.is_empty() {
-        let problem = Problem::NoKeyspace;
-        return Err(Fault { line: 0, problem });
+        let problem = CqlProblem::NoKeyspace;
+        return Err(CqlFault { line: 0, problem });
     }
     Ok(schema.into_values().collect())
 }
 
-fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Result<(), Problem> {
+fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Result<(), CqlProblem> {
     let name = &statement.keyspace;
     let options = match (statement.verb, map(statement, "replication")?) {
         (Verb::Drop, _) => {
@@ -78,7 +80,7 @@ fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Re
             return Ok(());
         }
         (Verb::Alter, None) => return Ok(()),
-        (_, options) => options.ok_or(Problem::NoReplication)?,
+        (_, options) => options.ok_or(CqlProblem::NoReplication)?,
     };
     let Some(replication) = options::replication(options, datacenters)? else {
         schema.remove(name);
@@ -91,8 +93,8 @@ fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Re
     };
     match (statement.verb, schema.get(name)) {
         (Verb::CreateIfAbsent, Some(_)) => return Ok(()),
-        (Verb::Create, Some(old)) if differs(old, &new) => return Err(Problem::CreatedTwice),
-        (Verb::Alter, Some(old)) if is_partial(old, options) => return Err(Problem::PartialAlter),
+        (Verb::Create, Some(old)) if differs(old, &new) => return Err(CqlProblem::CreatedTwice),
+        (Verb::Alter, Some(old)) if is_partial(old, options) => return Err(CqlProblem::PartialAlter),
         // A keyspace never moves between vnodes and tablets by ALTER.
         (Verb::Alter, Some(old)) if keeps_its_distribution(old, &new) => {
             new.distribution = old.distribution;
@@ -134,10 +136,10 @@ fn is_partial(old: &Keyspace, options: &Options) -> bool {
     }
 }
 
-fn map<'a>(statement: &'a Statement, name: &'static str) -> Result<Option<&'a Options>, Problem> {
+fn map<'a>(statement: &'a Statement, name: &'static str) -> Result<Option<&'a Options>, CqlProblem> {
     match statement.properties.get(name) {
         Some(Term::Map(options)) => Ok(Some(options)),
-        Some(_) => Err(Problem::NotAMap(name)),
+        Some(_) => Err(CqlProblem::NotAMap(name)),
         None => Ok(None),
     }
 }

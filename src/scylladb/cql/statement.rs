@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lexer::{Lexer, Token};
-use super::{Fault, Problem};
+use super::{CqlFault, CqlProblem};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Verb {
@@ -33,7 +33,7 @@ pub(super) enum Term {
 /// The first words of statements that may hold strings.
 const OPENERS: [&str; 7] = ["CREATE", "ALTER", "DROP", "INSERT", "UPDATE", "DELETE", "COMMENT"];
 
-pub(super) fn statements(text: &str) -> Result<Vec<Statement>, Fault> {
+pub(super) fn statements(text: &str) -> Result<Vec<Statement>, CqlFault> {
     let mut parser = Parser(Lexer::new(text));
     let mut statements = Vec::new();
     let mut in_other_statement = false;
@@ -60,7 +60,7 @@ struct Parser<'a>(Lexer<'a>);
 
 impl Parser<'_> {
     /// Reads up to the name, if `first` opens a keyspace statement.
-    fn verb(&mut self, first: &Token) -> Result<Option<Verb>, Fault> {
+    fn verb(&mut self, first: &Token) -> Result<Option<Verb>, CqlFault> {
         let verbs = [("CREATE", Verb::Create), ("ALTER", Verb::Alter), ("DROP", Verb::Drop)];
         let verb = verbs.into_iter().find(|(word, _)| first.is(word));
         let is_keyspace = |token: &Token| token.is("KEYSPACE") || token.is("SCHEMA");
@@ -79,7 +79,7 @@ impl Parser<'_> {
         Ok(Some(verb))
     }
 
-    fn statement(&mut self, verb: Verb, line: usize) -> Result<Statement, Fault> {
+    fn statement(&mut self, verb: Verb, line: usize) -> Result<Statement, CqlFault> {
         let keyspace = self.name()?;
         let mut properties = Options::new();
         let mut joiner = "WITH";
@@ -100,7 +100,7 @@ impl Parser<'_> {
         }
     }
 
-    fn map(&mut self) -> Result<Options, Fault> {
+    fn map(&mut self) -> Result<Options, CqlFault> {
         let mut options = Options::new();
         while !self.eat_symbol('}') {
             if !options.is_empty() {
@@ -119,7 +119,7 @@ impl Parser<'_> {
         Ok(options)
     }
 
-    fn list(&mut self) -> Result<Vec<String>, Fault> {
+    fn list(&mut self) -> Result<Vec<String>, CqlFault> {
         let mut items = Vec::new();
         while !self.eat_symbol(']') {
             if !items.is_empty() {
@@ -130,14 +130,14 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn insert(&self, options: &mut Options, key: String, term: Term) -> Result<(), Fault> {
+    fn insert(&self, options: &mut Options, key: String, term: Term) -> Result<(), CqlFault> {
         match options.insert(key, term) {
-            Some(_) => Err(self.0.fault(Problem::RepeatedOption)),
+            Some(_) => Err(self.0.fault(CqlProblem::RepeatedOption)),
             None => Ok(()),
         }
     }
 
-    fn name(&mut self) -> Result<String, Fault> {
+    fn name(&mut self) -> Result<String, CqlFault> {
         match self.0.next()? {
             Token::Word(name) => Ok(name.to_ascii_lowercase()),
             Token::QuotedName(name) => Ok(name),
@@ -145,7 +145,7 @@ impl Parser<'_> {
         }
     }
 
-    fn constant(&mut self) -> Result<String, Fault> {
+    fn constant(&mut self) -> Result<String, CqlFault> {
         match self.0.next()? {
             Token::Word(word) => Ok(word.to_owned()),
             Token::Text(text) => Ok(text),
@@ -153,14 +153,14 @@ impl Parser<'_> {
         }
     }
 
-    fn keyword(&mut self, keyword: &'static str) -> Result<(), Fault> {
+    fn keyword(&mut self, keyword: &'static str) -> Result<(), CqlFault> {
         match self.0.next()? {
             token if token.is(keyword) => Ok(()),
             _ => Err(self.expected(keyword)),
         }
     }
 
-    fn symbol(&mut self, symbol: char, expected: &'static str) -> Result<(), Fault> {
+    fn symbol(&mut self, symbol: char, expected: &'static str) -> Result<(), CqlFault> {
         match self.0.next()? {
             token if token == Token::Symbol(symbol) => Ok(()),
             _ => Err(self.expected(expected)),
@@ -180,7 +180,7 @@ impl Parser<'_> {
         found
     }
 
-    fn expected(&self, what: &'static str) -> Fault {
-        self.0.fault(Problem::Expected(what))
+    fn expected(&self, what: &'static str) -> CqlFault {
+        self.0.fault(CqlProblem::Expected(what))
     }
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::availability::keyspace::Factor;
+use crate::scylladb::keyspace::Factor;
 
 const SHOP: &str = "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'eu': '3'}";
 
@@ -102,7 +102,8 @@ fn generate(rng: &mut fastrand::Rng, index: usize) -> (Keyspace, String) {
     };
     let mut pick = |choices: [&'static str; 2]| rng.choice(choices).unwrap();
     let create = pick(["CREATE KEYSPACE", "create keyspace if not exists"]);
-    let (quote, package) = (pick(["", "\""]), pick(["", "org.apache.cassandra.locator."]));
+    let quote = pick(["", "\""]);
+    let package = pick(["", "org.apache.cassandra.locator."]);
     let tablets = pick(["false", "'true'"]);
     let text = format!(
         "{create} {quote}K{index}{quote} With REPLICATION = {{ {factors} , \

@@ -1,0 +1,101 @@
+//! All that a check may look at.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::engine::route::{Route, Step, StepKind};
+use crate::input::changes::Change;
+use crate::input::databases::Peer;
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::k8s::kind::Kind;
+use crate::k8s::views::{Host, Volume};
+use crate::model::settings::RouteKind;
+use crate::model::state::State;
+use crate::observe::identity::NodeIdentity;
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::release::Release;
+use crate::scylladb::database::Database;
+use crate::util::words;
+
+pub struct Context<'a> {
+    pub input: &'a PlanInput,
+    pub surroundings: &'a Surroundings,
+    pub peers: &'a [Peer],
+    pub database: &'a Database,
+    pub changes: &'a [Change],
+    /// The route whose findings are wanted.
+    pub route: &'a Route,
+    pub safe: &'a Route,
+}
+
+impl Context<'_> {
+    pub fn before(&self) -> &State {
+        &self.input.before
+    }
+
+    pub fn desired(&self) -> &ScyllaCluster {
+        &self.input.desired
+    }
+
+    pub fn release(&self) -> Release {
+        self.before().operator.release
+    }
+
+    /// The release that the cluster has run under so far.
+    pub fn former_release(&self) -> Release {
+        self.input.leaving.unwrap_or(self.release())
+    }
+
+    /// An object that is there now, in the cluster's namespace unless its kind has none.
+    pub fn existing(&self, kind: Kind, name: &str) -> Option<&Value> {
+        self.surroundings.current.get(kind, &self.desired().id.namespace, name)
+    }
+
+    /// An object that is written along with the cluster. The safe route writes none of these.
+    pub fn written(&self, kind: Kind, name: &str) -> Option<&Value> {
+        self.surroundings.input.get(kind, &self.desired().id.namespace, name)
+    }
+
+    /// Whether a ConfigMap is known not to be there now.
+    pub fn lacks_config_map(&self, name: &str) -> bool {
+        // Every namespace has this one, so files that hold it hold all ConfigMaps.
+        let all_are_at_hand = self.existing(Kind::ConfigMap, "kube-root-ca.crt").is_some();
+        (all_are_at_hand && self.existing(Kind::ConfigMap, name).is_none())
+            || self.surroundings.current.is_absent(Kind::ConfigMap, &self.desired().id.namespace, name)
+    }
+
+    /// The objects of the node with this pod name, as far as they are there now.
+    pub fn node(&self, pod: &str) -> NodeIdentity<'_> {
+        NodeIdentity::named(&self.surroundings.current, &self.desired().id.namespace, pod)
+    }
+
+    pub fn volume_of(&self, pod: &str) -> Option<Volume<'_>> {
+        self.surroundings.current.find("", self.node(pod).claim?.volume()?)
+    }
+
+    pub fn hosts(&self) -> impl Iterator<Item = Host<'_>> {
+        self.surroundings.current.every()
+    }
+
+    /// A kubectl command in the cluster's namespace, as in `kubectl label service c-client -n db`.
+    pub fn kubectl(&self, verb: &str, name: &str) -> String {
+        format!("kubectl {verb} {} -n {}", words::shell(name), words::shell(&self.desired().id.namespace))
+    }
+
+    pub fn is_direct(&self) -> bool {
+        self.input.settings.route == RouteKind::Direct
+    }
+
+    /// Whether the route starts or stops any node.
+    pub fn moves_nodes(&self) -> bool {
+        self.route.steps.iter().any(|step| step.action.moves_a_node())
+    }
+}
+
+/// The racks in which these steps start a ScyllaDB process.
+pub fn started_racks<'a>(steps: impl IntoIterator<Item = &'a Step>) -> BTreeSet<&'a str> {
+    let starts = steps.into_iter().filter(|step| matches!(step.action, StepKind::Add | StepKind::Restart));
+    starts.filter_map(|step| step.rack.as_deref()).collect()
+}

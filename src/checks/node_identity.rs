@@ -1,0 +1,44 @@
+//! Nodes that would start under another name than the one they have stored.
+
+use std::collections::BTreeMap;
+
+use super::needs::nothing_more;
+use super::shared::startup::{Startup, populated};
+use super::{Check, Context};
+use crate::k8s::path::Path;
+use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::util::words;
+
+pub const NODE_IDENTITY: FindingKind = FindingKind {
+    id: "node-identity",
+    severity: Severity::Error,
+    meaning: "A flag or a ConfigMap gives nodes another cluster name, datacenter, rack or snitch than they were first started with. ScyllaDB stores those, and refuses to start with others.",
+    advice: "Keep the value that the nodes were first started with, even if it overrides the operator's.",
+};
+
+pub const CHECK: Check = Check { defines: &[NODE_IDENTITY], needs: nothing_more, run: &[identity] };
+
+fn identity(context: &Context) -> Vec<Finding> {
+    let mut racks_by_change = BTreeMap::<_, Vec<_>>::new();
+    for rack in populated(context.desired()) {
+        let (Some(old), new) = (Startup::former(context, rack), Startup::coming(context, rack)) else { continue };
+        let is_comparable = |part: &str| part != "rack" || old.rack.name == rack.name;
+        let mut parts = old.identity().into_iter().zip(new.identity());
+        if let Some(((part, _), _)) = parts.find(|(old, new)| old != new && is_comparable(old.0)) {
+            let is_seen =
+                |side: &Startup| side.config_map.is_some() || context.lacks_config_map(side.rack.config_map());
+            racks_by_change.entry((part, is_seen(&old) == is_seen(&new))).or_default().push(&rack.name);
+        }
+    }
+    let finding = |((part, is_certain), racks): ((&str, bool), Vec<&String>)| {
+        let (severity, verb) = if is_certain { (Severity::Error, "get") } else { (Severity::Warning, "may get") };
+        let message = format!(
+            "The nodes of rack {} {verb} another {part} than the cluster has run with, through scyllaArgs or their ConfigMap. ScyllaDB then refuses to start or to join.",
+            words::list(&racks)
+        );
+        let is_in_the_flags = context.before().cluster.spec.scylla_args != context.desired().spec.scylla_args;
+        let path = if is_in_the_flags { Path::of("spec.scyllaArgs") } else { Path::rack(racks[0]).key("scyllaConfig") };
+        Finding::new(NODE_IDENTITY, message, NODE_IDENTITY.advice).with_severity(severity).at(path)
+    };
+    racks_by_change.into_iter().map(finding).collect()
+}

@@ -1,0 +1,18 @@
+//! The change of ScyllaDB's version, if there is one.
+
+use crate::checks::Context;
+use crate::k8s::path::Path;
+use crate::model::finding::Finding;
+use crate::scylladb::version::Version;
+
+pub fn at_version(finding: Finding) -> Finding {
+    finding.at(Path::of("spec.version"))
+}
+
+pub fn wanted(context: &Context) -> Option<Version> {
+    Version::from_tag(&context.desired().spec.version)
+}
+
+pub fn changes_version(context: &Context) -> bool {
+    context.before().cluster.spec.version != context.desired().spec.version
+}

@@ -1,0 +1,12 @@
+//! The planner's input: what was given, seen, assumed or unreadable. It is built once, and then only read.
+
+pub mod answers;
+pub mod changes;
+pub mod databases;
+pub mod evidence;
+pub mod keyspaces;
+pub mod nodetool_logs;
+pub mod plan_input;
+pub mod schema_dump;
+pub mod surroundings;
+pub mod transition;

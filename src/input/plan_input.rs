@@ -1,0 +1,157 @@
+//! All that one cluster is planned from.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::answers::Probing;
+use super::evidence::{self, Evidence, Missing};
+use super::keyspaces;
+use super::transition::Transition;
+use crate::client::dry_run::DryRun;
+use crate::engine::goal::{Goal, Operation, Restoration, SpecChange};
+use crate::k8s::inventory::Inventory;
+use crate::k8s::meta::Id;
+use crate::model::nodes::Health;
+use crate::operator::cluster::ScyllaCluster;
+use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::keyspace::Keyspace;
+use crate::scylladb::replicas::Datacenter;
+use crate::scylladb::ring::Keyspaces;
+
+/// The planner's input for one cluster: its [`Transition`], with all the evidence about it. Nothing changes it once built.
+#[derive(Clone, Debug)]
+pub struct PlanInput {
+    transition: Transition,
+    /// Set when the safe route goes back to where an apply began.
+    restoration: Option<Restoration>,
+    keyspaces: Arc<[Keyspace]>,
+    seen_keyspaces: Option<Arc<[Keyspace]>>,
+    seen_datacenters: Vec<Datacenter>,
+    named_peers: Vec<Id>,
+    probing: Probing,
+    missing: Vec<Missing>,
+}
+
+/// The transition's fields can be read through it, and never written.
+impl Deref for PlanInput {
+    type Target = Transition;
+
+    fn deref(&self) -> &Transition {
+        &self.transition
+    }
+}
+
+impl PlanInput {
+    /// `objects` are those that the transition was made from.
+    pub fn new(mut transition: Transition, evidence: Evidence, objects: &Inventory) -> Self {
+        let Evidence { notes, dry_run, unread_extras, scylladb, earlier_keyspaces, named_peers } = evidence;
+        let unread = evidence::unread_objects(&transition, objects);
+        let mut missing: Vec<_> = unread.into_iter().cloned().map(Missing::Objects).collect();
+        missing.extend(unread_extras.iter().filter_map(Missing::extra));
+        if transition.settings.operator_version.is_none() {
+            missing.extend(evidence::missing_operator(objects));
+        }
+
+        transition.assumptions.extend(notes.assumptions);
+        transition.notices.extend(notes.findings);
+        if let Some(DryRun::Unanswered(why)) = &dry_run {
+            missing.push(Missing::DryRun(why.clone()));
+        }
+        if let Some(dry_run) = dry_run {
+            transition = transition.with_dry_run(dry_run);
+        }
+        transition.assumptions.extend(unread_extras.iter().map(evidence::assume_extra));
+
+        let probing = scylladb.probing();
+        let learned = scylladb.learn(transition.before, objects);
+        transition.before = learned.state;
+        let judged =
+            keyspaces::judge(&transition, learned.keyspaces.as_ref(), &learned.names, earlier_keyspaces.as_deref());
+        transition.assumptions.extend(learned.assumptions.into_iter().chain(judged.assumptions));
+        missing.extend(learned.missing.into_iter().chain(judged.missing));
+        Self {
+            transition,
+            restoration: None,
+            keyspaces: judged.keyspaces,
+            seen_keyspaces: learned.keyspaces.map(|seen| seen.read.into()).or(earlier_keyspaces),
+            seen_datacenters: learned.datacenters,
+            named_peers,
+            probing,
+            missing,
+        }
+    }
+
+    /// The same cluster on its way to exactly this object, which was admitted before.
+    pub fn toward(self, after_safe: Arc<ScyllaCluster>, restoration: Option<Restoration>) -> Self {
+        let desired_templates = self.before.project(&after_safe);
+        Self {
+            transition: Transition { desired_templates, desired: after_safe.clone(), after_safe, ..self.transition },
+            restoration,
+            ..self
+        }
+    }
+
+    /// Another transition of the same cluster, on the same evidence.
+    pub fn with_transition(&self, transition: Transition) -> Self {
+        Self { transition, ..self.clone() }
+    }
+
+    /// The same transition, by a later reading of the keyspaces. What is missing is what that reading lacks.
+    pub fn with_keyspaces(&self, seen: &Keyspaces, names: &DatacenterNames) -> Self {
+        let judged = keyspaces::judge(self, Some(seen), names, None);
+        Self { keyspaces: judged.keyspaces, missing: Vec::from_iter(judged.missing), ..self.clone() }
+    }
+
+    pub fn restoration(&self) -> Option<&Restoration> {
+        self.restoration.as_ref()
+    }
+
+    /// Those that were given, seen or assumed. Empty if nothing tells of any.
+    pub fn keyspaces(&self) -> &[Keyspace] {
+        &self.keyspaces
+    }
+
+    /// As the nodes last showed them, now or for the saved plan or journal that this goes on from.
+    pub fn seen_keyspaces(&self) -> Option<&Arc<[Keyspace]>> {
+        self.seen_keyspaces.as_ref()
+    }
+
+    /// The other datacenters that its nodes list.
+    pub fn seen_datacenters(&self) -> &[Datacenter] {
+        &self.seen_datacenters
+    }
+
+    pub fn named_peers(&self) -> &[Id] {
+        &self.named_peers
+    }
+
+    pub fn probing(&self) -> Probing {
+        self.probing
+    }
+
+    /// What could not be read, whether or not it matters to this change.
+    pub fn missing(&self) -> &[Missing] {
+        &self.missing
+    }
+
+    pub fn goal(&self) -> Goal {
+        // Only a pod that is plainly broken is replaced unasked, unless it is our own canary that is being taken back.
+        let is_canary =
+            |pod: &String| self.restoration.as_ref().is_some_and(|restoration| !restoration.newcomers.contains(pod));
+        let down =
+            self.before.nodes(|node| !node.is_ready()).map(|(node_ref, node)| (self.before.pod_name(node_ref), node));
+        let broken =
+            down.filter(|(pod, node)| matches!(node.health, Health::Broken(_)) || is_canary(pod)).map(|(pod, _)| pod);
+        let change = SpecChange {
+            adopt_keys: self.settings.adopt_keys.clone(),
+            repairs: broken.chain(self.settings.repairs.clone()).collect(),
+            restoration: self.restoration.clone(),
+            open_ended: self.settings.open_ended,
+        };
+        Goal {
+            operation: Operation::Change(change),
+            cluster: self.after_safe.clone(),
+            allowed: self.settings.overrides(),
+        }
+    }
+}

@@ -1,0 +1,366 @@
+//! What the manifest and Kubernetes' objects alone show of one cluster: what it is now, and what a write makes of it.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{evidence, schema_dump};
+use crate::client::dry_run::DryRun;
+use crate::k8s::injected;
+use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
+use crate::k8s::path::Path;
+use crate::k8s::views::{StatefulSet, View};
+use crate::k8s::write::{self, LAST_APPLIED, Recorder, Via};
+use crate::manifest::{Document, Location, ManifestError};
+use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::finding::Finding;
+use crate::model::settings::Settings;
+use crate::model::state::State;
+use crate::observe;
+use crate::observe::document::{self, require_whole, stray_keys};
+use crate::operator::Operator;
+use crate::operator::admission::{self, Rejection};
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::release::{Behaviour, NEWEST, Release};
+use crate::operator::schema::{self, Issue, Problem};
+use crate::operator::template::Template;
+use crate::util::json::{Lenient, or_empty};
+use crate::util::words;
+
+/// What the manifest and Kubernetes' objects alone show. That is enough to tell what else to ask for.
+#[derive(Clone, Debug)]
+pub struct Transition {
+    pub settings: Settings,
+    pub manifest: Document,
+    /// The current ScyllaCluster as it was given, if there is one.
+    pub stored: Option<Value>,
+    pub before: State,
+    /// What the direct write makes of it.
+    pub desired: Arc<ScyllaCluster>,
+    /// What the safe route makes of it.
+    pub after_safe: Arc<ScyllaCluster>,
+    /// The templates that `desired` asks for, by rack.
+    pub desired_templates: Vec<Arc<Template>>,
+    pub via: Via,
+    /// Who rewrites the last-applied annotation in the direct write, if anyone does.
+    pub recorder: Option<Recorder>,
+    pub rejections: Vec<Rejection>,
+    /// What the webhook would refuse in the next write that changes something.
+    pub dormant_rejections: Vec<Rejection>,
+    /// Fields that the cluster serves and we have no rule for.
+    pub unruled: Vec<Issue>,
+    pub assumptions: Vec<Assumption>,
+    /// What was found while it was being read.
+    pub notices: Vec<Finding>,
+    /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
+    pub leaving: Option<Release>,
+}
+
+impl Transition {
+    /// `current` is the current ScyllaCluster, and `objects` whatever else is known to be there.
+    pub fn new(
+        id: Id,
+        manifest: Document,
+        current: Option<&Document>,
+        objects: &Inventory,
+        settings: Settings,
+    ) -> Result<Self, ManifestError> {
+        let mut assumptions = Vec::new();
+        let operator = operator(&id, objects, &settings, &mut assumptions)
+            .map_err(|cause| ManifestError::at(manifest.location(), cause))?;
+        let release = operator.release;
+        let current_object = current.map(|current| current.value.clone());
+        let stored = or_empty(&current_object);
+        let via = via(current_object.as_ref(), &manifest.value, &settings, release, &mut assumptions);
+        let recorder = via.recorder(stored);
+        let recorded = write::as_recorded(stored, &manifest.value, via);
+        if let Some(note) = injected::note(stored, &manifest.value, via) {
+            assumptions.push(Assumption::new(AssumptionId::ForeignMetadata, note));
+        }
+
+        let clean = write::without_server_fields(&manifest.value);
+        require_whole(&manifest)?;
+        let (mut desired, issues) = document::read_as(&id, write::merged(stored, &clean, via), &manifest, release)?;
+        let before = match current {
+            Some(current) => {
+                require_whole(current)?;
+                let mut cluster = document::read(&id, current, release)?;
+                // An old manifest stands for the object that applying it has made.
+                if let Some(recorder) = recorder
+                    && !write::came_from_a_cluster(stored)
+                {
+                    cluster = cluster.recording(stored, recorder);
+                }
+                let operator = observe::operator_as_shown(operator, &cluster, objects);
+                observe::build(Some(stored), cluster, objects, operator)
+            }
+            None => observe::before_creation(&desired, objects, operator),
+        };
+        let is_its_own_export = write::came_from_a_cluster(&manifest.value) && desired == *before.cluster;
+        let pods_inherit = release.does(Behaviour::InheritsMetadata)
+            && desired.spec.pod_metadata.annotations.as_ref().is_none_or(|own| own.is_empty());
+        match recorder {
+            // All of the file is recorded, even the `status: {}` that a generator left in it.
+            Some(recorder) if !is_its_own_export => desired = desired.recording(&recorded, recorder),
+            Some(_) if pods_inherit => assumptions.push(Assumption::new(AssumptionId::UnchangedExport, "The manifest is an unchanged export, and is not written: a `kubectl apply` of this very file would rewrite the last-applied annotation and restart every pod.")),
+            _ => {}
+        }
+
+        let is_served = |issue: &Issue| match issue.problem {
+            Problem::Unknown { likely: None } if release.is_newer_than_known() => true,
+            Problem::Unknown { .. } | Problem::TooNew { .. } => {
+                write::came_from_a_cluster(stored) && !issue.path.get(stored).is_null()
+            }
+            _ => false,
+        };
+        let (unruled, refused): (Vec<_>, Vec<_>) = issues.into_iter().chain(stray_keys(&clean)).partition(is_served);
+        let mut rejections: Vec<_> = refused.into_iter().map(|issue| Rejection::of_issue(issue, release)).collect();
+        let mut refusals = admission::review(before.exists.then_some(&*before.cluster), &desired, release);
+        // The webhook hears only of a write that changes something.
+        if !before.exists || desired != *before.cluster {
+            rejections.append(&mut refusals);
+        }
+        let emptied =
+            before.cluster.racks().iter().filter(|rack| rack.size() == 0 && desired.rack(&rack.name).is_none());
+        rejections.extend(emptied.filter_map(|rack| admission::review_removal(&rack.name, stored)));
+
+        // The safe route ends on the annotation that `kubectl apply` would write, so that the next one changes nothing.
+        let desired = Arc::new(desired);
+        let after_safe =
+            match recorder.is_none() && stored.annotation(LAST_APPLIED).is_some() && desired != before.cluster {
+                true => Arc::new(desired.recording(&recorded, Recorder::Kubectl)),
+                false => desired.clone(),
+            };
+        let desired_templates = before.project(&desired);
+        let input = Self::unwritten(manifest, current_object, before, via, settings, assumptions);
+        Ok(Self {
+            desired,
+            after_safe,
+            desired_templates,
+            recorder,
+            rejections,
+            unruled,
+            dormant_rejections: refusals,
+            ..input
+        }
+        .noting_gaps(objects))
+    }
+
+    /// A cluster with no change to its manifest, for what is pending on it or is about to be.
+    pub fn as_it_is(
+        id: Id,
+        current: &Document,
+        objects: &Inventory,
+        settings: Settings,
+    ) -> Result<Self, ManifestError> {
+        let mut assumptions = Vec::new();
+        let operator = operator(&id, objects, &settings, &mut assumptions)
+            .map_err(|cause| ManifestError::at(current.location(), cause))?;
+        require_whole(current)?;
+        let stored = &current.value;
+        let cluster = document::read(&id, current, operator.release)?;
+        let operator = observe::operator_as_shown(operator, &cluster, objects);
+        let before = observe::build(Some(stored), cluster, objects, operator);
+        let via = settings.via.or(Via::read_off(stored)).unwrap_or(Via::ClientSide);
+        Ok(Self::unwritten(current.clone(), Some(stored.clone()), before, via, settings, assumptions)
+            .noting_gaps(objects))
+    }
+
+    fn unwritten(
+        manifest: Document,
+        stored: Option<Value>,
+        before: State,
+        via: Via,
+        settings: Settings,
+        assumptions: Vec<Assumption>,
+    ) -> Self {
+        Self {
+            settings,
+            manifest,
+            stored,
+            desired: before.cluster.clone(),
+            after_safe: before.cluster.clone(),
+            desired_templates: before.required.clone(),
+            before,
+            via,
+            recorder: None,
+            rejections: Vec::new(),
+            dormant_rejections: Vec::new(),
+            unruled: Vec::new(),
+            assumptions,
+            notices: Vec::new(),
+            leaving: None,
+        }
+    }
+
+    /// Under another operator. Its image is every pod's sidecar, so every pod template changes.
+    pub fn with_operator(mut self, release: Release) -> Self {
+        if release != self.before.operator.release {
+            self.leaving = Some(self.before.operator.release);
+            self.before.operator = Operator { release, image: Some(format!("scylla-operator:{release}")) };
+            self.before.write(self.before.cluster.clone());
+            self.before.exists = self.stored.is_some();
+            self.desired_templates = self.before.project(&self.desired);
+        }
+        self
+    }
+
+    pub fn id(&self) -> &Id {
+        &self.desired.id
+    }
+
+    /// Takes the API server's word on which fields it serves, and on anything else that it refuses.
+    pub(super) fn with_dry_run(mut self, dry_run: DryRun) -> Self {
+        match dry_run {
+            DryRun::Accepted => {
+                let mut spec = self.desired.body()["spec"].clone();
+                let issues = schema::conform(&mut spec, self.leaving.unwrap_or(self.before.operator.release));
+                self.unruled = issues
+                    .into_iter()
+                    .filter(|issue| matches!(issue.problem, Problem::Unknown { .. } | Problem::TooNew { .. }))
+                    .collect();
+                self.rejections.retain(|rejection| self.unruled.iter().all(|issue| issue.path != rejection.path));
+            }
+            DryRun::Refused(message) if self.rejections.is_empty() => {
+                self.rejections.push(Rejection::of_dry_run(&message))
+            }
+            DryRun::Refused(_) => {}
+            DryRun::NotTried(why) | DryRun::Unanswered(why) => self.assumptions.push(Assumption::new(
+                AssumptionId::NoDryRun,
+                format!("No server-side dry run ({why}), so only the operator's own admission rules were checked."),
+            )),
+        }
+        self
+    }
+
+    /// Where a field, or else the object, stands in the manifest.
+    pub fn locate(&self, path: Option<&Path>) -> Option<Location> {
+        document::locate(&self.manifest, path)
+    }
+
+    fn noting_gaps(mut self, objects: &Inventory) -> Self {
+        self.assumptions.extend(evidence::assume_nothing_amiss(&evidence::unread_objects(&self, objects)));
+        self.note_gaps(objects);
+        if let Some(keyspaces) = &mut self.settings.keyspaces {
+            self.assumptions.extend(schema_dump::interpret(keyspaces, &self.before, objects));
+        }
+        self
+    }
+
+    /// Says what the objects at hand left open.
+    fn note_gaps(&mut self, objects: &Inventory) {
+        let cluster = &self.before.cluster;
+        let release = self.before.operator.release;
+        let Id { namespace, name } = &cluster.id;
+        if !self.before.exists {
+            return self.assumptions.push(Assumption::new(
+                AssumptionId::Creation,
+                format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id),
+            ));
+        }
+        let has_pods = objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_some();
+        if !has_pods && !objects.is_complete(Kind::Pod, namespace) {
+            let source = if or_empty(&self.stored)["status"]["racks"].is_object() {
+                "as the status counts them"
+            } else {
+                "up and on the current spec"
+            };
+            self.assumptions
+                .push(Assumption::new(AssumptionId::NoPods, format!("No pods were seen: nodes are {source}.")));
+        }
+        if !write::ownership_is_known(or_empty(&self.stored)) && release.does(Behaviour::InheritsMetadata) {
+            let wanted = crate::k8s::meta::Metadata::of(&self.manifest.value);
+            let labels = cluster.metadata.labels.keys().filter(|key| !wanted.labels.contains_key(*key));
+            let kept = words::list(
+                labels.chain(cluster.metadata.annotations.keys().filter(|key| !wanted.annotations.contains_key(*key))),
+            );
+            if !kept.is_empty() {
+                self.assumptions.push(Assumption::new(AssumptionId::ForeignMetadata, format!("The manifest lacks {kept}, which another manager is taken to have set and which stays (--show-managed-fields would tell).")));
+            }
+        }
+        let is_unmanaged = |(_, set): (_, StatefulSet)| set.json()["metadata"]["managedFields"].is_null();
+        if self.desired != *cluster && observe::stateful_sets(cluster, objects).any(is_unmanaged) {
+            self.assumptions.push(Assumption::new(
+                AssumptionId::NoHandEdits,
+                "Nobody has added to a StatefulSet's pod by hand (--show-managed-fields would tell).",
+            ));
+        }
+        let lacks_datacenter =
+            release.does(Behaviour::UsesDatacenter) && objects.get(Kind::ScyllaDBDatacenter, namespace, name).is_none();
+        if lacks_datacenter && self.stored.as_ref().is_some_and(write::came_from_a_cluster) {
+            self.assumptions.push(Assumption::new(
+                AssumptionId::NoDatacenter,
+                "No ScyllaDBDatacenter was seen: no key of an earlier spec is left on it.",
+            ));
+        }
+    }
+}
+
+pub fn operator(
+    id: &Id,
+    objects: &Inventory,
+    settings: &Settings,
+    assumptions: &mut Vec<Assumption>,
+) -> Result<Operator, String> {
+    let release = match settings.operator_version.map(Ok).or_else(|| observe::detect_release(id, objects)) {
+        Some(release) => release.map_err(|error| error.to_string())?,
+        None => {
+            assumptions.push(Assumption::new(
+                AssumptionId::OperatorVersion,
+                format!("Operator {}, the newest known (set it with --operator-version).", NEWEST.minor_name()),
+            ));
+            NEWEST
+        }
+    };
+    Ok(Operator { release, image: observe::sidecar_image(objects) })
+}
+
+fn via(
+    stored: Option<&Value>,
+    manifest: &Value,
+    settings: &Settings,
+    release: Release,
+    assumptions: &mut Vec<Assumption>,
+) -> Via {
+    if stored.is_none()
+        && settings.via.is_none()
+        && let Some(via) = Via::named_by(manifest)
+    {
+        let note = "Written as by the tool whose metadata the manifest has, and not client-side (set it with --via).";
+        assumptions.push(Assumption::new(AssumptionId::WriteMethod, note));
+        return via;
+    }
+    let (via, note) = match (settings.via, stored.and_then(Via::read_off)) {
+        (Some(Via::ServerSide), Some(Via::ClientSide)) if stored.and_then(write::server_side_manager).is_none() => (
+            Via::ServerSide,
+            Assumption::new(
+                AssumptionId::FieldManager,
+                "The field manager is `kubectl`: only under that name does a server-side apply rewrite the last-applied annotation.",
+            ),
+        ),
+        (Some(via), _) | (None, Some(via @ (Via::ClientSide | Via::Helm))) => return via,
+        (None, Some(Via::ServerSide)) if stored.is_some_and(|stored| stored.annotation(LAST_APPLIED).is_some()) => {
+            return Via::ServerSide;
+        }
+        (None, Some(Via::ServerSide)) => (
+            Via::ServerSide,
+            Assumption::new(
+                AssumptionId::WriteMethod,
+                "Written server-side, since the object has no last-applied annotation (set it with --via).",
+            ),
+        ),
+        (None, None) => (
+            Via::ClientSide,
+            Assumption::new(
+                AssumptionId::WriteMethod,
+                "Written client-side, as kubectl and Argo CD do by default (set it with --via).",
+            ),
+        ),
+    };
+    if release.does(Behaviour::InheritsMetadata) || settings.via.is_none() {
+        assumptions.push(note);
+    }
+    via
+}

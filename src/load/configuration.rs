@@ -1,0 +1,240 @@
+//! Each cluster's settings: the policy file's, with the flags laid over them.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::LoadError;
+use super::policy::{self, Layer, Policy, ReplicationSource};
+use crate::input::databases::EVERY_CLUSTER;
+use crate::input::evidence::Notes;
+use crate::input::transition::Transition;
+use crate::k8s::meta::Id;
+use crate::manifest;
+use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::finding::FindingKind;
+use crate::model::settings::{FailOn, KeyspacesFrom, ReplicationFactor, RouteKind, Settings};
+use crate::operator::release::Release;
+use crate::scylladb::cql;
+use crate::scylladb::keyspace::{Keyspace, Replication};
+use crate::util::words;
+
+/// The name of each cluster's datacenter.
+pub type Datacenters = BTreeMap<Id, String>;
+
+#[derive(Debug, Default)]
+pub struct Configuration {
+    policy: Policy,
+    policy_file: Option<PathBuf>,
+    flags: Flags,
+    open_ended: bool,
+    /// The release that the operator is to be upgraded to.
+    coming_operator: Option<Release>,
+    remembered: BTreeMap<Id, Remembered>,
+    /// A schema may come through a pipe, which can be read only once.
+    schema_texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
+    schemas: RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>,
+}
+
+/// What the command line says.
+#[derive(Debug, Default)]
+pub struct Flags {
+    /// Laid over the policy file.
+    pub layer: Layer,
+    pub policy: PolicyChoice,
+    /// Every cluster at hand is a datacenter of one database.
+    pub multi_dc: bool,
+    pub no_probe: bool,
+    pub repairs: BTreeSet<String>,
+}
+
+#[derive(Debug, Default)]
+pub enum PolicyChoice {
+    #[default]
+    Nearest,
+    File(PathBuf),
+    NoPolicy,
+}
+
+/// What a saved plan or a journal was made with. It takes the place of the policy file.
+#[derive(Debug)]
+pub struct Remembered {
+    pub settings: Settings,
+    pub seen_keyspaces: Option<Arc<[Keyspace]>>,
+    pub peers: Vec<Id>,
+}
+
+/// A schema file, and the datacenters that it was read for.
+type SchemaKey = (PathBuf, BTreeSet<String>);
+
+impl Configuration {
+    /// Finds and reads the policy file.
+    pub fn load(flags: Flags) -> Result<Self, LoadError> {
+        let policy_file = match &flags.policy {
+            PolicyChoice::Nearest => std::env::current_dir().ok().and_then(|folder| policy::find(&folder)),
+            PolicyChoice::File(file) => Some(file.clone()),
+            PolicyChoice::NoPolicy => None,
+        };
+        let policy = policy_file.as_deref().map(Policy::load).transpose()?.unwrap_or_default();
+        Ok(Self { policy_file, policy, flags, ..Self::default() })
+    }
+
+    /// Sets the gate, where given, over what the policy says.
+    pub fn with_gate(mut self, route: Option<RouteKind>, fail_on: Option<FailOn>) -> Self {
+        self.flags.layer.route = route;
+        self.flags.layer.fail_on = fail_on;
+        self
+    }
+
+    pub fn with_coming_operator(self, coming_operator: Option<Release>) -> Self {
+        Self { coming_operator, ..self }
+    }
+
+    pub fn coming_operator(&self) -> Option<Release> {
+        self.coming_operator
+    }
+
+    /// For a change that something else wrote. See [`Settings::open_ended`].
+    pub fn set_open_ended(&mut self) {
+        self.open_ended = true;
+    }
+
+    pub fn remember(&mut self, id: &Id, remembered: Remembered) {
+        self.remembered.insert(id.clone(), remembered);
+    }
+
+    pub fn earlier_keyspaces(&self, id: &Id) -> Option<Arc<[Keyspace]>> {
+        self.remembered.get(id)?.seen_keyspaces.clone()
+    }
+
+    /// The other clusters that the policy file or a journal puts in this one's database.
+    pub fn peers_of(&self, id: &Id) -> Vec<Id> {
+        let mut peers = self.remembered.get(id).map(|earlier| earlier.peers.clone()).unwrap_or_default();
+        if let Some(own) = self.database_of(id)
+            && !self.flags.multi_dc
+        {
+            let members = self.policy.databases().iter().filter(|(other, database)| *database == own && *other != id);
+            peers.extend(members.map(|(other, _)| other.clone()));
+        }
+        peers
+    }
+
+    /// The settings of one of the clusters at hand.
+    pub fn settings(&self, id: &Id, at_hand: &Datacenters) -> Result<Settings, LoadError> {
+        let layer = self.layer(id);
+        let keyspaces = match &layer.replication {
+            Some(ReplicationSource::Factor(ReplicationFactor(Replication::PerDatacenter(factors))))
+                if self.flags.layer.replication.is_none()
+                    && let Some(own) = at_hand.get(id).filter(|own| !factors.contains_key(*own)) =>
+            {
+                let named = words::list(factors.keys());
+                return Err(LoadError::Usage(format!(
+                    "the policy file's rf for {id} names {named}, but not its datacenter {own}"
+                )));
+            }
+            Some(ReplicationSource::Factor(factor)) => Some([factor.clone().into()].into()),
+            Some(ReplicationSource::Schema(file)) => Some(self.schema(file, self.datacenters_with(id, at_hand))?),
+            None => None,
+        };
+        let settings = Settings {
+            operator_version: layer.operator_version,
+            via: layer.via,
+            keyspaces,
+            keyspaces_from: KeyspacesFrom::User,
+            consistency: layer.consistency.unwrap_or_default(),
+            consistency_by_keyspace: layer.consistency_by_keyspace,
+            database: self.database_of(id).map(str::to_owned),
+            allowed: layer.allowed.keys().cloned().collect(),
+            reasons: layer.allowed.into_iter().filter(|(_, reason)| !reason.is_empty()).collect(),
+            adopt_keys: layer.adopt_keys,
+            repairs: self.flags.repairs.clone(),
+            open_ended: self.open_ended,
+            max_restarts: layer.max_restarts,
+            route: layer.route.unwrap_or_default(),
+            fail_on: layer.fail_on.unwrap_or_default(),
+        };
+        Ok(match self.remembered.get(id) {
+            Some(earlier) => settings.over(earlier.settings.clone()),
+            None => settings,
+        })
+    }
+
+    /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
+    pub fn notes(&self, transition: &Transition, at_hand: &Datacenters) -> Notes {
+        match &self.policy_file {
+            Some(file) if !self.remembered.contains_key(transition.id()) => {
+                let message = format!("Settings are from {}, where no flag overrides them.", file.display());
+                let misses = policy::misses::notes(&self.policy, transition, at_hand);
+                Notes::from(Assumption::new(AssumptionId::PolicyFile, message)).and(misses)
+            }
+            _ => Notes::default(),
+        }
+    }
+
+    pub fn allows(&self, id: &Id, finding: FindingKind) -> bool {
+        self.layer(id).allowed.contains_key(finding.id)
+    }
+
+    /// Whether ScyllaDB may be contacted.
+    pub fn probes(&self) -> bool {
+        !self.flags.no_probe
+    }
+
+    pub fn databases(&self) -> BTreeMap<Id, String> {
+        if self.flags.multi_dc { BTreeMap::new() } else { self.policy.databases().clone() }
+    }
+
+    /// A misspelled datacenter in `--rf` would leave the real one to an assumed factor.
+    pub fn check_factors(&self, at_hand: &Datacenters) -> Result<(), LoadError> {
+        let Some(ReplicationSource::Factor(ReplicationFactor(Replication::PerDatacenter(factors)))) =
+            &self.flags.layer.replication
+        else {
+            return Ok(());
+        };
+        if at_hand.is_empty() || at_hand.values().any(|name| factors.contains_key(name)) {
+            return Ok(());
+        }
+        let named = words::list(factors.keys());
+        let known = words::list(at_hand.values().collect::<BTreeSet<_>>());
+        Err(LoadError::Usage(format!("--rf names {named}, but no datacenter of the input, which has {known}")))
+    }
+
+    fn layer(&self, id: &Id) -> Layer {
+        let mut layer = if self.remembered.contains_key(id) { Layer::default() } else { self.policy.of(id) };
+        if self.flags.layer.consistency.is_some() {
+            layer.consistency_by_keyspace.clear();
+        }
+        layer.under(self.flags.layer.clone())
+    }
+
+    fn database_of(&self, id: &Id) -> Option<&str> {
+        if self.flags.multi_dc { Some(EVERY_CLUSTER) } else { self.policy.databases().get(id).map(String::as_str) }
+    }
+
+    /// The datacenters of a cluster's database, its own included.
+    fn datacenters_with(&self, id: &Id, at_hand: &Datacenters) -> BTreeSet<String> {
+        let Some(database) = self.database_of(id) else { return at_hand.get(id).cloned().into_iter().collect() };
+        let members = at_hand.iter().filter(|(other, _)| self.database_of(other) == Some(database));
+        members.map(|(_, name)| name.clone()).collect()
+    }
+
+    fn schema(&self, file: &Path, datacenters: BTreeSet<String>) -> Result<Arc<[Keyspace]>, manifest::ManifestError> {
+        cached(&self.schemas, (file.to_owned(), datacenters.clone()), || {
+            let text = cached(&self.schema_texts, file.to_owned(), || Ok(manifest::read_text(file)?.into()))?;
+            let names: Vec<_> = datacenters.iter().map(String::as_str).collect();
+            Ok(cql::keyspaces_in(&text, &file.to_string_lossy(), &names)?.into())
+        })
+    }
+}
+
+fn cached<K: Ord, V: Clone>(
+    cache: &RefCell<BTreeMap<K, V>>,
+    key: K,
+    make: impl FnOnce() -> Result<V, manifest::ManifestError>,
+) -> Result<V, manifest::ManifestError> {
+    let known = cache.borrow().get(&key).cloned();
+    let value = known.map_or_else(make, Ok)?;
+    cache.borrow_mut().insert(key, value.clone());
+    Ok(value)
+}

@@ -1,0 +1,96 @@
+//! Reads the desired manifests: as they are, or as they were at a git revision.
+
+use std::path::PathBuf;
+
+use super::configuration::Configuration;
+use super::current::{Current, Provenance};
+use super::sorting::{self, Sorted};
+use super::unplannable::{self, Past};
+use super::{LoadError, past};
+use crate::manifest::gitops::Tree;
+use crate::manifest::{Depth, Source, SourceTree};
+use crate::util::words;
+
+#[derive(Clone, Debug)]
+pub struct Desired {
+    /// Files, folders, or `-` for standard input.
+    pub files: Vec<PathBuf>,
+    pub kustomizations: Vec<PathBuf>,
+    pub depth: Depth,
+}
+
+impl Desired {
+    pub fn is_given(&self) -> bool {
+        self.sources().next().is_some()
+    }
+
+    /// The objects, with at least one ScyllaCluster among them.
+    pub fn load(&self, configuration: &Configuration) -> Result<Sorted, LoadError> {
+        let sorted = self.load_any(configuration)?;
+        if sorted.has_nothing_to_plan() { Err(LoadError::Usage(self.lacks_clusters())) } else { Ok(sorted) }
+    }
+
+    pub fn load_any(&self, configuration: &Configuration) -> Result<Sorted, LoadError> {
+        load(self.sources(), configuration)
+    }
+
+    /// The objects now, and those at `reference`. A path may be gone now or new since then, but not both.
+    pub fn load_with_past(
+        &self,
+        reference: &str,
+        configuration: &Configuration,
+    ) -> Result<(Sorted, Current), LoadError> {
+        let is_gone = |source: &Source| source.path != "-" && source.path.try_exists().is_ok_and(|exists| !exists);
+        let remaining: Vec<_> = self.sources().filter(|source| !is_gone(source)).collect();
+        // What is wrong with a pipe is that it has no past, whatever comes through it.
+        remaining.iter().try_for_each(|source| source.require_a_past())?;
+        let desired = load(remaining.iter().copied(), configuration)?;
+        let mut past = Vec::new();
+        for source in self.sources() {
+            match source.render(SourceTree::Revision(reference))? {
+                documents if documents.is_empty() && is_gone(&source) => drop(source.render(SourceTree::WorkTree)?),
+                documents => past.extend(documents),
+            }
+        }
+        let untracked = match remaining.first() {
+            Some(&source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
+            None => Default::default(),
+        };
+        let sources: Vec<_> = self.sources().collect();
+        let trees = || Ok((Tree::of_revision(&sources, reference)?, Tree::of_work_tree(&sources)));
+        unplannable::refuse_changes(&Past { documents: &past, is_pruned: true }, &desired, trees, configuration)?;
+        Ok((desired, Current { documents: past, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } }))
+    }
+
+    /// Refuses what may change a database unseen. `current` has the paths of `--current`, or none for a live cluster.
+    pub fn refuse_unplannable(
+        &self,
+        desired: &Sorted,
+        current: &[PathBuf],
+        past: &Past,
+        configuration: &Configuration,
+    ) -> Result<(), LoadError> {
+        let tree = Tree::of_folders(&self.sources().collect::<Vec<_>>());
+        if current.is_empty() {
+            return unplannable::refuse_releases(desired, tree, configuration);
+        }
+        let current: Vec<_> = current.iter().map(|path| Source::files(path, self.depth)).collect();
+        unplannable::refuse_changes(past, desired, || Ok((Tree::of_folders(&current), tree)), configuration)
+    }
+
+    pub fn lacks_clusters(&self) -> String {
+        format!("there is no ScyllaCluster in {}", words::list(self.sources().map(|source| source.path.display())))
+    }
+
+    fn sources(&self) -> impl Iterator<Item = Source<'_>> {
+        let files = self.files.iter().map(|path| Source::files(path, self.depth));
+        files.chain(self.kustomizations.iter().map(|dir| Source::kustomization(dir)))
+    }
+}
+
+fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configuration) -> Result<Sorted, LoadError> {
+    let documents: Vec<_> = sources.map(|source| source.render(SourceTree::WorkTree)).collect::<Result<_, _>>()?;
+    let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
+    unplannable::refuse_present(&sorted, configuration)?;
+    Ok(sorted)
+}

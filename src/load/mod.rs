@@ -1,0 +1,30 @@
+//! From files, the policy and the live cluster to the planner's input.
+
+pub mod configuration;
+pub mod current;
+pub mod desired;
+pub mod extras;
+pub mod operator_config;
+pub mod pairing;
+pub mod past;
+pub mod policy;
+pub mod probe;
+pub mod request;
+pub mod sorting;
+pub mod sources;
+pub mod survey;
+pub mod unplannable;
+
+use crate::client::ClientError;
+use crate::manifest::ManifestError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
+    #[error(transparent)]
+    Client(#[from] ClientError),
+    /// The flags or files ask for something that makes no sense.
+    #[error("{0}")]
+    Usage(String),
+}

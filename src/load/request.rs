@@ -1,0 +1,82 @@
+//! What `plan` is asked to compare, and so which sources are read.
+
+use std::path::PathBuf;
+
+use super::configuration::Configuration;
+use super::current::Current;
+use super::desired::Desired;
+use super::sources::{self, Absent, Loaded};
+use super::unplannable::Past;
+use super::{LoadError, past};
+use crate::client::connection::Connection;
+
+pub struct PlanRequest<'a> {
+    pub desired: Desired,
+    /// Files that stand in for the live cluster.
+    pub current: &'a [PathBuf],
+    /// The git revision at which the desired paths are the current side.
+    pub current_ref: Option<&'a str>,
+    pub absent: Absent,
+    pub all_namespaces: bool,
+}
+
+impl PlanRequest<'_> {
+    pub async fn load(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
+        if !self.desired.is_given() {
+            return self.load_as_they_are(connection, configuration).await;
+        }
+        match self.current_ref {
+            Some(reference) => {
+                self.load_against(reference, connection, configuration).map_err(|error| past::blame(error, reference))
+            }
+            None => self.load_change(connection, configuration).await,
+        }
+    }
+
+    fn load_against(
+        &self,
+        reference: &str,
+        connection: &Connection,
+        configuration: &Configuration,
+    ) -> Result<Loaded, LoadError> {
+        let (desired, past) = self.desired.load_with_past(reference, configuration)?;
+        sources::offline(desired, past, Absent::Pruned, connection, configuration)
+    }
+
+    async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
+        let reads_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == "-");
+        if reads_stdin(&self.desired.files) && reads_stdin(self.current) {
+            return Err(LoadError::Usage("only one of -f and --current can be standard input".into()));
+        }
+        let desired = self.desired.load_any(configuration)?;
+        let current = Current::load(self.current, self.desired.depth)?;
+        let past = Past { documents: &current.documents, is_pruned: self.absent == Absent::Pruned };
+        self.desired.refuse_unplannable(&desired, self.current, &past, configuration)?;
+        if desired.has_nothing_to_plan() && self.absent == Absent::Kept {
+            Ok(Loaded::default())
+        } else if self.current.is_empty() {
+            sources::live(desired, self.absent, &connection.open().await?, connection, configuration).await
+        } else {
+            sources::offline(desired, current, self.absent, connection, configuration)
+        }
+    }
+
+    /// With no manifest, the clusters are planned for what is pending, or for an upgrade of the operator.
+    async fn load_as_they_are(
+        &self,
+        connection: &Connection,
+        configuration: &Configuration,
+    ) -> Result<Loaded, LoadError> {
+        let is_asked_for = self.all_namespaces || configuration.coming_operator().is_some();
+        if !is_asked_for || self.absent == Absent::Pruned || self.current_ref.is_some() {
+            return Err(LoadError::Usage("name the desired manifests with -f or -k".into()));
+        }
+        if !self.current.is_empty() {
+            let current = Current::load(self.current, self.desired.depth)?;
+            return sources::offline_as_they_are(current, connection, configuration);
+        }
+        let api = connection.open().await?;
+        let namespace = if self.all_namespaces { "" } else { &api.namespace };
+        sources::live_as_they_are(&api, namespace, None, configuration).await
+    }
+}

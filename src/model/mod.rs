@@ -1,0 +1,10 @@
+//! The things that every later layer talks about: a cluster's state, findings, assumptions and settings.
+
+pub mod assumption;
+pub mod finding;
+pub mod nodes;
+pub mod orphans;
+pub mod overrides;
+pub mod settings;
+pub mod state;
+pub mod target;

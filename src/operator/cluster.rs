@@ -1,0 +1,95 @@
+//! The ScyllaCluster as users write it. Its body stays JSON, so that fields which we do not know survive.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::config::KIND;
+use super::spec::{RackSpec, Spec};
+use crate::k8s::kind::API_VERSION;
+use crate::k8s::meta::{Id, Metadata};
+use crate::k8s::path::Path;
+use crate::k8s::write;
+
+/// The part of a ScyllaCluster that users write: labels, annotations and spec.
+#[derive(Clone, Debug, Default)]
+pub struct ScyllaCluster {
+    pub id: Id,
+    pub metadata: Metadata,
+    pub spec: Spec,
+    body: Value,
+}
+
+impl PartialEq for ScyllaCluster {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body
+    }
+}
+
+impl ScyllaCluster {
+    pub fn new(id: Id, object: &Value) -> Result<Self, serde_json::Error> {
+        let metadata = Metadata::of(object);
+        let spec = Spec::deserialize(&object["spec"])?;
+        let body = json!({"metadata": metadata, "spec": object["spec"]});
+        Ok(Self { id, metadata, spec, body })
+    }
+
+    /// `metadata.labels`, `metadata.annotations` and `spec`, with nothing left out.
+    pub fn body(&self) -> &Value {
+        &self.body
+    }
+
+    /// A manifest that holds this cluster.
+    pub fn manifest(&self) -> Value {
+        let mut metadata = json!({"name": self.id.name, "namespace": self.id.namespace});
+        for (key, map) in [("labels", &self.metadata.labels), ("annotations", &self.metadata.annotations)] {
+            if !map.is_empty() {
+                metadata[key] = json!(map);
+            }
+        }
+        json!({"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata, "spec": self.body["spec"]})
+    }
+
+    /// A copy with these values set or, where null, removed. The values must be of their fields' types.
+    pub fn with(&self, edits: impl IntoIterator<Item = (Path, Value)>) -> Self {
+        let mut body = self.body.clone();
+        for (path, value) in edits {
+            path.set(&mut body, value);
+        }
+        let spec = Spec::deserialize(&body["spec"]).unwrap_or_else(|_| self.spec.clone());
+        Self { id: self.id.clone(), metadata: Metadata::of(&body), spec, body }
+    }
+
+    /// A copy whose last-applied annotation records this manifest.
+    pub fn recording(&self, manifest: &Value, recorder: write::Recorder) -> Self {
+        self.with([(write::last_applied_path(), recorder.record(manifest, &self.id.namespace).into())])
+    }
+
+    pub fn with_members(&self, rack: &str, members: u32) -> Self {
+        self.with([(Path::rack(rack).key("members"), json!(members))])
+    }
+
+    pub fn racks(&self) -> &[RackSpec] {
+        &self.spec.datacenter.racks
+    }
+
+    pub fn rack(&self, name: &str) -> Option<&RackSpec> {
+        self.racks().iter().find(|rack| rack.name == name)
+    }
+
+    /// The members of a rack; none for a rack that is not there.
+    pub fn members_of(&self, rack: &str) -> u32 {
+        self.rack(rack).map_or(0, RackSpec::size)
+    }
+
+    pub fn size(&self) -> u32 {
+        self.racks().iter().fold(0, |sum, rack| sum.saturating_add(rack.size()))
+    }
+
+    pub fn stateful_set_name(&self, rack: &str) -> String {
+        format!("{}-{}-{rack}", self.id.name, self.spec.datacenter.name)
+    }
+
+    pub fn pod_name(&self, rack: &str, ordinal: u32) -> String {
+        format!("{}-{ordinal}", self.stateful_set_name(rack))
+    }
+}

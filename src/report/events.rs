@@ -1,0 +1,205 @@
+//! A run's events in words.
+
+use humantime::format_duration;
+use serde::Serialize;
+
+use crate::engine::decision::Waiting;
+use crate::engine::gate::Blocker;
+use crate::input::evidence;
+use crate::k8s::meta::Id;
+use crate::model::target::command;
+use crate::plan::Plan;
+use crate::run::diagnosis::PodFact;
+use crate::run::events::{Completion, Event, PlanNote, Question, TakenStep, Wait};
+use crate::run::pause::{ForeignChange, HoldGap, Pause, PauseReason, RacksAtRest, Unguarded};
+use crate::util::words;
+
+/// As it is in the JSON.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Worded<'a> {
+    Plan {
+        context: &'a str,
+        server: &'a str,
+        plan: &'a Plan,
+    },
+    Note {
+        message: String,
+    },
+    Step(&'a TakenStep),
+    Waiting {
+        message: String,
+    },
+    Paused {
+        reason: PauseReason,
+        message: String,
+        /// Nothing that this run asked for can still stop a node.
+        held: bool,
+        #[serde(flatten)]
+        unguarded: Unguarded,
+        details: Vec<String>,
+        resume: String,
+        abort: String,
+    },
+    Refused {
+        message: String,
+    },
+    Done {
+        message: &'static str,
+    },
+}
+
+pub fn word<'a>(id: &Id, event: &'a Event) -> Worded<'a> {
+    match event {
+        Event::Plan { server, plan } => {
+            Worded::Plan { context: plan.target.context.as_deref().unwrap_or_default(), server, plan }
+        }
+        Event::Note(note) => Worded::Note { message: note_in_words(note) },
+        Event::Step(step) => Worded::Step(step),
+        Event::Waiting(wait) => Worded::Waiting { message: wait_in_words(wait) },
+        Event::Paused { pause, racks } => Worded::Paused {
+            reason: pause.reason(),
+            message: pause_in_words(pause),
+            held: racks.is_some_and(|racks| racks.gap.is_none()),
+            unguarded: racks.map(|racks| racks.unguarded.clone()).unwrap_or_default(),
+            details: racks.map_or_else(|| vec!["the racks could not all be held".into()], details),
+            resume: command("apply --safe --resume", id),
+            abort: command("apply --safe --abort", id),
+        },
+        Event::Refused => {
+            Worded::Refused { message: "nothing was written; the findings say what would make a safe route".into() }
+        }
+        Event::EvidenceMissing(missing) => Worded::Refused {
+            message: format!("nothing was written; evidence-missing: {}", evidence::describe(missing)),
+        },
+        Event::Done(completion) => Worded::Done { message: completion_in_words(*completion) },
+    }
+}
+
+fn note_in_words(note: &PlanNote) -> String {
+    match note {
+        PlanNote::Started { by, at } => format!("This apply was started by {by} at {at}."),
+        PlanNote::Reconciler(tool) => format!(
+            "{tool} manages this object, and its self-heal would undo these steps. Suspend it until the same change is merged; \
+            or run `kubectl scylla hold`, let {tool} write the change, and run `apply --safe NAME`."
+        ),
+        PlanNote::GoesBack => "This goes back to the object that it started from.".into(),
+        PlanNote::UndoesForeignChange(fields) => {
+            format!("Someone else has changed {fields} since; going back undoes that too.")
+        }
+        PlanNote::KeepsCreation => "The cluster stays as it is now: its creation is never undone.".into(),
+        PlanNote::KeepsMembers { rack, members, at_start } => {
+            let nodes = words::count(*members as usize, "node");
+            format!("Rack {rack} keeps its {nodes}, not {at_start}: an add or a decommission is never undone.")
+        }
+        PlanNote::KeepsResources { rack } => format!(
+            "Rack {rack} keeps its resources: a node has run with more CPU, and with tablets it may not start with less."
+        ),
+        PlanNote::KeepsVersion(version) => format!("ScyllaDB stays at {version}: an upgrade is never undone."),
+    }
+}
+
+fn wait_in_words(wait: &Wait) -> String {
+    match wait {
+        Wait::Engine(waiting) => waiting.to_string(),
+        Wait::Upgrade { phase, pods_left } => {
+            format!("{} ({phase}, {} to go)", Waiting::Upgrade, words::count(*pods_left as usize, "pod"))
+        }
+        Wait::Soak { length, next } => format!("soaking for {} before: {next}", format_duration(*length)),
+        Wait::Objects(missing) => format!("evidence-missing: {}", evidence::describe(missing)),
+        Wait::ScyllaDb(question, why) => {
+            let what = match question {
+                Question::Liveness => "which nodes are up",
+                Question::Replication => "how the data is replicated",
+            };
+            format!("ScyllaDB has yet to say {what}: {why} (--allow evidence-missing goes on without)")
+        }
+        Wait::Retry(error) => error.clone(),
+        Wait::ConfigStatus => "the operator has yet to publish the status".into(),
+    }
+}
+
+pub fn pause_in_words(pause: &Pause) -> String {
+    match pause {
+        Pause::Requested { next } => format!("at your request, before: {next}"),
+        Pause::ToAbort => "to abort".into(),
+        Pause::Interrupted => "interrupted".into(),
+        Pause::MaxSteps { next } => format!("--max-steps is reached; the next step is: {next}"),
+        Pause::TimedOut { after, wait } => {
+            format!("timed out after {}: {}", format_duration(*after), wait_in_words(wait))
+        }
+        Pause::Foreign(ForeignChange::Fields(fields)) => format!("someone else changed {fields}"),
+        Pause::Foreign(ForeignChange::InheritedMetadata) => {
+            "someone else changed labels or annotations that the pods inherit".into()
+        }
+        Pause::Foreign(ForeignChange::Partition { rack, from, to }) => {
+            format!("someone else changed the partition of rack {rack} from {from} to {to}")
+        }
+        Pause::Unplanned { next } => format!("the next step, {next}, was not in the plan; resuming shows the new one"),
+        Pause::Degraded(message) => Blocker::Degraded(message.clone()).to_string(),
+        Pause::Refused(finding) => format!("{}: {} {}", finding.kind, finding.message, finding.remedy),
+        Pause::Outgrown { rack } => format!(
+            "a node of rack {rack} has come up with more CPU, and with tablets it may not start with less; resuming keeps that rack's resources"
+        ),
+        Pause::Failed(error) => error.clone(),
+    }
+}
+
+fn details(RacksAtRest { gap, unguarded, facts, curable }: &RacksAtRest) -> Vec<String> {
+    let mut lines: Vec<_> = facts.iter().map(|(pod, fact)| format!("{pod}: {}", fact_in_words(fact))).collect();
+    if let Some(pod) = curable {
+        lines.push(format!("if this change is its cure, resume with --repair {}", words::shell(pod)));
+    }
+    lines.push(match gap {
+        None => "every rack is held".into(),
+        Some(HoldGap::Upgrade) => "the upgrade cannot be paused, and the operator goes on with it".into(),
+        Some(HoldGap::NoStatefulSet(racks)) => {
+            format!("rack {} has no StatefulSet, and so cannot be held", words::list(racks))
+        }
+        Some(HoldGap::UnansweredWrite) => {
+            "the last write of the ScyllaCluster got no answer, and may still land; see `kubectl scylla status`".into()
+        }
+        Some(HoldGap::StepInFlight) => {
+            "the hold does not stop what has begun, or what someone else has asked for".into()
+        }
+    });
+    lines.extend(warnings(unguarded));
+    lines
+}
+
+fn fact_in_words(fact: &PodFact) -> String {
+    match fact {
+        PodFact::Waiting { container, reason } => format!("container {container} is waiting: {reason}"),
+        PodFact::Exited { container, code, reason } => {
+            format!("container {container} last exited with {code} ({reason})")
+        }
+        PodFact::NotScheduled(message) => format!("not scheduled: {message}"),
+        PodFact::Warning { reason, message } => format!("event {reason}: {message}"),
+    }
+}
+
+/// One sentence for each thing that a hold leaves open, with no full stop.
+pub fn warnings(Unguarded { in_flight, exposed }: &Unguarded) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if !in_flight.is_empty() {
+        warnings.push(format!("under way or still to come, with no gate: {}", words::list(in_flight)));
+    }
+    if !exposed.is_empty() {
+        warnings.push(format!(
+            "if someone else changes the pod template meanwhile, {} would restart with no gate",
+            words::list(exposed)
+        ));
+    }
+    warnings
+}
+
+fn completion_in_words(completion: Completion) -> &'static str {
+    match completion {
+        Completion::Made => "the change is made",
+        Completion::TakenBack => "the change is taken back",
+        Completion::DryRun => "a dry run, so nothing was written",
+        Completion::NothingToDo => "there is nothing to do",
+        Completion::NothingToResume => "there is no unfinished apply to resume",
+        Completion::NeverCreated => "the cluster had not been created yet",
+    }
+}

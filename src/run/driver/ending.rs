@@ -1,0 +1,155 @@
+//! How a run ends: done, or paused with every rack at rest.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::{Driver, Ending, RETRY, Stop};
+use crate::engine::decision::Action;
+use crate::engine::{change, requests, route};
+use crate::run::events::{Completion, Event, TakenStep};
+use crate::run::journal::Direction;
+use crate::run::pause::{HoldGap, Pause, RacksAtRest, Unguarded};
+use crate::run::reading::Reading;
+use crate::run::{RunError, diagnosis, writes};
+
+/// How long the writes of an ending are tried.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// A controller that runs acts on a request within this time. Taking one back sooner would race with it.
+const REACTION: Duration = Duration::from_secs(2);
+
+impl Driver<'_> {
+    pub(super) async fn end(mut self, stop: Result<Stop, RunError>) -> Result<Ending, RunError> {
+        let (pause, ending) = match stop {
+            Ok(Stop::Done) => {
+                self.clean_up().await?;
+                let completion = match self.job.journal.direction {
+                    Direction::Back => Completion::TakenBack,
+                    Direction::Forward => Completion::Made,
+                };
+                self.reporter.report(&self.id, &Event::Done(completion));
+                return Ok(Ending::Done);
+            }
+            Err(error @ RunError::LockLost { .. }) => return Err(error),
+            Err(error @ RunError::Vanished(_)) => {
+                // The garbage collector may be ahead of us.
+                let _ = self.store.remove(self.api).await;
+                let _ = self.lock.release().await;
+                return Err(error);
+            }
+            Err(error) => (Pause::Failed(error.to_string()), Ending::Paused),
+            Ok(Stop::Pause(pause)) => (pause, Ending::Paused),
+            Ok(Stop::Abort) => (Pause::ToAbort, Ending::Abort),
+        };
+        self.pause(&pause).await?;
+        Ok(ending)
+    }
+
+    async fn clean_up(&mut self) -> Result<(), RunError> {
+        self.persist(async |driver| driver.store.remove(&driver.fenced).await).await?;
+        self.release().await
+    }
+
+    async fn release(&mut self) -> Result<(), RunError> {
+        self.persist(async |driver| driver.lock.release().await).await
+    }
+
+    /// Exit status 4 promises that the racks are at rest, so anything less is an error.
+    async fn pause(&mut self, pause: &Pause) -> Result<(), RunError> {
+        let rested = match self.bring_to_rest().await {
+            Err(error @ RunError::LockLost { .. }) => return Err(error),
+            rested => rested,
+        };
+        self.job.journal.paused = Some(self.reporter.describe(pause));
+        self.job.journal.pause_reason = Some(pause.reason());
+        let saved = self.persist(async |driver| driver.store.save(&driver.fenced, &driver.job.journal).await).await;
+
+        let racks = match &rested {
+            Ok(reading) => Some(self.account_of(reading).await),
+            Err(_) => None,
+        };
+        self.reporter.report(&self.id, &Event::Paused { pause, racks: racks.as_ref() });
+        rested.and(saved)?;
+        self.release().await
+    }
+
+    /// Takes back what has not begun and holds every rack. Returns a reading that shows it.
+    async fn bring_to_rest(&mut self) -> Result<Reading, RunError> {
+        if let Some(asked) = self.last_request {
+            sleep_until(asked + REACTION).await;
+        }
+        let deadline = Instant::now() + 3 * PATIENCE;
+        let mut last_raced = None;
+        while Instant::now() < deadline {
+            let (reading, action) = self.persist(Self::step_towards_rest).await?;
+            match action {
+                // A controller may act on what it had read just before such a write, so its effect is looked at again.
+                Some(Action::SetMembers { .. } | Action::Advance(_)) => last_raced = Some(Instant::now()),
+                Some(_) => {}
+                None if last_raced.is_some_and(|at| at.elapsed() < REACTION) => sleep(RETRY).await,
+                None => return Ok(reading),
+            }
+        }
+        Err(RunError::Restless(self.id.clone()))
+    }
+
+    async fn step_towards_rest(&mut self) -> Result<(Reading, Option<Action>), RunError> {
+        let reading = self.read().await?;
+        let action = requests::before_pausing(&reading.state, &self.goal.cluster, &self.progress);
+        if let Some(action) = &action {
+            self.act(&reading, action).await?;
+            if let Action::SetMembers { .. } = action {
+                let detail = route::describe(&reading.state, action);
+                self.reporter.report(&self.id, &Event::Step(TakenStep::write(detail)));
+            }
+        } else if let Some(Action::Restart(node_ref)) = self.unanswered {
+            writes::sign(&self.fenced, reading.stateful_set(node_ref.rack)?, &format!("{} (paused)", self.signature))
+                .await?;
+            self.unanswered = None;
+        }
+        Ok((reading, action))
+    }
+
+    /// Tries something, behind a fresh fence each time, until it works or plainly will not.
+    async fn persist<T>(&mut self, attempt: impl AsyncFn(&mut Self) -> Result<T, RunError>) -> Result<T, RunError> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            self.fenced = self.lock.fenced()?;
+            let result = match self.lock.confirm().await {
+                Ok(()) => attempt(self).await,
+                Err(error) => Err(error),
+            };
+            match result {
+                Err(error) if (error.is_transient() || error.is_a_denial()) && Instant::now() < deadline => {
+                    sleep(RETRY).await
+                }
+                result => return result,
+            }
+        }
+    }
+
+    async fn account_of(&self, reading: &Reading) -> RacksAtRest {
+        let state = &reading.state;
+        let unguarded = Unguarded::of(state);
+        let lacking: Vec<_> =
+            state.racks.iter().filter(|rack| rack.lacks_stateful_set).map(|rack| rack.name.clone()).collect();
+        let gap = if self.progress.operator_is_upgrading(state) {
+            Some(HoldGap::Upgrade)
+        } else if !lacking.is_empty() {
+            Some(HoldGap::NoStatefulSet(lacking))
+        } else if matches!(self.unanswered, Some(Action::Write(..) | Action::Upgrade(_))) {
+            Some(HoldGap::UnansweredWrite)
+        } else if unguarded.may_stop_a_node() {
+            Some(HoldGap::StepInFlight)
+        } else {
+            None
+        };
+        let curable = state.nodes(|node| !node.is_ready()).find(|(node_ref, _)| change::is_curable(state, *node_ref));
+        RacksAtRest {
+            gap,
+            unguarded,
+            facts: diagnosis::of_pods_that_are_down(self.api, reading).await,
+            curable: curable.map(|(node_ref, _)| state.pod_name(node_ref)),
+        }
+    }
+}

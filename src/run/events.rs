@@ -1,0 +1,118 @@
+//! What a run has to tell. It only states what happened; [`Reporter`] finds the words.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::pause::{Pause, RacksAtRest};
+use crate::engine::decision::Waiting;
+use crate::engine::route::StepKind;
+use crate::input::evidence::Missing;
+use crate::k8s::meta::Id;
+use crate::plan::Plan;
+
+pub trait Reporter {
+    fn report(&mut self, id: &Id, event: &Event);
+    /// How many node steps are taken, and how many are planned.
+    fn set_progress(&mut self, taken: usize, planned: usize);
+    /// Leaves the terminal to a prompt.
+    fn make_way(&mut self);
+    /// For the journal, from which `status` shows it.
+    fn describe(&self, pause: &Pause) -> String;
+}
+
+pub enum Event<'a> {
+    Plan {
+        server: &'a str,
+        plan: &'a Plan,
+    },
+    Note(&'a PlanNote),
+    Step(TakenStep),
+    Waiting(&'a Wait),
+    /// `racks` is None if they could not all be held.
+    Paused {
+        pause: &'a Pause,
+        racks: Option<&'a RacksAtRest>,
+    },
+    /// Nothing was written, because of the plan's findings.
+    Refused,
+    /// Nothing was written, for lack of this.
+    EvidenceMissing(&'a [Missing]),
+    Done(Completion),
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TakenStep {
+    pub action: StepKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rack: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+}
+
+impl TakenStep {
+    pub fn write(detail: Option<String>) -> Self {
+        Self { action: StepKind::Write, pod: None, rack: None, detail }
+    }
+}
+
+/// What the user should know before they agree to a plan.
+pub enum PlanNote {
+    Started {
+        by: String,
+        at: String,
+    },
+    /// A GitOps tool keeps the object as a repository has it.
+    Reconciler(&'static str),
+    GoesBack,
+    /// Going back also undoes another's change of these fields.
+    UndoesForeignChange(String),
+    KeepsCreation,
+    KeepsMembers {
+        rack: String,
+        members: u32,
+        at_start: u32,
+    },
+    KeepsResources {
+        rack: String,
+    },
+    KeepsVersion(String),
+}
+
+#[derive(Clone)]
+pub enum Wait {
+    Engine(Waiting),
+    Upgrade {
+        phase: String,
+        pods_left: u32,
+    },
+    Soak {
+        length: Duration,
+        next: String,
+    },
+    /// Kubernetes has yet to answer, before the first write.
+    Objects(Vec<Missing>),
+    /// ScyllaDB has yet to answer, for this reason.
+    ScyllaDb(Question, String),
+    /// A request failed in a way that may pass.
+    Retry(String),
+    ConfigStatus,
+}
+
+#[derive(Clone, Copy)]
+pub enum Question {
+    Liveness,
+    Replication,
+}
+
+#[derive(Clone, Copy)]
+pub enum Completion {
+    Made,
+    TakenBack,
+    DryRun,
+    NothingToDo,
+    NothingToResume,
+    NeverCreated,
+}

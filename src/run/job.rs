@@ -1,0 +1,192 @@
+//! One cluster's apply, planned and ready to run: a new one, or one that is picked up from its journal.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::back_out::back_out;
+use super::events::PlanNote;
+use super::journal::{Direction, Journal};
+use super::{RunError, reading};
+use crate::engine::route::StepKind;
+use crate::input::databases::{self, Peer, PeerIndex};
+use crate::input::evidence::{self, Missing};
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
+use crate::k8s::write;
+use crate::model::overrides::Override;
+use crate::model::target;
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::names::journal_name;
+use crate::plan::{self, Plan};
+use crate::scylladb::database::Database;
+use crate::util::json::Lenient;
+
+pub struct ApplyJob {
+    pub input: PlanInput,
+    pub plan: Plan,
+    pub database: Database,
+    pub journal: Journal,
+    pub origin: JobOrigin,
+    /// The journal of a deleted cluster of the same name, which is in the way.
+    pub dead_journal: Option<Value>,
+    /// What it cannot begin without.
+    pub missing: Vec<Missing>,
+    /// What to tell the user before they agree.
+    pub notes: Vec<PlanNote>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobOrigin {
+    New,
+    Journal,
+}
+
+/// What is to become of an unfinished apply.
+pub enum ResumeMode {
+    Resume,
+    /// Go on, but to what a new manifest says.
+    Redirect,
+    Abort,
+}
+
+impl ApplyJob {
+    pub fn new(input: PlanInput, peers: &[Peer], surroundings: &Surroundings, who: &str) -> Result<Self, RunError> {
+        let id = input.id();
+        if let Some(Journal { started_by: by, started_at: at, .. }) = Journal::find(id, &surroundings.current)? {
+            return Err(RunError::Unfinished {
+                id: id.clone(),
+                by,
+                at,
+                resume: target::command("apply --safe --resume", id),
+            });
+        }
+        let journal = Journal::begin(
+            &input,
+            &surroundings.current,
+            peers.iter().filter_map(|peer| peer.id.clone()).collect(),
+            who,
+        );
+        Ok(Self::planned(input, peers, surroundings, journal, JobOrigin::New, Vec::new()))
+    }
+
+    pub fn pick_up(
+        input: PlanInput,
+        mut journal: Journal,
+        mode: ResumeMode,
+        surroundings: &Surroundings,
+    ) -> Result<Self, RunError> {
+        let id = input.id().clone();
+        let in_sight = PeerIndex::new(std::slice::from_ref(&input), surroundings).of(&input);
+        let peers = reading::merge(
+            reading::peers_of(&journal.peers, &surroundings.current, &input.before.operator)?,
+            &in_sight,
+        );
+        let mut notes = vec![PlanNote::Started { by: journal.started_by.clone(), at: journal.started_at.clone() }];
+        let foreign = journal.catch_up(input.stored.as_ref());
+        match (mode, foreign) {
+            // Whatever wrote the change has written another, such as its revert.
+            (ResumeMode::Resume, Some(_)) if journal.was_written_by_another() => {
+                journal.desired = input.after_safe.body().clone();
+                journal.start = Some(journal.desired.clone());
+            }
+            (ResumeMode::Resume, Some(fields)) => return Err(RunError::Diverged { id, fields }),
+            (ResumeMode::Resume, None) => {}
+            (ResumeMode::Redirect, _) => {
+                journal.direction = Direction::Forward;
+                journal.desired = input.after_safe.body().clone();
+                journal.manifest = Some(input.manifest.value.clone());
+            }
+            (ResumeMode::Abort, _) if journal.was_written_by_another() => return Err(RunError::NoWayBack(id)),
+            (ResumeMode::Abort, foreign) => {
+                notes.extend(foreign.map(PlanNote::UndoesForeignChange));
+                journal.direction = Direction::Back;
+                journal.manifest = None;
+            }
+        }
+        let mut restoration = None;
+        let target = match (journal.direction, &journal.start) {
+            (Direction::Forward, _) => cluster(&id, &journal.desired)?,
+            (Direction::Back, None) => {
+                notes.push(PlanNote::KeepsCreation);
+                crate::engine::stages::settings(&input.before, &input.before.cluster)
+            }
+            (Direction::Back, Some(start)) => {
+                let database = databases::database(&input, &peers, &mut Vec::new());
+                let back = back_out(&input.before, &cluster(&id, start)?, &journal, &database);
+                notes.push(PlanNote::GoesBack);
+                notes.extend(back.kept);
+                restoration = Some(back.restoration);
+                back.target
+            }
+        };
+        let input = input.toward(Arc::new(target), restoration);
+        journal.seen_keyspaces = input.seen_keyspaces().cloned();
+        journal.paused = None;
+        journal.settings = input.settings.clone();
+        journal.pause_reason = None;
+        journal.expected = vec![input.stored.as_ref().map(write::user_part)];
+        Ok(Self::planned(input, &peers, surroundings, journal, JobOrigin::Journal, notes))
+    }
+
+    fn planned(
+        input: PlanInput,
+        peers: &[Peer],
+        surroundings: &Surroundings,
+        mut journal: Journal,
+        origin: JobOrigin,
+        mut notes: Vec<PlanNote>,
+    ) -> Self {
+        let plan = plan::plan(&input, peers, surroundings);
+        let writes = input.after_safe != input.before.cluster || plan.safe.count(StepKind::Write) > 0;
+        if writes {
+            notes.extend(input.stored.as_ref().and_then(reconciler).map(PlanNote::Reconciler));
+        }
+        let database = databases::database(&input, peers, &mut Vec::new());
+        let mut missing = evidence::all_missing(&input, peers, &surroundings.current);
+        if input.settings.allows(Override::EvidenceMissing) {
+            // The run reads each peer before each step, which the user has waived for these.
+            let unread: Vec<_> = missing.iter().filter_map(Missing::unread).collect();
+            journal.peers.retain(|peer| {
+                unread.iter().all(|unread| unread.namespace != peer.namespace) || peer.namespace == input.id().namespace
+            });
+        }
+        missing.retain(|missing| missing.holds_up_an_apply(&input.settings));
+        let in_the_way = surroundings.current.get(Kind::ConfigMap, &input.id().namespace, &journal_name(input.id()));
+        Self {
+            dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
+            plan,
+            input,
+            database,
+            journal,
+            origin,
+            missing,
+            notes,
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty()
+    }
+}
+
+pub fn cluster(id: &Id, body: &Value) -> Result<ScyllaCluster, RunError> {
+    ScyllaCluster::new(id.clone(), body).map_err(|error| RunError::Journal { id: id.clone(), cause: error.to_string() })
+}
+
+/// The GitOps tool that keeps this object as a repository has it.
+fn reconciler(stored: &Value) -> Option<&'static str> {
+    let metadata = &stored["metadata"];
+    let keys = ["labels", "annotations"]
+        .into_iter()
+        .filter_map(|map| metadata[map].as_object())
+        .flat_map(|map| map.keys().map(String::as_str));
+    let mut signs = keys.chain(metadata["managedFields"].items().iter().map(|entry| entry["manager"].text()));
+    signs.find_map(|sign| match sign {
+        "kustomize-controller" | "helm-controller" => Some("Flux"),
+        _ if sign.contains("toolkit.fluxcd.io/") => Some("Flux"),
+        _ => sign.starts_with("argocd").then_some("Argo CD"),
+    })
+}

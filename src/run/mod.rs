@@ -1,0 +1,81 @@
+//! `apply --safe`: asks the engine for one step at a time, from a fresh snapshot each time, and takes it.
+
+pub mod back_out;
+pub mod diagnosis;
+pub mod driver;
+pub mod events;
+pub mod gate_probe;
+mod hand_back;
+pub mod interruption;
+pub mod job;
+pub mod journal;
+mod keyspaces;
+pub mod leftovers;
+pub mod lock;
+pub mod operator_config;
+pub mod pace;
+pub mod pause;
+pub mod permissions;
+pub mod prompt;
+pub mod reading;
+pub mod retry;
+pub mod status;
+pub mod tablet_settling;
+pub mod writes;
+
+use crate::k8s::meta::Id;
+use crate::{client, manifest};
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error(transparent)]
+    Client(#[from] client::ClientError),
+    #[error(transparent)]
+    Object(#[from] manifest::ManifestError),
+    #[error("{id} is being changed by {holder}")]
+    Locked { id: Id, holder: String },
+    #[error("this run has lost its lock, and writes nothing more: {id} is being changed by {holder}")]
+    LockLost { id: Id, holder: String },
+    #[error("{id} has an unfinished apply, started by {by} at {at}; go on with `{resume}`, or go back with --abort")]
+    Unfinished { id: Id, by: String, at: String, resume: String },
+    #[error("the journal of {id} cannot be read: {cause}. {}", journal::remedy(id))]
+    Journal { id: Id, cause: String },
+    #[error("the journal of {id} is in format {format}, which needs a later release of the plugin")]
+    LaterJournal { id: Id, format: u64 },
+    #[error("nothing was written: another run has worked on {0} while this one was being planned; run it again")]
+    Overtaken(Id),
+    #[error("the racks of {0} keep changing, and are not all held; see `kubectl scylla status`")]
+    Restless(Id),
+    #[error(
+        "someone else has changed {fields} of {id} since the apply began; add -f FILE to --resume to say what is wanted now, or go back with --abort"
+    )]
+    Diverged { id: Id, fields: String },
+    #[error("there is no ScyllaCluster {0}")]
+    NoCluster(Id),
+    #[error(
+        "{id} has no journal to go by, but is still held; step through what is pending, and end the hold, with `{command}`"
+    )]
+    HeldWithoutJournal { id: Id, command: String },
+    #[error("{id} has no unfinished apply, but {other} has; pass `-n {}` if that is the one", crate::util::words::shell(&other.namespace))]
+    Elsewhere { id: Id, other: Id },
+    #[error("{0} was deleted or replaced while it was being changed")]
+    Vanished(Id),
+    #[error(
+        "the change to {0} was written before its apply began, so there is no earlier spec to go back to; revert it where it came from, and then --resume"
+    )]
+    NoWayBack(Id),
+    #[error("the ScyllaOperatorConfig is written, but {0}")]
+    Unpublished(String),
+    #[error("not permitted in {namespace} to: {}", missing.join(", "))]
+    Forbidden { namespace: String, missing: Vec<String> },
+}
+
+impl RunError {
+    fn is_transient(&self) -> bool {
+        matches!(self, Self::Client(error) if error.is_transient())
+    }
+
+    fn is_a_denial(&self) -> bool {
+        matches!(self, Self::Forbidden { .. } | Self::Client(client::ClientError::Refused { code: 401 | 403, .. }))
+    }
+}

@@ -1,0 +1,45 @@
+//! What an apply must be allowed to do, asked before its first write. `docs/rbac/apply.yaml` grants all of it.
+
+use futures::future::try_join_all;
+
+use super::RunError;
+use super::job::ApplyJob;
+use crate::client::api::{Address, Api};
+use crate::engine::route::StepKind;
+use crate::k8s::kind::Kind;
+use crate::operator::names::journal_name;
+
+pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
+    let id = job.input.id();
+    let all = |kind| Address::all(kind, &id.namespace);
+    let ours = |kind| all(kind).named(&journal_name(id));
+    let listed = crate::load::survey::workloads(&id.namespace).into_iter().map(|address| ("list", all(address.kind)));
+    let mut needs: Vec<_> = listed.collect();
+    needs.extend(crate::load::survey::config_maps(id).map(|address| ("get", address)));
+    needs.extend([
+        ("patch", all(Kind::ScyllaCluster).named(&id.name)),
+        ("patch", all(Kind::StatefulSet)),
+        ("get", all(Kind::StatefulSet)),
+    ]);
+    needs.extend([("patch", all(Kind::Pod)), ("delete", all(Kind::Pod)), ("get", ours(Kind::Lease))]);
+    for kind in [Kind::ConfigMap, Kind::Lease] {
+        needs.extend([("create", all(kind)), ("patch", ours(kind)), ("delete", ours(kind))]);
+    }
+    let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.is_a_repair);
+    let scrubs = job.input.restoration().is_some_and(|restoration| restoration.leftovers != Default::default());
+    let is_partly_updated = job.input.before.racks.iter().any(|rack| !rack.recreates_updated_pods());
+    let advances = is_partly_updated && job.plan.safe.count(StepKind::Deliver) > 0;
+    let scales = job.plan.safe.count(StepKind::Add) + job.plan.safe.count(StepKind::Decommission) > 0;
+    needs.extend((repairs || advances).then(|| ("patch", all(Kind::StatefulSet).status())));
+    needs.extend((scrubs || scales).then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
+    needs.extend((!job.input.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));
+    require(api, &id.namespace, &needs).await
+}
+
+pub async fn require(api: &Api, namespace: &str, needs: &[(&str, Address)]) -> Result<(), RunError> {
+    let answers = try_join_all(needs.iter().map(|(verb, address)| api.may(verb, address))).await?;
+    let denied = needs.iter().zip(answers).filter(|(_, allowed)| !allowed);
+    let mut missing: Vec<_> = denied.map(|((verb, address), _)| format!("{verb} {}", address.resource())).collect();
+    missing.dedup();
+    if missing.is_empty() { Ok(()) } else { Err(RunError::Forbidden { namespace: namespace.to_owned(), missing }) }
+}
