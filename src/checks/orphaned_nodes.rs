@@ -89,6 +89,14 @@ pub fn of_mismatch(mismatch: &OrphanMismatch) -> Finding {
             ),
             "It takes one ControllerRevision for all of the pods, and the operator's Deployment: be allowed to read both, or put them in --current.",
         ),
+        OrphanMismatch::Gap { pod, top_claim } => finding(
+            format!("The claim {top_claim} is there, but {pod} has neither a pod nor a claim. Taking over the one would start the other as a new node, with no gate."),
+            "Delete the claims above the rack's last node if they are leftovers. Otherwise restore the one that is missing.",
+        ),
+        OrphanMismatch::Replacing { pod } => finding(
+            format!("The Service {pod} is labelled for a replace. The operator would delete that node's volume as soon as it takes over, with no gate."),
+            "Remove the label scylla/replace, and set it again once the cluster is back and every other node is up.",
+        ),
         OrphanMismatch::Busy => finding(
             "The orphaned nodes are in the middle of an upgrade or a decommission.".into(),
             "Put back the very ScyllaCluster that was deleted, with `kubectl create`, and let that finish.",

@@ -31,6 +31,7 @@ use crate::run::job::{ApplyJob, ResumeMode};
 use crate::run::journal::Journal;
 use crate::run::lock::{self, Vacancy};
 use crate::run::pace::Controls;
+use crate::run::pause::Pause;
 use crate::run::{RunError, leftovers, operator_config, permissions, prompt, retry};
 use crate::util::json::or_empty;
 
@@ -241,7 +242,8 @@ impl Invocation<'_> {
             (Some(journal), _) => journal,
             (None, _) => {
                 self.clear_up(id, &objects).await?;
-                leftovers::require_none(&self.api, id, exists).await?;
+                let namespace = sources::namespace(self.connection, &self.api.namespace);
+                leftovers::require_none(&self.api, id, exists, &namespace).await?;
                 // A run can be killed after its last write, and a script must be able to resume that one too.
                 if !matches!(mode, ResumeMode::Resume) {
                     return Err(CliError::Usage(format!(
@@ -281,10 +283,40 @@ impl Invocation<'_> {
     }
 
     /// Every plan must pass before the first is begun. Then they run one after the other.
-    async fn carry_out(&mut self, Work { configs, jobs }: Work, interruption: &Interruption) -> Result<Exit, CliError> {
+    async fn carry_out(
+        &mut self,
+        Work { configs, mut jobs }: Work,
+        interruption: &Interruption,
+    ) -> Result<Exit, CliError> {
+        // Only an apply that is picked up can have left a step, and that comes alone.
+        if let [job] = &jobs[..]
+            && !is_accepted(&job.plan)
+            && !self.arguments.dry_run
+            && let Some(finding) = job.cause_to_take_back()
+        {
+            let pause = Pause::Refused(Box::new(finding.clone()));
+            self.show(&job.plan, &job.notes);
+            let runner = Runner {
+                api: &self.api,
+                who: &self.who,
+                controls: &self.arguments.controls,
+                interruption,
+                vacancy: &self.vacancy,
+            };
+            driver::only_pause(runner, jobs.remove(0), pause, &mut self.console).await?;
+            return Ok(Exit::Paused);
+        }
         let shown =
             configs.iter().map(|(_, plan)| (plan, &[][..])).chain(jobs.iter().map(|job| (&job.plan, &job.notes[..])));
-        if shown.filter(|(plan, notes)| !self.show(plan, notes)).count() > 0 {
+        let mut are_all_accepted = true;
+        for (plan, notes) in shown {
+            self.show(plan, notes);
+            if !is_accepted(plan) {
+                self.console.report(&plan.target.id, &Event::Refused);
+                are_all_accepted = false;
+            }
+        }
+        if !are_all_accepted {
             return Ok(Exit::Refused);
         }
         for (config, _) in configs.iter().filter(|(_, plan)| plan.has_changes()) {
@@ -335,16 +367,10 @@ impl Invocation<'_> {
         Ok(Exit::Passed)
     }
 
-    /// Returns whether the plan passes.
-    fn show(&mut self, plan: &Plan, notes: &[PlanNote]) -> bool {
+    fn show(&mut self, plan: &Plan, notes: &[PlanNote]) {
         let id = &plan.target.id;
-        let passes = plan.passes && plan.safe.outcome == Outcome::Completes;
         self.console.report(id, &Event::Plan { server: &self.api.server, plan });
         notes.iter().for_each(|note| self.console.report(id, &Event::Note(note)));
-        if !passes {
-            self.console.report(id, &Event::Refused);
-        }
-        passes
     }
 
     async fn is_to_begin(&mut self, id: &Id, has_work: bool) -> Result<bool, CliError> {
@@ -372,6 +398,10 @@ impl Invocation<'_> {
         }
         Ok(())
     }
+}
+
+fn is_accepted(plan: &Plan) -> bool {
+    plan.passes && plan.safe.outcome == Outcome::Completes
 }
 
 fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, CliError> {

@@ -1,22 +1,16 @@
 //! `kubectl scylla hold`.
 
-use std::time::Duration;
-
 use super::selection::ClusterSelection;
 use super::{CliError, Exit};
-use crate::client::api::{Address, Api};
+use crate::client::api::Address;
 use crate::client::connection::Connection;
-use crate::engine::progress::Progress;
-use crate::engine::rest;
-use crate::input::plan_input::PlanInput;
 use crate::k8s::kind::Kind;
 use crate::load::configuration::Configuration;
-use crate::model::state::State;
 use crate::model::target;
 use crate::report::{events, text};
+use crate::run::hold::hold;
 use crate::run::pause::Unguarded;
-use crate::run::reading::Reading;
-use crate::run::{RunError, lock, permissions, writes};
+use crate::run::{lock, permissions};
 use crate::util::terminal::{complain, print};
 use crate::util::{clock, words};
 
@@ -79,35 +73,4 @@ pub async fn run(HoldArguments { selection }: HoldArguments, connection: &Connec
         }
     }
     Ok(exit)
-}
-
-/// Returns a fresh reading that shows every rack at rest.
-async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State, CliError> {
-    if let Some(holder) = lock::holder(api, input.id()).await.ok().flatten() {
-        return Err(RunError::Locked { id: input.id().clone(), holder }.into());
-    }
-    for _ in 0..50 + 2 * input.before.racks.len() {
-        let reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
-        if reading.state.report.upgrading {
-            return Err(CliError::Usage(
-                "a ScyllaDB upgrade is running, and the partitions are the operator's until it ends".into(),
-            ));
-        }
-        if reading.state.racks.is_empty() {
-            return Err(CliError::Usage("it has no StatefulSet yet".into()));
-        }
-        if let Some(rack) = reading.state.racks.iter().find(|rack| rack.lacks_stateful_set) {
-            return Err(CliError::Usage(format!("rack {} has no StatefulSet", rack.name)));
-        }
-        let Some(action) = rest::next(&reading.state, &reading.state.cluster, &Progress::new(&reading.state), None)
-        else {
-            return Ok(reading.state);
-        };
-        match writes::position(api, &reading, &action, signature).await {
-            Err(error) if !error.is_transient() => return Err(error.into()),
-            Err(_) => tokio::time::sleep(Duration::from_millis(100)).await,
-            Ok(()) => {}
-        }
-    }
-    Err(CliError::Usage("its StatefulSets keep changing".into()))
 }

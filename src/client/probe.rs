@@ -153,7 +153,7 @@ async fn add_details(replies: &mut Replies, tunnels: &mut [Tunnel<'_>]) {
         replies.gaps.push(format!("no node told each node's datacenter: {error}"));
     }
     match unfinished_tasks(tunnels, RestRequest::NodeOperations).await {
-        Ok(tasks) => replies.operations = tasks.unwrap_or_default(),
+        Ok(tasks) => replies.operations = tasks,
         Err(error) => replies.gaps.push(format!("no node told which operations are running: {error}")),
     }
 }
@@ -183,7 +183,7 @@ async fn ask_the_snitch(
     Ok(())
 }
 
-/// None if the release has no such module, or no task manager. There is then nothing more to be learned.
+/// None if the node says that it has no such module, or no task manager.
 async fn unfinished_tasks(
     tunnels: &mut [Tunnel<'_>],
     module: RestRequest<'_>,

@@ -127,6 +127,9 @@ impl<'a> KeyspaceReader<'a> {
 /// The keyspaces that clients depend on.
 async fn list(tunnels: &mut [Tunnel<'_>], gaps: &mut Vec<String>) -> Result<Vec<Replicated>, ProbeError> {
     let names: BTreeSet<String> = get_from_any(tunnels, RestRequest::Keyspaces, REQUEST_TIME).await?;
+    if names.is_empty() {
+        return Err(ProbeError::Failed("no keyspace is listed, not even ScyllaDB's own".into()));
+    }
     let with_vnodes: BTreeSet<String> = get_from_any(tunnels, RestRequest::VnodeKeyspaces, REQUEST_TIME).await?;
     let mut tables = Vec::<String>::new();
     if !names.is_subset(&with_vnodes) {

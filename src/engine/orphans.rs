@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::adoption;
 use crate::k8s::path::Path;
-use crate::model::nodes::{Node, RevisionSource};
+use crate::model::nodes::{Node, NodeCondition, RevisionSource};
 use crate::model::orphans::OrphanMismatch;
 use crate::model::state::{Rack, State};
 use crate::operator::cluster::ScyllaCluster;
@@ -75,6 +75,9 @@ pub fn mismatches(state: &State, cluster: &ScyllaCluster) -> Vec<OrphanMismatch>
         }
         mismatches.extend(restart(state, rack, cluster, &templates[position]));
     }
+    // The label does nothing while there is no ScyllaCluster, so it would be our write that wipes the node.
+    let replacing = state.nodes(|node| node.condition == Some(NodeCondition::Replacing));
+    mismatches.extend(replacing.map(|(node_ref, _)| OrphanMismatch::Replacing { pod: state.pod_name(node_ref) }));
     if state.report.upgrading || state.nodes(Node::is_departing).next().is_some() {
         mismatches.push(OrphanMismatch::Busy);
     }

@@ -9,7 +9,7 @@ use super::decision::Action;
 use super::progress::Progress;
 use super::route::StepKind;
 use super::{rest, stages};
-use crate::model::nodes::Node;
+use crate::model::nodes::{Node, NodeCondition};
 use crate::model::state::{NodeRef, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
@@ -156,12 +156,24 @@ pub fn in_flight(state: &State) -> Vec<PendingStep> {
     let mut steps = Vec::new();
     for (index, rack) in state.racks.iter().enumerate() {
         let node_ref = |ordinal| NodeRef { rack: index, ordinal };
-        let restarting = rack.stale().rev().filter(|(ordinal, _)| *ordinal >= rack.partition);
+        let restarting = rack.stale().rev().filter(|(ordinal, _)| *ordinal >= lowest_partition(rack));
         steps.extend(restarting.map(|(ordinal, _)| StepRequest::Restart(node_ref(ordinal))));
-        let members = state.cluster.members_of(&rack.name);
-        let staying = members.min(stages::running_members(state, &rack.name));
-        steps.extend((rack.nodes.count()..members).map(|ordinal| StepRequest::Add(node_ref(ordinal))));
-        steps.extend((staying..rack.replicas).rev().map(|ordinal| StepRequest::Decommission(node_ref(ordinal))));
+        // With no ScyllaCluster, nothing scales.
+        if state.exists {
+            let members = state.cluster.members_of(&rack.name);
+            let staying = members.min(stages::running_members(state, &rack.name));
+            steps.extend((rack.nodes.count()..members).map(|ordinal| StepRequest::Add(node_ref(ordinal))));
+            steps.extend((staying..rack.replicas).rev().map(|ordinal| StepRequest::Decommission(node_ref(ordinal))));
+        }
     }
-    steps.into_iter().map(|step| step.step(state)).collect()
+    let replacing = state.nodes(|node| node.condition == Some(NodeCondition::Replacing));
+    let replaces =
+        replacing.map(|(node_ref, _)| PendingStep { action: StepKind::Replace, pod: Some(state.pod_name(node_ref)) });
+    steps.into_iter().map(|step| step.step(state)).chain(replaces).collect()
+}
+
+/// A controller that has not reported on the latest partition may still act on an earlier one, as one that wakes from a
+/// stall does. That can have been a request for the next pod, which was taken back since.
+fn lowest_partition(rack: &Rack) -> u32 {
+    if rack.status_is_stale { rack.partition.min(rack.frontier().saturating_sub(1)) } else { rack.partition }
 }

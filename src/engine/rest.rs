@@ -30,9 +30,10 @@ pub fn next(state: &State, goal: &ScyllaCluster, progress: &Progress, stepping: 
     }
     let is_exposed = |&(index, rack, wanted): &(usize, &Rack, u32)| wanted < rack.replicas || Some(index) == stepping;
     let others = || wanted.iter().filter(|position| !is_exposed(position));
-    if wanted.iter().any(is_exposed) && !others().any(|(_, rack, _)| rack.blocks_the_operator()) {
+    if wanted.iter().any(is_exposed) && !others().any(|(_, rack, _)| is_a_guard(rack)) {
         // The next node of a rack that is being scaled must get the new template.
-        let can_block = |rack: &Rack| !rack.nudged && rack.replicas == state.cluster.members_of(&rack.name);
+        let can_block =
+            |rack: &Rack| !rack.nudged && rack.replicas > 0 && rack.replicas == state.cluster.members_of(&rack.name);
         if let Some(&(rack, ..)) = others().rfind(|(_, rack, _)| can_block(rack)) {
             return Some(Action::Pin { rack, partition: BLOCKING_PARTITION });
         }
@@ -42,6 +43,11 @@ pub fn next(state: &State, goal: &ScyllaCluster, progress: &Progress, stepping: 
         Some(&(index, ..)) => Some(settle(state, index, progress)),
         None => keep_updated_pods(state, goal, |rack| rack.partition),
     }
+}
+
+/// An empty rack is none: the very write that brings a new template may remove it.
+fn is_a_guard(rack: &Rack) -> bool {
+    rack.blocks_the_operator() && rack.replicas > 0
 }
 
 /// Moves one rack to where it rests.
@@ -100,7 +106,7 @@ pub fn keep_updated_pods(state: &State, goal: &ScyllaCluster, partition: impl Fn
 
 /// The pods that a template from someone else's write would restart with no gate.
 pub fn exposed(state: &State) -> Vec<NodeRef> {
-    if state.racks.iter().any(Rack::blocks_the_operator) {
+    if state.racks.iter().any(is_a_guard) {
         return Vec::new();
     }
     state

@@ -55,7 +55,7 @@ pub enum Absent {
     Pruned,
 }
 
-fn namespace(connection: &Connection, default: &str) -> Namespace {
+pub fn namespace(connection: &Connection, default: &str) -> Namespace {
     connection.namespace.clone().map_or_else(|| Namespace::Default(default.to_owned()), Namespace::Chosen)
 }
 

@@ -35,6 +35,15 @@ pub enum OrphanMismatch {
     Unproven {
         rack: String,
     },
+    /// Nothing is left of this node, although a claim above it is there.
+    Gap {
+        pod: String,
+        top_claim: String,
+    },
+    /// Its Service asks for a replace.
+    Replacing {
+        pod: String,
+    },
     /// An upgrade or a decommission was under way.
     Busy,
 }

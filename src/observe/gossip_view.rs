@@ -14,6 +14,7 @@ use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::{NodeView, Place, Replies, RingAnomaly};
 use crate::scylladb::replicas::Datacenter;
 use crate::scylladb::ring::Keyspaces;
+use crate::scylladb::tasks;
 use crate::util::words;
 
 /// Up to `most` running pods to ask, from as many racks as possible. `restarted` is asked only if it is alone.
@@ -138,7 +139,13 @@ impl GossipView {
     }
 
     fn add_operations(&mut self, state: &State, members: &[Member], replies: &Replies) {
-        for task in &replies.operations {
+        let Some(operations) = &replies.operations else {
+            if state.running_version().is_some_and(tasks::lists_node_operations) {
+                self.gaps.push("no node told which operations are running, although this release does".into());
+            }
+            return;
+        };
+        for task in operations {
             let member = members.iter().find(|member| member.host_id == Some(&task.host_id));
             let node = match member {
                 Some(member) if state.node(member.node_ref).is_some_and(|node| node.trouble().is_some()) => continue,
@@ -244,6 +251,23 @@ mod tests {
         let (state, objects) = running(&[("a", 3), ("b", 2), ("c", 1)]);
         assert_eq!(witnesses(&state, &objects, None, 3), pods(&["c-dc-a-0", "c-dc-b-0", "c-dc-c-0"]));
         assert_eq!(witnesses(&state, &objects, Some("c-dc-b-0"), 3), pods(&["c-dc-a-0", "c-dc-c-0", "c-dc-a-1"]));
+    }
+
+    #[test]
+    fn only_a_release_that_lists_node_operations_must_answer_for_them() {
+        for (version, gaps) in [("6.1.4", 0), ("2024.2.5", 0), ("6.2.0", 1), ("2025.1.0", 1)] {
+            let (mut state, mut objects) = running(&[("a", 1)]);
+            state.racks[0].version = version.into();
+            objects.insert(
+                Kind::Service,
+                "db",
+                json!({"metadata": {"name": "c-dc-a-0"}, "spec": {"clusterIP": "10.0.0.1"}}),
+            );
+            let view =
+                NodeView { host_ids: [("10.0.0.1".parse().unwrap(), "id".into())].into(), ..NodeView::default() };
+            let replies = Replies { views: vec![("c-dc-a-0".into(), view)], ..Replies::default() };
+            assert_eq!(GossipView::new(&state, &objects, &replies).unwrap().gaps.len(), gaps, "{version}");
+        }
     }
 
     #[test]

@@ -84,6 +84,8 @@ pub fn before_creation(desired: &ScyllaCluster, objects: &Inventory, operator: O
     let found = build(None, desired.clone(), objects, operator.clone());
     let mut state = State::absent(desired, operator);
     state.mismatches = [found.mismatches, orphans::mismatches_of_a_creation(desired, objects)].concat();
+    let without_stateful_set = found.racks.iter().filter(|rack| rack.lacks_stateful_set);
+    state.mismatches.extend(without_stateful_set.filter_map(|rack| orphans::gap(desired, rack, objects)));
     state.report.upgrading = found.report.upgrading && !found.racks.is_empty();
     state.racks = found.racks;
     // A ScyllaDBDatacenter that is still there keeps the keys that it has.

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::identity::NodeIdentity;
 use super::stateful_sets;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::quantity::millis;
-use crate::k8s::views::StatefulSet;
+use crate::k8s::views::{StatefulSet, View};
 use crate::model::orphans::OrphanMismatch;
 use crate::model::state::Rack;
 use crate::operator::cluster::ScyllaCluster;
@@ -41,11 +42,21 @@ pub fn mismatches_of_a_creation(cluster: &ScyllaCluster, objects: &Inventory) ->
         });
         other.map(|object| OrphanMismatch::OtherDatacenter(format!("{short}/{}", object.name())))
     };
-    let other = [(Kind::StatefulSet, "statefulset"), (Kind::Pod, "pod")].into_iter().find_map(of_another_datacenter);
+    let other = [(Kind::StatefulSet, "statefulset"), (Kind::Pod, "pod"), (Kind::Service, "service")]
+        .into_iter()
+        .find_map(of_another_datacenter);
     let storage = stateful_sets(cluster, objects)
         .filter(|(name, set)| cluster.rack(name).is_some_and(|rack| changes_storage(*set, rack)))
         .map(|(name, _)| OrphanMismatch::Storage { rack: name.to_owned() });
     other.into_iter().chain(storage).collect()
+}
+
+/// A rack is taken over up to its highest claim, which may be a stray one.
+pub fn gap(cluster: &ScyllaCluster, rack: &Rack, objects: &Inventory) -> Option<OrphanMismatch> {
+    let node = |ordinal| NodeIdentity::named(objects, &cluster.id.namespace, &cluster.pod_name(&rack.name, ordinal));
+    let top_claim = node(rack.replicas.checked_sub(1)?).claim?.name().to_owned();
+    let absent = (0..rack.replicas).map(node).find(|node| node.pod.is_none() && node.claim.is_none())?;
+    Some(OrphanMismatch::Gap { pod: absent.name, top_claim })
 }
 
 fn changes_storage(set: StatefulSet, rack: &spec::RackSpec) -> bool {

@@ -13,7 +13,7 @@ use super::keyspaces::{KeyspaceCheck, Objections};
 use super::reading::{self, Reading};
 use super::tablet_settling::TabletSettling;
 use crate::client::api::Api;
-use crate::client::probe::{self, Probe};
+use crate::client::probe::{self, Probe, ProbeError};
 use crate::engine::decision::{Action, Decision, Refusal, Waiting};
 use crate::engine::route::{self, StepKind};
 use crate::input::answers::Probing;
@@ -26,6 +26,7 @@ use crate::scylladb::database::Database;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::Replies;
 use crate::scylladb::ring::Keyspaces;
+use crate::scylladb::tasks;
 
 /// How many nodes are asked.
 pub const STEP_WITNESSES: usize = 12;
@@ -216,7 +217,11 @@ impl<'a> GateProbe<'a> {
         if let Some(probe) = self.probe.as_ref()
             && self.settling.is_due(&reading.state)
         {
-            let moves = probe.tablet_moves(replies).await;
+            let must_tell = reading.state.running_version().is_some_and(tasks::lists_tablet_moves);
+            let moves = match probe.tablet_moves(replies).await {
+                Ok(None) if must_tell => Err(ProbeError::Failed("the task manager has no such list".into())),
+                moves => moves,
+            };
             gaps.extend(moves.as_ref().err().map(|error| format!("no node told whether tablets are moving: {error}")));
             let anomalies = self.settling.note(&reading.state, database, moves);
             reading.state.anomalies.extend(anomalies);

@@ -8,6 +8,8 @@ use super::back_out::back_out;
 use super::events::PlanNote;
 use super::journal::{Direction, Journal};
 use super::{RunError, reading};
+use crate::engine::progress::Progress;
+use crate::engine::requests;
 use crate::engine::route::StepKind;
 use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
@@ -16,6 +18,7 @@ use crate::input::surroundings::Surroundings;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
+use crate::model::finding::Finding;
 use crate::model::overrides::Override;
 use crate::model::target;
 use crate::operator::cluster::ScyllaCluster;
@@ -32,6 +35,8 @@ pub struct ApplyJob {
     pub origin: JobOrigin,
     /// The journal of a deleted cluster of the same name, which is in the way.
     pub dead_journal: Option<Value>,
+    /// The journal as it was found, before this run gave it a new direction.
+    found_journal: Option<Journal>,
     /// What it cannot begin without.
     pub missing: Vec<Missing>,
     /// What to tell the user before they agree.
@@ -79,6 +84,7 @@ impl ApplyJob {
         surroundings: &Surroundings,
     ) -> Result<Self, RunError> {
         let id = input.id().clone();
+        let found_journal = Some(journal.clone());
         let in_sight = PeerIndex::new(std::slice::from_ref(&input), surroundings).of(&input);
         let peers = reading::merge(
             reading::peers_of(&journal.peers, &surroundings.current, &input.before.operator)?,
@@ -128,7 +134,7 @@ impl ApplyJob {
         journal.settings = input.settings.clone();
         journal.pause_reason = None;
         journal.expected = vec![input.stored.as_ref().map(write::user_part)];
-        Ok(Self::planned(input, &peers, surroundings, journal, JobOrigin::Journal, notes))
+        Ok(Self { found_journal, ..Self::planned(input, &peers, surroundings, journal, JobOrigin::Journal, notes) })
     }
 
     fn planned(
@@ -157,6 +163,7 @@ impl ApplyJob {
         let in_the_way = surroundings.current.get(Kind::ConfigMap, &input.id().namespace, &journal_name(input.id()));
         Self {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
+            found_journal: None,
             plan,
             input,
             database,
@@ -165,6 +172,21 @@ impl ApplyJob {
             missing,
             notes,
         }
+    }
+
+    /// A killed run may have left a step that has not begun. If the plan is refused, this is why it must be taken back.
+    pub fn cause_to_take_back(&self) -> Option<&Finding> {
+        let state = &self.input.before;
+        if self.origin == JobOrigin::New || requests::open(state, &Progress::new(state)).is_empty() {
+            return None;
+        }
+        self.plan.findings.first()
+    }
+
+    /// For a run that only pauses: what was refused does not get into the journal.
+    pub fn with_found_journal(mut self) -> Self {
+        self.journal = self.found_journal.take().unwrap_or(self.journal);
+        self
     }
 
     pub fn has_work(&self) -> bool {

@@ -6,6 +6,7 @@ pub mod driver;
 pub mod events;
 pub mod gate_probe;
 mod hand_back;
+pub mod hold;
 pub mod interruption;
 pub mod job;
 pub mod journal;
@@ -24,6 +25,7 @@ pub mod tablet_settling;
 pub mod writes;
 
 use crate::k8s::meta::Id;
+use crate::util::words;
 use crate::{client, manifest};
 
 #[derive(Debug, thiserror::Error)]
@@ -50,13 +52,17 @@ pub enum RunError {
         "someone else has changed {fields} of {id} since the apply began; add -f FILE to --resume to say what is wanted now, or go back with --abort"
     )]
     Diverged { id: Id, fields: String },
+    #[error("{0}")]
+    CannotHold(String),
+    #[error("there is no ScyllaCluster {id}, but {other} has an unfinished apply; pass `-n {}` if that is the one", words::shell(&other.namespace))]
+    OnlyElsewhere { id: Id, other: Id },
     #[error("there is no ScyllaCluster {0}")]
     NoCluster(Id),
     #[error(
         "{id} has no journal to go by, but is still held; step through what is pending, and end the hold, with `{command}`"
     )]
     HeldWithoutJournal { id: Id, command: String },
-    #[error("{id} has no unfinished apply, but {other} has; pass `-n {}` if that is the one", crate::util::words::shell(&other.namespace))]
+    #[error("{id} has no unfinished apply, but {other} has; pass `-n {}` if that is the one", words::shell(&other.namespace))]
     Elsewhere { id: Id, other: Id },
     #[error("{0} was deleted or replaced while it was being changed")]
     Vanished(Id),

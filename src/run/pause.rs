@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
 
 use super::diagnosis::PodFact;
 use super::events::Wait;
@@ -119,5 +120,21 @@ impl Unguarded {
 
     pub fn may_stop_a_node(&self) -> bool {
         self.in_flight.iter().any(|step| step.action != StepKind::Add)
+    }
+}
+
+/// A hold counts once the StatefulSet controller has seen it. One that runs does so at once, and one that does not is
+/// not waited for: [`Unguarded`] then names what it may still do.
+#[derive(Default)]
+pub struct ControllerWait {
+    since: Option<Instant>,
+}
+
+impl ControllerWait {
+    const LONGEST: Duration = Duration::from_secs(5);
+
+    pub fn is_worthwhile(&mut self, state: &State) -> bool {
+        state.racks.iter().any(|rack| rack.status_is_stale)
+            && self.since.get_or_insert_with(Instant::now).elapsed() < Self::LONGEST
     }
 }

@@ -118,8 +118,8 @@ pub struct Replies {
     pub places: BTreeMap<IpAddr, Place>,
     /// How many the nodes that are up have between them.
     pub schema_versions: usize,
-    /// The node operations that have not ended.
-    pub operations: Vec<Task>,
+    /// The node operations that have not ended. None if no node listed them.
+    pub operations: Option<Vec<Task>>,
     /// What was asked and not answered, and why.
     pub gaps: Vec<String>,
 }

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use super::version::Version;
+
 #[derive(Clone, Debug, Deserialize)]
 pub struct Task {
     /// Such as `replace`, `rebuild` or `migration`. Empty in 6.2 for a request that is still queued.
@@ -23,4 +25,13 @@ impl Task {
     pub fn moves_a_tablet(&self) -> bool {
         matches!(self.kind.as_str(), "migration" | "intranode_migration")
     }
+}
+
+/// From these releases on, a node that denies having the list has failed to answer.
+pub fn lists_node_operations(version: Version) -> bool {
+    version.at_least(Version::new(6, 2, 0))
+}
+
+pub fn lists_tablet_moves(version: Version) -> bool {
+    version.at_least(Version::new(2025, 1, 0))
 }

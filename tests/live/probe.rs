@@ -348,12 +348,18 @@ fn operations_that_only_the_task_manager_shows_are_waited_for() {
     bed.scylla.add_task("tablets", "migration", "running", "");
     let healthy = bed.restart("");
     assert_eq!(healthy.alarms(), [""; 0]);
-    // A release without the module, and one without a task manager.
+    // This release has the list, so a node that denies it has not answered.
     for status in [400, 404] {
         bed.scylla.fail("task_manager", Fault::Status(status));
-        let plan = bed.restart("");
-        assert_eq!((plan.alarms(), &plan["assumptions"]), (vec![], &healthy["assumptions"]));
+        assert_eq!(bed.restart("").alarms(), ["warning evidence-missing"]);
     }
+}
+
+#[test]
+fn an_empty_list_of_keyspaces_is_no_answer() {
+    let bed = Bed::new(&[("a", 3)]);
+    bed.scylla.fail("storage_service/keyspaces", Fault::Body("[]".into()));
+    bed.restart("").finds("evidence-missing", "no keyspace is listed");
 }
 
 #[test]

@@ -301,3 +301,25 @@ fn only_a_list_says_that_there_is_no_current_cluster() {
     assert_eq!(alarms("# No items were rendered.\n"), ["warning no-current-cluster"]);
     assert_eq!(alarms("# No items.\n{apiVersion: v1, kind: List, items: []}"), [""; 0]);
 }
+
+#[test]
+fn a_k3s_chart_is_a_release_too() {
+    let chart = |name: &str, values: &str| {
+        object("helm.cattle.io/v1", "HelmChart", "orders", json!({"chart": name, "valuesContent": values}))
+    };
+    beside(&[chart("scylla", THREE)], &[chart("scylla", ONE)], "")
+        .exits(1)
+        .says("HelmChart orders deploys the scylla chart");
+    is_quiet(beside(&[chart("scylla", THREE)], &[chart("scylla", THREE)], ""));
+    is_quiet(beside(&[chart("redis", "a: 1")], &[chart("redis", "a: 2")], ""));
+}
+
+#[test]
+fn suspending_self_heal_is_no_change_of_the_release() {
+    let release = helm_release("scylla");
+    is_quiet(beside(std::slice::from_ref(&release), &[with_spec(&release, "suspend", true.into())], ""));
+    let healing = |is_on: bool| {
+        with_spec(&application(json!({"chart": "scylla"})), "syncPolicy", json!({"automated": {"selfHeal": is_on}}))
+    };
+    is_quiet(beside(&[healing(true)], &[healing(false)], ""));
+}

@@ -14,7 +14,9 @@ use crate::manifest::{Document, ManifestError};
 use crate::util::json::{self, Lenient};
 
 /// Settings of when and how patiently to sync, each as a JSON pointer into a spec and a key there. They reach no ScyllaCluster.
-const INERT: [(&str, &str); 10] = [
+const INERT: [(&str, &str); 12] = [
+    ("", "suspend"),
+    ("/syncPolicy/automated", "selfHeal"),
     ("", "interval"),
     ("", "timeout"),
     ("", "dependsOn"),

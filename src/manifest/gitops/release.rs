@@ -1,4 +1,4 @@
-//! Objects that have a chart rendered: Flux's HelmRelease, and Argo CD's Application and ApplicationSet.
+//! Objects that have a chart rendered: Flux's HelmRelease, Argo CD's Application and ApplicationSet, and k3s's HelmChart.
 
 use serde_json::Value;
 
@@ -15,7 +15,13 @@ const CHART_FILES: [&str; 6] =
     ["Chart.yaml", "Chart.lock", "requirements.yaml", "values.yaml", "templates/*", "charts/*"];
 
 pub fn is_release(document: &Document) -> bool {
-    is_helm_release(document) || (is_of_argo(document) && matches!(document.kind(), "Application" | "ApplicationSet"))
+    is_helm_release(document)
+        || is_k3s_chart(document)
+        || (is_of_argo(document) && matches!(document.kind(), "Application" | "ApplicationSet"))
+}
+
+fn is_k3s_chart(document: &Document) -> bool {
+    document.api_version().starts_with("helm.cattle.io/") && document.kind() == "HelmChart"
 }
 
 pub(super) fn is_helm_release(document: &Document) -> bool {
@@ -74,6 +80,9 @@ impl<'a> ChartRelease<'a> {
 
     pub fn chart(&self) -> Chart {
         let spec = &self.document.value["spec"];
+        if is_k3s_chart(self.document) {
+            return Chart::named(spec["chart"].text());
+        }
         if is_helm_release(self.document) {
             let oci = self.origins.iter().filter(|origin| origin.kind() == "OCIRepository");
             let mut names: Vec<_> = oci.map(|origin| origin.value["spec"]["url"].text()).collect();

@@ -9,7 +9,7 @@ use crate::engine::decision::Action;
 use crate::engine::{change, requests, route};
 use crate::run::events::{Completion, Event, TakenStep};
 use crate::run::journal::Direction;
-use crate::run::pause::{HoldGap, Pause, RacksAtRest, Unguarded};
+use crate::run::pause::{ControllerWait, HoldGap, Pause, RacksAtRest, Unguarded};
 use crate::run::reading::Reading;
 use crate::run::{RunError, diagnosis, writes};
 
@@ -80,6 +80,7 @@ impl Driver<'_> {
         }
         let deadline = Instant::now() + 3 * PATIENCE;
         let mut last_raced = None;
+        let mut controller_wait = ControllerWait::default();
         while Instant::now() < deadline {
             let (reading, action) = self.persist(Self::step_towards_rest).await?;
             match action {
@@ -87,6 +88,7 @@ impl Driver<'_> {
                 Some(Action::SetMembers { .. } | Action::Advance(_)) => last_raced = Some(Instant::now()),
                 Some(_) => {}
                 None if last_raced.is_some_and(|at| at.elapsed() < REACTION) => sleep(RETRY).await,
+                None if controller_wait.is_worthwhile(&reading.state) => sleep(RETRY).await,
                 None => return Ok(reading),
             }
         }
@@ -144,7 +146,11 @@ impl Driver<'_> {
         } else {
             None
         };
-        let curable = state.nodes(|node| !node.is_ready()).find(|(node_ref, _)| change::is_curable(state, *node_ref));
+        // In an upgrade the templates are the operator's, and nothing is repaired.
+        let can_repair = !state.is_upgrade_to(&state.cluster.spec.version);
+        let curable = state
+            .nodes(|node| !node.is_ready())
+            .find(|(node_ref, _)| can_repair && change::is_curable(state, *node_ref));
         RacksAtRest {
             gap,
             unguarded,

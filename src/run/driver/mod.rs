@@ -120,16 +120,32 @@ async fn begin(Runner { api, who, vacancy, .. }: &Runner<'_>, job: &ApplyJob, st
 }
 
 pub async fn run(runner: Runner<'_>, job: ApplyJob, reporter: &mut dyn Reporter) -> Result<Ending, RunError> {
-    let Runner { api, who, controls, interruption, .. } = runner;
+    let mut driver = start(&runner, job, reporter).await?;
+    let stop = runner.interruption.unless_interrupted(driver.drive()).await;
+    driver.end(stop.unwrap_or(Ok(Stop::Pause(Pause::Interrupted)))).await
+}
+
+/// Takes no step. It takes back what an earlier run has asked for, and holds the racks.
+pub async fn only_pause(
+    runner: Runner<'_>,
+    job: ApplyJob,
+    pause: Pause,
+    reporter: &mut dyn Reporter,
+) -> Result<Ending, RunError> {
+    start(&runner, job.with_found_journal(), reporter).await?.end(Ok(Stop::Pause(pause))).await
+}
+
+async fn start<'a>(runner: &Runner<'a>, job: ApplyJob, reporter: &'a mut dyn Reporter) -> Result<Driver<'a>, RunError> {
+    let Runner { api, who, controls, .. } = *runner;
     let id = job.input.id().clone();
     let signature = format!("{who} since {}", crate::util::clock::now());
     let store = Store::new(&id, &signature);
-    let lock = begin(&runner, &job, &store).await?;
+    let lock = begin(runner, &job, &store).await?;
     let moves = || job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node());
     reporter.set_progress(0, moves().count());
     let mut progress = Progress::new(&job.input.before);
     progress.must_settle = job.origin == JobOrigin::Journal;
-    let mut driver = Driver {
+    Ok(Driver {
         api,
         id,
         goal: job.input.goal(),
@@ -152,10 +168,7 @@ pub async fn run(runner: Runner<'_>, job: ApplyJob, reporter: &mut dyn Reporter)
         is_holding: false,
         readings: 0,
         job,
-    };
-    let interrupted = || Ok(Stop::Pause(Pause::Interrupted));
-    let stop = interruption.unless_interrupted(driver.drive()).await.unwrap_or_else(interrupted);
-    driver.end(stop).await
+    })
 }
 
 impl Driver<'_> {

@@ -89,7 +89,10 @@ pub fn reply(target: &str, Database { nodes, keyspaces, tasks }: Database) -> Op
                 let kind = if matches!(keyspace, Keyspace::Tablets(_)) { "tablets" } else { "vnodes" };
                 parameter("replication").is_none_or(|wanted| wanted == kind || wanted == "all")
             };
-            keyspaces.iter().filter(|(_, keyspace)| is_wanted(keyspace)).map(|(name, _)| name.clone()).collect()
+            // Every real node has replicated keyspaces of its own.
+            let own = ("system_distributed", &Keyspace::Vnodes(&[]));
+            let all = keyspaces.iter().map(|(name, keyspace)| (name.as_str(), keyspace)).chain([own]);
+            all.filter(|(_, keyspace)| is_wanted(keyspace)).map(|(name, _)| name).collect()
         }
         "/column_family/name" => keyspaces.keys().map(|name| format!("{name}:items")).collect(),
         _ => {

@@ -72,7 +72,9 @@ fn a_damaged_or_deleted_journal_comes_with_a_way_on() {
 fn resuming_in_the_wrong_namespace_fails() {
     let (right, wrong) = (paused(), Bench::new(&[("a", 1)]));
     support::run(&wrong.ns.admin, &format!("{APPLY} --resume c")).exits(1).says("has no unfinished apply, but");
-    support::run(&right.ns.admin, &format!("{APPLY} --resume c -n default")).exits(1);
+    support::run(&right.ns.admin, &format!("{APPLY} --resume c -n default")).exits(1).says("there is no ScyllaCluster");
+    // A script that resumes until all is done names its namespace, and must not fail for a namesake.
+    support::run(&wrong.ns.admin, &format!("{APPLY} --resume c -n {}", wrong.ns.name)).exits(0);
 }
 
 #[test]

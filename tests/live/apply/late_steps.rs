@@ -45,8 +45,30 @@ fn status_names_the_restart_that_a_killed_run_has_left() {
     drop(restart_requested(&bench));
     let status = support::run(&bench.user, "status c --no-probe").says("was cut off").says("the restart of c-dc-b-0");
     assert!(!status.stdout.contains("no change reaches"), "{}", status.stdout);
-    bench.go("--resume c --step-timeout 1s").exits(4).says("every rack is held");
+
+    // A controller that was only stalled may still act on the request, until it has seen that taken back.
+    let paused = bench.go("--resume c --step-timeout 1s").exits(4).says("no gate: the restart of c-dc-b-0");
+    assert!(!paused.stdout.contains("every rack is held"), "{}", paused.stdout);
     assert_eq!(bench.partitions()[1].0, 1);
+    support::run(&bench.user, "hold c").exits(0).says("the restart of c-dc-b-0");
+    bench.ns.plane.start_controllers();
+    bench.go("--resume c --max-steps 0").exits(4).says("every rack is held");
+    assert_eq!(bench.stops(), ["c-dc-a-0"]);
+}
+
+#[test]
+fn a_refused_resume_or_abort_still_takes_back_what_a_killed_run_has_left() {
+    for flag in ["--resume", "--abort"] {
+        let bench = alone(THREE_RACKS);
+        drop(restart_requested(&bench));
+        bench.ns.delete_claim_of("c-dc-b-0");
+        bench.go(&format!("{flag} c")).exits(4).says("paused: claim-terminating");
+        assert_eq!(bench.partitions()[1].0, 1);
+        assert!(text(&bench.ns.get("ConfigMap", "c-kubectl-scylla")["data"]["journal.json"]).contains("forward"));
+        bench.ns.plane.start_controllers();
+        bench.go(&format!("{flag} c")).exits(3);
+        assert_eq!(bench.stops(), ["c-dc-a-0"]);
+    }
 }
 
 #[test]

@@ -79,3 +79,22 @@ fn a_cluster_that_has_lost_its_statefulsets_is_not_taken_to_be_up_or_empty() {
     support::run(&bench.user, "status c --no-probe").exits(0).says("a 0/2").says("c-dc-a-0 has no pod");
     support::run_with(&bench.user, "plan --no-probe", &bench.with(more_memory)).exits(3).says("unready-pod");
 }
+
+#[test]
+fn a_creation_sets_off_no_replace_and_invents_no_node() {
+    let bench = Bench::new(&[("a", 3)]);
+    bench.orphan(&OWNERS);
+    let label = |value: Value| {
+        bench.ns.patch("Service", "c-dc-a-0", json!({"metadata": {"labels": {"scylla/replace": value}}}))
+    };
+    label("".into());
+    bench.apply(&bench.cluster, "").exits(3).says("is labelled for a replace");
+    label(Value::Null);
+
+    let claim = bench.ns.get("PersistentVolumeClaim", "data-c-dc-a-0");
+    let metadata = json!({"name": "data-c-dc-a-5", "labels": claim["metadata"]["labels"]});
+    bench.ns.create(&json!({"kind": "PersistentVolumeClaim", "metadata": metadata, "spec": claim["spec"]}));
+    let six = bench.with(|cluster| racks(cluster)[0]["members"] = 6.into());
+    bench.apply(&six, "").exits(3).says("c-dc-a-3 has neither a pod nor a claim");
+    assert!(!bench.user.requests().iter().any(|request| request.is_write()));
+}

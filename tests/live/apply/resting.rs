@@ -93,3 +93,9 @@ fn a_canary_keeps_its_cpus_under_the_full_hold_of_an_abort() {
     bench.go("--abort c").exits(0);
     bench.assert_settled();
 }
+
+#[test]
+fn an_empty_rack_is_no_guard() {
+    let bench = Bench::new(&[("a", 3), ("b", 0)]);
+    bench.apply(&bench.with(more_cpu), "--max-steps 1").exits(4).says("c-dc-a-2 would restart with no gate");
+}

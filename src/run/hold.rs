@@ -1,0 +1,50 @@
+//! Brings the racks of a cluster to rest, for a change that something else writes. It needs no journal and no lock.
+
+use std::time::Duration;
+
+use super::pause::ControllerWait;
+use super::reading::Reading;
+use super::{RunError, lock, writes};
+use crate::client::api::Api;
+use crate::engine::progress::Progress;
+use crate::engine::rest;
+use crate::input::plan_input::PlanInput;
+use crate::model::state::State;
+
+const RETRY: Duration = Duration::from_millis(100);
+
+/// Returns a fresh reading that shows every rack at rest.
+pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State, RunError> {
+    if let Some(holder) = lock::holder(api, input.id()).await.ok().flatten() {
+        return Err(RunError::Locked { id: input.id().clone(), holder });
+    }
+    let mut controller_wait = ControllerWait::default();
+    for _ in 0..100 + 2 * input.before.racks.len() {
+        let reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
+        if reading.state.report.upgrading {
+            return Err(RunError::CannotHold(
+                "a ScyllaDB upgrade is running, and the partitions are the operator's until it ends".into(),
+            ));
+        }
+        if reading.state.racks.is_empty() {
+            return Err(RunError::CannotHold("it has no StatefulSet yet".into()));
+        }
+        if let Some(rack) = reading.state.racks.iter().find(|rack| rack.lacks_stateful_set) {
+            return Err(RunError::CannotHold(format!("rack {} has no StatefulSet", rack.name)));
+        }
+        let Some(action) = rest::next(&reading.state, &reading.state.cluster, &Progress::new(&reading.state), None)
+        else {
+            if controller_wait.is_worthwhile(&reading.state) {
+                tokio::time::sleep(RETRY).await;
+                continue;
+            }
+            return Ok(reading.state);
+        };
+        match writes::position(api, &reading, &action, signature).await {
+            Err(error) if !error.is_transient() => return Err(error.into()),
+            Err(_) => tokio::time::sleep(RETRY).await,
+            Ok(()) => {}
+        }
+    }
+    Err(RunError::CannotHold("its StatefulSets keep changing".into()))
+}
