@@ -22,4 +22,10 @@ pub fn run(targets: &mut Targets) {
             targets.ratio(&format!("{name}, {format} / a tenth of that"), costs, 12.0);
         }
     }
+
+    // The checks of hosts, volumes and selectors see only an export. Quadratic work would take 100 times as long.
+    let (whole, tenth) = (Change::exported(1000), Change::exported(100));
+    assert_eq!([whole.restarts(), tenth.restarts()], [1000, 100]);
+    let costs = side_by_side(7, [whole.plan("json"), tenth.plan("json")]);
+    targets.ratio("An export of 1,000 nodes / a tenth of that", costs, 40.0);
 }

@@ -11,7 +11,6 @@ mod resources;
 mod rollouts;
 mod scaling;
 mod selectors;
-mod size;
 mod startup;
 mod upgrades;
 
