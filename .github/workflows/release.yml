@@ -13,6 +13,9 @@ defaults:
     shell: bash
 
 jobs:
+  ci:
+    uses: ./.github/workflows/ci.yml
+
   build:
     strategy:
       matrix:
@@ -43,7 +46,7 @@ jobs:
           path: dist/*
 
   publish:
-    needs: build
+    needs: [ci, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write

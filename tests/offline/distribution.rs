@@ -50,6 +50,16 @@ fn the_workflows_pass_actionlint() {
 }
 
 #[test]
+fn a_release_is_published_only_after_the_checks_of_every_change() {
+    let workflow =
+        |path: &str| -> Value { serde_yaml::from_str(&std::fs::read_to_string(root().join(path)).unwrap()).unwrap() };
+    let jobs = &workflow(".github/workflows/release.yml")["jobs"];
+    assert!(items(&jobs["publish"]["needs"]).contains(&"ci".into()));
+    let called = workflow(text(&jobs["ci"]["uses"]));
+    assert!(items(&called["jobs"]["checks"]["steps"]).iter().any(|step| step["run"] == ".ci/run"));
+}
+
+#[test]
 fn the_krew_manifest_describes_the_archives() {
     let project = Project::new();
     project.write("kubectl-scylla", "program").write("dist/kubectl-scylla_v1.2.3_windows_amd64.zip", "");
