@@ -7,6 +7,7 @@ mod completion;
 mod connection;
 mod credentials;
 mod disruption;
+mod exports;
 mod incidents;
 mod permissions;
 mod plan;

@@ -1,52 +1,25 @@
-//! The field rules, against the operator's own CRDs.
+//! The field rules, against the facts of the operator's own CRDs.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 use crate::common::{Plan, items, text};
-use crate::support::{edited, outside, plans, rack};
+use crate::crd_facts::{Fields, Place, below, releases};
+use crate::support::{edited, plans, rack};
 
-/// A field's place: keys, with `[]` for an item of a list.
-type Place = Vec<String>;
-type Fields = BTreeMap<Place, Value>;
-
-/// The schema of each spec field, by release.
-fn releases() -> BTreeMap<String, Fields> {
-    fn collect(place: Place, schema: &Value, fields: &mut Fields) {
-        let below = |key: &str| [&place[..], &[key.to_owned()]].concat();
-        for (key, schema) in schema["properties"].as_object().into_iter().flatten() {
-            collect(below(key), schema, fields);
+/// A value of the field's type, with the fields that it requires and no others.
+fn sample(place: &[String], fields: &Fields) -> Value {
+    match fields[place].kind.as_str() {
+        "object" => {
+            let required =
+                fields.iter().filter(|(inner, field)| field.is_required && inner[..inner.len() - 1] == *place);
+            required.map(|(inner, _)| (&inner[place.len()], sample(inner, fields))).collect()
         }
-        if schema["items"].is_object() {
-            collect(below("[]"), &schema["items"], fields);
-        }
-        fields.insert(place, schema.clone());
-    }
-    let folders = outside("crds").into_iter().flat_map(|folder| folder.read_dir().unwrap());
-    let read = |folder: std::fs::DirEntry| {
-        let yaml = std::fs::read_to_string(folder.path().join("scylla.scylladb.com_scyllaclusters.yaml")).unwrap();
-        let (crd, mut fields): (Value, _) = (serde_yaml::from_str(&yaml).unwrap(), Fields::new());
-        let version = items(&crd["spec"]["versions"]).iter().find(|version| version["name"] == "v1").unwrap();
-        collect(vec!["spec".into()], &version["schema"]["openAPIV3Schema"]["properties"]["spec"], &mut fields);
-        (folder.file_name().into_string().unwrap(), fields)
-    };
-    folders.map(Result::unwrap).map(read).collect()
-}
-
-/// A value of the schema's type, with the fields that it requires and no others.
-fn sample(schema: &Value) -> Value {
-    match schema["type"].as_str() {
-        Some("object") if schema["additionalProperties"].is_object() => {
-            json!({"key": sample(&schema["additionalProperties"])})
-        }
-        Some("object") => {
-            let required = schema["required"].as_array().into_iter().flatten().map(text);
-            required.map(|key| (key, sample(&schema["properties"][key]))).collect()
-        }
-        Some("array") => json!([sample(&schema["items"])]),
-        Some("boolean") => json!(true),
-        Some("integer") => json!(7),
+        "map" => json!({"key": "7"}),
+        "array" => json!([sample(&below(place, "[]"), fields)]),
+        "boolean" => json!(true),
+        "integer" => json!(7),
         _ => json!("7"),
     }
 }
@@ -61,7 +34,7 @@ fn reach<'a>(cluster: &'a mut Value, place: &[String], fields: &Fields) -> &'a m
         let key = &place[depth - 1];
         let value = if key == "[]" { &mut parent[0] } else { &mut parent[key] };
         if value.is_null() {
-            *value = sample(&fields[&place[..depth]]);
+            *value = sample(&place[..depth], fields);
         }
         value
     })
@@ -83,7 +56,7 @@ fn plan_pairs(release: &str, pairs: Vec<[Value; 2]>) -> Vec<Plan> {
 
 #[test]
 fn each_release_takes_exactly_the_fields_of_its_crd_and_has_a_rule_for_each() {
-    let releases = releases();
+    let releases = releases("ScyllaCluster");
     let mut every = BTreeMap::new();
     for fields in releases.values() {
         every.extend(fields.keys().map(|place| (place, edited(&base(), |new| _ = reach(new, place, fields)))));
@@ -104,8 +77,8 @@ fn each_release_takes_exactly_the_fields_of_its_crd_and_has_a_rule_for_each() {
 
 #[test]
 fn a_default_spelled_out_is_no_change_in_exactly_the_releases_that_have_it() {
-    let releases = releases();
-    let defaults = releases.values().flatten().map(|(place, schema)| (place, &schema["default"]));
+    let releases = releases("ScyllaCluster");
+    let defaults = releases.values().flatten().map(|(place, field)| (place, &field.default));
     let defaults: BTreeMap<_, _> = defaults.filter(|(_, default)| !default.is_null()).collect();
     let mut faults = Vec::new();
     for (release, fields) in &releases {
@@ -122,7 +95,7 @@ fn a_default_spelled_out_is_no_change_in_exactly_the_releases_that_have_it() {
             // Kubernetes' own types get their defaults in the pod on every release, and are listed as without effect.
             let is_right = match place.iter().any(|key| key == "volumes" || key == "imagePullSecrets") {
                 true => changes.iter().all(|change| change["restartsPods"] == false),
-                false => changes.is_empty() == (fields[**place]["default"] == ***default),
+                false => changes.is_empty() == (fields[**place].default == ***default),
             };
             if !is_right {
                 faults.push(format!("{release} {}", place.join(".")));

@@ -6,6 +6,7 @@ mod classes;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
+mod crd_facts;
 mod crds;
 mod dead_ends;
 mod distribution;

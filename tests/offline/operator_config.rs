@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::common::{Plan, items};
-use crate::support::{edited, outside, plan, plan_texts, root, run};
+use crate::crd_facts::releases;
+use crate::support::{edited, plan, plan_texts, root, run};
 
 fn config(spec: Value) -> Value {
     json!({"apiVersion": "scylla.scylladb.com/v1alpha1", "kind": "ScyllaOperatorConfig", "metadata": {"name": "cluster"}, "spec": spec})
@@ -66,17 +67,10 @@ fn a_field_that_the_release_lacks_is_rejected() {
 
 #[test]
 fn every_field_of_the_crds_has_a_rule() {
-    let Some(crds) = outside("crds") else { return };
-    for folder in std::fs::read_dir(crds).unwrap().map(Result::unwrap) {
-        let text =
-            std::fs::read_to_string(folder.path().join("scylla.scylladb.com_scyllaoperatorconfigs.yaml")).unwrap();
-        let crd: Value = serde_yaml::from_str(&text).unwrap();
-        let fields = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]
-            .as_object()
-            .unwrap();
-        let spec = fields.keys().map(|field| (field, "value")).collect();
-        let plan =
-            plan(&config(json!({})), &config(spec), &format!("--operator-version {}", folder.file_name().display()));
+    for (release, fields) in releases("ScyllaOperatorConfig") {
+        let fields: Vec<_> = fields.keys().filter_map(|place| place.get(1)).collect();
+        let spec = fields.iter().map(|field| (*field, "value")).collect();
+        let plan = plan(&config(json!({})), &config(spec), &format!("--operator-version {release}"));
         assert_eq!(items(&plan["changes"]).len(), fields.len());
         assert!(
             items(&plan["changes"]).iter().all(|change| change["class"] != "rejected" && change["class"] != "unknown")

@@ -90,12 +90,10 @@ fn habits_of_real_files_change_nothing() {
     let run =
         run("plan -f testdata/habits/as-written.yaml --current testdata/habits/clean.yaml --via server-side -o json");
     assert_eq!(run.exits(0).plan()["changes"], json!([]));
-}
 
-#[test]
-fn published_manifests_give_a_plan_or_a_cause() {
-    let Some(folder) = outside("manifests") else { return };
-    let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    // Other people's manifests have more habits. Each gives a plan or a cause.
+    let files = outside("manifests").into_iter().flat_map(|folder| folder.read_dir().unwrap());
+    let files = files.map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "yaml")) {
         let text = std::fs::read_to_string(&file).unwrap();
         let run = plan_texts(&text, &text, "-o json");

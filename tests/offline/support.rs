@@ -57,9 +57,25 @@ pub fn read_json(path: impl AsRef<Path>) -> Value {
 pub fn outside(path: &str) -> Option<PathBuf> {
     let path = root().join("../shared").join(path);
     if !path.exists() {
-        skip(&format!("there is no {}", path.display()));
+        skip(&format!("the part that needs {}", path.display()));
     }
     path.exists().then_some(path)
+}
+
+/// `kubectl get -o yaml` of a cluster in some state, by the operator release that it tells: the test bed's own export,
+/// and then those of real operators that are beside the checkout.
+pub fn exports(state: &str, real_releases: &[&'static str]) -> Vec<(&'static str, String)> {
+    let own = ("1.21", root().join(format!("testdata/exports/{state}.yaml")));
+    let real = |&release| Some((release, outside(&format!("live-state/{release}-{state}.yaml"))?));
+    let files = [own].into_iter().chain(real_releases.iter().filter_map(real));
+    files.map(|(release, file)| (release, std::fs::read_to_string(file).unwrap())).collect()
+}
+
+/// The plan for the one cluster of an export, with no manifest.
+pub fn survey(export: &str, flags: &str) -> Plan {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, export).unwrap();
+    Run::of(plugin(&format!("plan -A -o json {flags} --current")).arg(file.path())).plan()
 }
 
 /// A copy with a change.

@@ -1,7 +1,7 @@
 //! PodDisruptionBudgets, and the cleanup Jobs that can break them.
 
 use super::{NO_ALARM, healthy, ids, incident};
-use crate::support::{outside, run};
+use crate::support::{exports, survey};
 
 const BLOCKED: [&str; 1] = ["warning pdb-blocked"];
 
@@ -37,11 +37,13 @@ fn a_blocked_budget_does_not_concern_a_change_that_moves_no_node() {
 }
 
 #[test]
-fn the_real_operators_cleanup_pods_block_drains_on_1_14_and_not_on_1_21() {
-    let Some(folder) = outside("live-state") else { return };
-    let plan = |file| run(&format!("plan -A -o json --current {}", folder.join(file).display())).plan();
-    plan("1.14-cleanup-blocks-pdb.yaml").finds("pdb-blocked", "(Job/cleanup-c-dc-a-1)");
-    assert_eq!(ids(&plan("1.21-cleanup-harmless.yaml")), NO_ALARM);
+fn exported_cleanup_pods_block_drains_as_1_14_labels_them_and_not_as_1_21_does() {
+    for (_, export) in exports("cleanup-blocks-pdb", &["1.14"]) {
+        survey(&export, "").finds("pdb-blocked", "(Job/cleanup-c-dc-a-1)");
+    }
+    for (_, export) in exports("cleanup-harmless", &["1.21"]) {
+        assert_eq!(ids(&survey(&export, "")), NO_ALARM);
+    }
 }
 
 #[test]

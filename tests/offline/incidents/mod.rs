@@ -15,7 +15,7 @@ mod startup;
 mod upgrades;
 
 use crate::common::{Plan, items, text};
-use crate::support::{plan_texts, root, run};
+use crate::support::{exports, plan_texts, root, survey};
 
 const NO_ALARM: [&str; 0] = [];
 
@@ -159,12 +159,11 @@ fn ordinary_changes_raise_nothing() {
 }
 
 #[test]
-fn clusters_that_the_real_operator_built_raise_nothing_when_they_roll() {
-    for (file, upgrade) in [("1.14-steady.yaml", "1.15"), ("1.21-steady.yaml", "1.21.2")] {
-        let Some(path) = crate::support::outside(&format!("live-state/{file}")) else { return };
+fn exported_clusters_raise_nothing_when_they_roll() {
+    for (release, export) in exports("steady", &["1.14", "1.21"]) {
+        let upgrade = if release == "1.14" { "1.15" } else { "1.21.2" };
         for route in ["direct", "safe"] {
-            let flags = format!("-A --current {} --to-operator-version {upgrade} --route {route}", path.display());
-            let plan = run(&format!("plan -o json {flags}")).plan();
+            let plan = survey(&export, &format!("--to-operator-version {upgrade} --route {route}"));
             assert_eq!((plan.steps(route).len(), plan.alarms()), (3, Vec::new()), "{:#}", plan["findings"]);
         }
     }
