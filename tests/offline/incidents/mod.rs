@@ -6,6 +6,7 @@ mod arguments;
 mod budgets;
 mod config;
 mod connections;
+mod every_finding;
 mod placement;
 mod resources;
 mod rollouts;
