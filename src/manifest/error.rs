@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::Location;
-use super::limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_INLINE_PUNCTUATION, MAX_NESTING, MAX_VALUES};
+use super::limits::{MAX_ALIAS_EXPANSION, MAX_FILE_BYTES, MAX_NESTING, MAX_VALUES};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{location}: {cause}")]
@@ -55,11 +55,7 @@ pub enum Cause {
     TooManyValues,
     #[error("aliases expand beyond the limit of {MAX_ALIAS_EXPANSION} values")]
     TooManyAliases,
-    #[error(
-        "a string or bracketed collection in this document is beyond the limit of {MAX_INLINE_PUNCTUATION} punctuation marks; write it as JSON"
-    )]
-    InlineTooLarge,
-    #[error("too many lines inside brackets or quotes are indented less than their key; indent them")]
+    #[error("too many comments follow a quote or bracket with no space; put one before each `#`")]
     TooManyRepairs,
     #[error("cannot run {program}: {source}")]
     CannotRun { program: String, source: io::Error },

@@ -16,10 +16,6 @@ pub(super) const MAPPING_OVERHEAD: usize = 7;
 /// Values that anchors and aliases may copy. A long string counts as one value for every 64 bytes.
 pub const MAX_ALIAS_EXPANSION: usize = 250_000;
 
-/// Punctuation marks in one YAML scalar, or in one collection in brackets. JSON has no such limit.
-/// The largest ConfigMap, filled with compact JSON, has about 350,000.
-pub const MAX_INLINE_PUNCTUATION: usize = 400_000;
-
 /// Text that may be parsed again after a repair of its white space.
 const MAX_REREAD_BYTES: usize = 16 << 20;
 

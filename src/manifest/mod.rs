@@ -14,7 +14,6 @@ mod limits;
 mod must_gather;
 mod objects;
 mod program;
-mod respace;
 mod scalar;
 mod source;
 mod stream;

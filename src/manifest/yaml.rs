@@ -1,26 +1,24 @@
 //! One YAML document to a tree: scalars, anchors and merge keys.
 
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::collections::HashMap;
-use std::str::Chars;
 
-use saphyr_parser::{BufferedInput, Event, Parser, ScalarStyle, ScanError, Tag};
+use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, StrInput, Tag};
 use serde_json::Value;
 
 use super::error::{Cause, Fault};
-use super::limits::{BYTES_PER_VALUE, MAPPING_OVERHEAD, MAX_INLINE_PUNCTUATION, ParseLimits, check_nesting};
+use super::limits::{BYTES_PER_VALUE, MAPPING_OVERHEAD, ParseLimits, check_nesting};
+use super::scalar;
 use super::tree::{Located, Mapping};
-use super::{respace, scalar};
 
 /// Reads the document in `text`, which has `lines_above` lines above it in its file.
 pub(super) fn read(text: &str, lines_above: usize, budget: &mut ParseLimits) -> Result<Located, Fault> {
     let mut text = Cow::Borrowed(text);
     loop {
-        let lookahead = Cell::new(0);
+        let mut options = Options::default();
+        options.set_emit_comments(false);
         let mut reader = YamlReader {
-            parser: Parser::new_from_iter(Metered { chars: text.chars(), punctuation: &lookahead }),
-            lookahead: &lookahead,
+            parser: Parser::new_from_str_with_options(&text, options),
             scan_error: None,
             lines_above,
             anchors: HashMap::new(),
@@ -36,34 +34,20 @@ pub(super) fn read(text: &str, lines_above: usize, budget: &mut ParseLimits) -> 
         let error = reader.scan_error.take();
         drop(reader);
         let line = fault.line;
-        let repaired = error.and_then(|error| respace::repair(&text, &error)).ok_or(fault)?;
+        let repaired = error.and_then(|error| separate_comment(&text, &error)).ok_or(fault)?;
         budget.spend_on_rereading(repaired.len()).map_err(|cause| cause.on(line))?;
         text = Cow::Owned(repaired);
     }
 }
 
-/// Ends the input early if the parser reads too far without an event. It keeps every token of a
-/// bracketed collection that might turn out to be a key, before any other limit can apply.
-struct Metered<'a> {
-    chars: Chars<'a>,
-    punctuation: &'a Cell<usize>,
-}
-
-impl Iterator for Metered<'_> {
-    type Item = char;
-
-    fn next(&mut self) -> Option<char> {
-        let next = self.chars.next()?;
-        if next.is_ascii_punctuation() {
-            self.punctuation.update(|count| count + 1);
-        }
-        (self.punctuation.get() <= MAX_INLINE_PUNCTUATION).then_some(next)
-    }
+/// kubectl takes a comment right after a closing quote or bracket, where the parser wants a space.
+fn separate_comment(text: &str, error: &ScanError) -> Option<String> {
+    let (at, _) = text.char_indices().nth(error.marker().index())?;
+    (*error.kind() == ErrorKind::CommentNotSeparated).then(|| format!("{} {}", &text[..at], &text[at..]))
 }
 
 struct YamlReader<'a> {
-    parser: Parser<'a, BufferedInput<Metered<'a>>>,
-    lookahead: &'a Cell<usize>,
+    parser: Parser<'a, StrInput<'a>>,
     scan_error: Option<ScanError>,
     lines_above: usize,
     anchors: HashMap<usize, (Located, Extent)>,
@@ -78,7 +62,7 @@ impl<'a> YamlReader<'a> {
                 (Event::StreamEnd, line) => {
                     return Ok(root.unwrap_or(Located::leaf(Value::Null, line)));
                 }
-                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+                (Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd, _) => {}
                 (event, line) if root.is_none() => root = Some(self.node(event, line, 0)?),
                 // kubectl drops such a document without a word.
                 (_, line) => return Err(syntax("a new document must start with `---`", line)),
@@ -87,11 +71,7 @@ impl<'a> YamlReader<'a> {
     }
 
     fn next(&mut self) -> Result<(Event<'a>, usize), Fault> {
-        let event = self.parser.next_event();
-        if self.lookahead.take() > MAX_INLINE_PUNCTUATION {
-            return Err(Cause::InlineTooLarge.on(self.lines_above + 1));
-        }
-        match event {
+        match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.lines_above + span.start.line())),
             Some(Err(error)) => Err(self.scan_fault(error)),
             None => Err(syntax("unexpected end", self.lines_above + 1)),
@@ -100,10 +80,10 @@ impl<'a> YamlReader<'a> {
 
     fn scan_fault(&mut self, error: ScanError) -> Fault {
         let line = self.lines_above + error.marker().line();
-        // What follows a backquote is taken from the input, which may be a Secret.
-        let cause = match error.info().split(": `").next().unwrap_or_default() {
-            "recursion limit exceeded" => Cause::TooDeep,
-            message => Cause::Yaml(message.into()),
+        let cause = match error.kind() {
+            ErrorKind::RecursionLimitExceeded => Cause::TooDeep,
+            // What follows a backquote is taken from the input, which may be a Secret.
+            _ => Cause::Yaml(error.info().split(": `").next().unwrap_or_default().into()),
         };
         self.scan_error = Some(error);
         cause.on(line)
@@ -118,8 +98,8 @@ impl<'a> YamlReader<'a> {
                 let node = scalar_node(text, style, tag.as_deref(), line);
                 (node.map_err(here)?, anchor)
             }
-            Event::SequenceStart(anchor, _) => (self.list(line, depth + 1)?, anchor),
-            Event::MappingStart(anchor, _) => (self.mapping(line, depth + 1)?, anchor),
+            Event::SequenceStart(_, anchor, _) => (self.list(line, depth + 1)?, anchor),
+            Event::MappingStart(_, anchor, _) => (self.mapping(line, depth + 1)?, anchor),
             Event::Alias(anchor) => return self.alias(anchor, line, depth).map_err(here),
             _ => return Err(syntax("expected a value", line)),
         };
@@ -186,7 +166,10 @@ impl<'a> YamlReader<'a> {
 
 fn scalar_node(text: Cow<str>, style: ScalarStyle, tag: Option<&Tag>, line: usize) -> Result<Located, Cause> {
     let value = match (tag, style) {
-        (Some(tag), _) if tag.is_yaml_core_schema() => scalar::tagged(&tag.suffix, &text)?,
+        (Some(tag), _) => match tag.suffix_in_namespace("tag:yaml.org,2002:") {
+            Some(standard_type) => scalar::tagged(&standard_type, &text)?,
+            None => None,
+        },
         (None, ScalarStyle::Plain) if uses_helm_values(&text) => return Err(Cause::Template),
         (None, ScalarStyle::Plain) => scalar::plain(&text)?,
         _ => None,

@@ -22,11 +22,7 @@ fn each_limit_is_refused_in_half_a_gigabyte() {
             format!("- a:\n{}", (1..30).map(|depth| " ".repeat(depth + 2) + "a:\n").collect::<String>()).repeat(15_000),
             "limit of 4000000 values",
         ),
-        (
-            format!("a: [\n{}]", "\"item\",\n".repeat(3_000).replace("item", &"x".repeat(100)))
-                .replace("a: [", "s:\n  a: ["),
-            "indent them",
-        ),
+        (format!("- \"{}\"#note\n", "x".repeat(100)).repeat(3_000), "put one before each `#`"),
         (cluster("a/x", 1 << 30).to_string(), "the limits are 10000 and 200"),
         (long_name.to_string(), "limit of 253 bytes"),
     ] {

@@ -152,8 +152,6 @@ fn limits_hold() {
     let long = format!("a: &a {}\nb: [{}]", "x".repeat(50_000), "*a,".repeat(1000));
     assert!(matches!(cause(&long), Cause::TooManyAliases));
 
-    let inline = format!("[[{}]]", format!("a{},", ".".repeat(999)).repeat(1001));
-    assert!(matches!(cause(&inline), Cause::InlineTooLarge));
     assert!(matches!(cause(&" ".repeat(MAX_FILE_BYTES + 1)), Cause::TooLarge));
 }
 
