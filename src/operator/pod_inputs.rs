@@ -133,7 +133,7 @@ inputs! {
     },
     AgentMounts => InputRow {
         name: "agent mounts",
-        project: Rack(|_, rack| tidy(&json!(rack.agent_volume_mounts))),
+        project: Rack(|written, rack| tidy(&written.rack(rack)["agentVolumeMounts"])),
         read: |live| Some(users_mounts(live.agent(), live.predicted.get(Input::AgentMounts))),
         cure: Some(|pod, wanted| replace_mounts(pod, AGENT, wanted)),
     },
@@ -178,13 +178,13 @@ inputs! {
     },
     PullSecrets => InputRow {
         name: "pull secrets",
-        project: Cluster(|written| tidy(&written.cluster.spec.image_pull_secrets)),
+        project: Cluster(|written| tidy(&written.spec()["imagePullSecrets"])),
         read: |live| Some(tidy(&live.pod()["imagePullSecrets"])),
         cure: Some(|pod, wanted| put(pod, "imagePullSecrets", wanted)),
     },
     ReadinessGates => InputRow {
         name: "readiness gates",
-        project: Cluster(|written| tidy(&written.cluster.spec.readiness_gates)),
+        project: Cluster(|written| tidy(&written.spec()["readinessGates"])),
         read: |live| Some(tidy(&live.pod()["readinessGates"])),
         cure: Some(|pod, wanted| put(pod, "readinessGates", wanted)),
     },
@@ -203,7 +203,7 @@ inputs! {
     /// Fields that the cluster serves and we have no rule for.
     Unruled => InputRow {
         name: "unruled",
-        project: Cluster(|written| schema::unruled(&written.cluster.body()["spec"]).into()),
+        project: Cluster(|written| schema::unruled(written.spec()).into()),
         read: |_| None,
         cure: None,
     },
@@ -227,6 +227,16 @@ impl Input {
 }
 
 impl WrittenSpec<'_> {
+    /// The spec as JSON. A field that only passes through to the pod needs no place in [`super::spec::Spec`].
+    fn spec(&self) -> &Value {
+        &self.cluster.body()["spec"]
+    }
+
+    /// The same for one rack.
+    fn rack(&self, rack: &RackSpec) -> &Value {
+        self.spec()["datacenter"]["racks"].named(&rack.name)
+    }
+
     fn does(&self, behaviour: Behaviour) -> bool {
         self.operator.release.does(behaviour)
     }

@@ -20,8 +20,6 @@ pub struct Spec {
     pub force_redeployment_reason: String,
     pub sysctls: Vec<String>,
     pub dns_domains: Vec<String>,
-    pub image_pull_secrets: Value,
-    pub readiness_gates: Value,
     pub min_termination_grace_period_seconds: Option<i32>,
     pub min_ready_seconds: Option<i32>,
     pub network: Network,
