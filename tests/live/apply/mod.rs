@@ -9,6 +9,7 @@ mod faults;
 mod fleet;
 mod journal;
 mod late_steps;
+mod logging;
 mod next_writer;
 mod orphans;
 mod resting;
