@@ -22,6 +22,7 @@ impl GitOpsSide {
         let may_bear = |document: &&Document| {
             is_of_flux(document)
                 || is_of_argo(document)
+                || is_release(document)
                 || matches!(document.kind(), "ConfigMap" | "Secret" | "SealedSecret")
         };
         let documents: Vec<_> = documents.into_iter().filter(may_bear).cloned().collect();
