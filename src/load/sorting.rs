@@ -37,7 +37,7 @@ pub fn sort(documents: Vec<Document>) -> Result<Sorted, ManifestError> {
                 return refuse("/metadata/name", "this ScyllaCluster has no metadata.name".into());
             }
             KIND => sorted.clusters.push(document),
-            config::KIND if is_ours => sorted.operator_configs.push(document),
+            config::CONFIG_KIND if is_ours => sorted.operator_configs.push(document),
             "Cluster" if is_ours => {
                 return refuse(
                     "/kind",

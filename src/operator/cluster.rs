@@ -3,9 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::config::KIND;
 use super::spec::{RackSpec, Spec};
-use crate::k8s::kind::API_VERSION;
+use crate::k8s::kind::{API_VERSION, KIND};
 use crate::k8s::meta::{Id, Metadata};
 use crate::k8s::path::Path;
 use crate::k8s::write;

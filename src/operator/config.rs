@@ -3,15 +3,15 @@
 use super::fields::{Field, Need, Shape, field};
 use crate::k8s::kind::Kind;
 
-pub const KIND: &str = "ScyllaOperatorConfig";
+pub const CONFIG_KIND: &str = "ScyllaOperatorConfig";
 /// The operator reads no other.
 pub const NAME: &str = "cluster";
 
 /// Under the name of the kind, which tells these fields from a ScyllaCluster's.
-pub const ROOT: &[Field] = &[field(KIND, Shape::Object(&[field("spec", Shape::Object(SPEC))]))];
+pub const CONFIG_ROOT: &[Field] = &[field(CONFIG_KIND, Shape::Object(&[field("spec", Shape::Object(CONFIG_SPEC))]))];
 
 #[rustfmt::skip]
-pub const SPEC: &[Field] = &[
+pub const CONFIG_SPEC: &[Field] = &[
     field("scyllaUtilsImage", Shape::Text)
         .needs(Need::NewPod, "It is the image that tunes Kubernetes nodes: every NodeConfig's pods are replaced, and its perftune Jobs run again."),
     field("unsupportedBashToolsImageOverride", Shape::Text).since(14)

@@ -26,7 +26,7 @@ use crate::model::state::State;
 use crate::model::target::Target;
 use crate::observe::document;
 use crate::operator::admission::Rejection;
-use crate::operator::config::{KIND, NAME, REACHES, Reach, SPEC};
+use crate::operator::config::{CONFIG_KIND, CONFIG_SPEC, NAME, REACHES, Reach};
 use crate::operator::fields::Need;
 use crate::operator::release::{Behaviour, Release};
 use crate::operator::schema::{self, Problem};
@@ -86,7 +86,7 @@ impl ConfigInput {
         if desired["spec"].is_null() {
             desired["spec"] = json!({});
         }
-        let issues = schema::conform_to(SPEC, "spec", &mut desired["spec"], release);
+        let issues = schema::conform_to(CONFIG_SPEC, "spec", &mut desired["spec"], release);
         let mut rejections = Vec::new();
         for issue in issues {
             match &issue.problem {
@@ -108,7 +108,7 @@ impl ConfigInput {
 
     /// What to write, with the annotation that the next `kubectl apply` would leave.
     pub fn object(&self) -> Value {
-        let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
+        let mut object = json!({"apiVersion": Kind::ScyllaOperatorConfig.api_version(), "kind": CONFIG_KIND, "metadata": self.desired["metadata"], "spec": self.desired["spec"]});
         object["metadata"]["name"] = self.manifest.name().into();
         if let Some(recorder) = self.via.recorder(or_empty(&self.stored)) {
             let recorded = write::as_recorded(or_empty(&self.stored), &self.manifest.value, self.via);
@@ -158,7 +158,7 @@ impl ConfigInput {
         }
         let route = self.route(&changes);
         Plan {
-            target: Target { kind: KIND, id: self.id(), context: surroundings.context.clone() },
+            target: Target { kind: CONFIG_KIND, id: self.id(), context: surroundings.context.clone() },
             operation: if self.stored.is_none() { PlanOperation::Create } else { PlanOperation::Update },
             operator_version: self.release.minor_name(),
             operator_release: self.release.to_string(),
@@ -181,7 +181,7 @@ impl ConfigInput {
 
     fn change(&self, Edit { path, before, after }: Edit, objects: &Inventory) -> Change {
         let key = if path.starts_with(&Path::of("spec")) { path.last_key() } else { None };
-        let rule = SPEC.iter().find(|field| Some(field.name) == key).and_then(|field| field.rule);
+        let rule = CONFIG_SPEC.iter().find(|field| Some(field.name) == key).and_then(|field| field.rule);
         let reach = REACHES.iter().find(|reach| Some(reach.field) == key);
         let in_effect = reach.and_then(|reach| or_empty(&self.stored)["status"][reach.status].as_str());
         let now = in_effect.map(|value| format!(" In effect now: {value}.")).unwrap_or_default();
@@ -190,7 +190,7 @@ impl ConfigInput {
             _ if self.manifest.name() != NAME => (Class::NoEffect, format!("The operator reads only the ScyllaOperatorConfig named {NAME}.")),
             _ if key.is_none() => (Class::InPlace, "Nothing inherits this object's metadata.".into()),
             None => (Class::Unknown, "The cluster serves this field, but there is no rule for it; it is counted as a restart of every ScyllaDB pod.".into()),
-            Some(_) if json::is_blank(&before) && json::is_blank(&after) && key == Some(SPEC[0].name) => (Class::NoEffect, "An empty value means the same as none.".into()),
+            Some(_) if json::is_blank(&before) && json::is_blank(&after) && key == Some(CONFIG_SPEC[0].name) => (Class::NoEffect, "An empty value means the same as none.".into()),
             Some(_) if in_effect.is_some() && in_effect == after.as_str() => {
                 (Class::NoEffect, "This value is in effect already. It is now pinned, and no longer follows the operator's default.".into())
             }
@@ -213,7 +213,7 @@ impl ConfigInput {
         }
         let workloads: std::collections::BTreeSet<_> = changes.iter().flat_map(|change| &change.pods).collect();
         let write = (!changes.is_empty() || self.stored.is_none())
-            .then(|| Step::outside(StepKind::Write, format!("the {KIND}")));
+            .then(|| Step::outside(StepKind::Write, format!("the {CONFIG_KIND}")));
         let replaced = workloads.into_iter().map(|workload| Step::outside(StepKind::Replace, workload.clone()));
         Route { steps: write.into_iter().chain(replaced).collect(), ..Route::barred(Outcome::Completes, &nowhere) }
     }
@@ -250,7 +250,7 @@ impl ConfigInput {
                 "Wait. If it stays so, check that the operator is running.",
             ),
             Publication::Degraded(why) => {
-                (Severity::Warning, format!("The {KIND} is Degraded, which waiting will not cure: {why}"), "Correct what the message names.")
+                (Severity::Warning, format!("The {CONFIG_KIND} is Degraded, which waiting will not cure: {why}"), "Correct what the message names.")
             }
             _ => return None,
         };

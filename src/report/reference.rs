@@ -27,7 +27,7 @@ pub fn fields() -> Vec<FieldEntry> {
     }
     let mut entries = Vec::new();
     add(&mut entries, fields::ROOT, None);
-    add(&mut entries, config::ROOT, None);
+    add(&mut entries, config::CONFIG_ROOT, None);
     entries
 }
 

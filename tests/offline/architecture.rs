@@ -56,3 +56,19 @@ fn no_two_types_have_one_name() {
     }
     assert!(homes.contains_key("State") && homes.contains_key("Pod"));
 }
+
+/// Constants of one name tend to have one type too, so the compiler would not notice the wrong import.
+#[test]
+fn no_two_public_constants_have_one_name() {
+    let definition = Regex::new(r"(?m)^pub(?:\(\w+\))? const ([A-Z_]+):").unwrap();
+    let mut homes = BTreeMap::new();
+    for (file, text) in sources() {
+        // Each check has a `CHECK`, which only the registry names.
+        for name in definition.captures_iter(&text).map(|found| found[1].to_owned()).filter(|name| name != "CHECK") {
+            if let Some(other) = homes.insert(name.clone(), file.clone()) {
+                panic!("{name} is defined in {} and in {}", other.display(), file.display());
+            }
+        }
+    }
+    assert!(homes.contains_key("KIND"));
+}

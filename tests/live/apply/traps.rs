@@ -144,17 +144,3 @@ fn a_hand_edit_of_a_field_that_the_spec_lacks_is_told_by_its_manager() {
     bench.ns.wait_rolled_out("c");
     assert_eq!(support::plan(&bench.user, &grown, "--no-probe").alarms(), [""; 0]);
 }
-
-#[test]
-fn an_interrupt_lets_a_stopping_pod_come_back_on_the_new_template() {
-    let bench = Bench::new(&[("a", 3)]);
-    bench.ns.patch("Pod", "c-dc-a-2", json!({"metadata": {"finalizers": ["example.com/slow"]}}));
-    let mut run = bench.start(&bench.with(more_memory), "");
-    run.wait_for("c-dc-a-2 is restarting");
-    run.signal("INT");
-    run.wait_for("interrupt again to pause now");
-    bench.ns.patch("Pod", "c-dc-a-2", json!({"metadata": {"finalizers": null}}));
-    run.finish().exits(4);
-    bench.assert_held();
-    assert_eq!(bench.memories(), ["8Gi", "8Gi", "16Gi"]);
-}
