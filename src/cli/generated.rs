@@ -79,7 +79,11 @@ fn man_page(command: &Command) -> (String, Vec<u8>) {
 
 fn fields_page() -> String {
     let row = |entry: FieldEntry| {
-        let rule = entry.rule.filter(|_| entry.field.rule.is_some() || entry.field.shape.fields().is_empty())?;
+        // An object with no rule of its own is described by the rows of its fields.
+        if entry.field.rule.is_none() && !entry.field.shape.fields().is_empty() {
+            return None;
+        }
+        let rule = entry.rule?;
         let why = entry.field.rule.map_or("", |rule| rule.why);
         let since = entry.since().unwrap_or_default();
         let default = entry.default().unwrap_or_default();

@@ -77,7 +77,11 @@ fn flatten(node: Located, objects: &mut Vec<Located>) -> Result<(), Fault> {
     let is_list = kind == "List" || node.value.get("items").is_some();
     // kubectl takes anything with items for a list.
     let holds_a_cluster = node.value["items"].is_array() && resembles_scylla_cluster(&node.value["items"]);
-    let Some(item_kind) = kind.strip_suffix("List").filter(|_| is_list).or(holds_a_cluster.then_some(kind)) else {
+    let item_kind = match kind.strip_suffix("List") {
+        Some(item_kind) if is_list => Some(item_kind),
+        _ => holds_a_cluster.then_some(kind),
+    };
+    let Some(item_kind) = item_kind else {
         check_metadata(&node)?;
         if kind == KIND
             && let Some(keys) = template_action(&node.value)

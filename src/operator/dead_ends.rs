@@ -163,11 +163,9 @@ fn pod_fault(rack: &str, template: &Template) -> Option<(Path, String, &'static 
     }
     for (input, key) in [(Input::Mounts, "volumeMounts"), (Input::AgentMounts, "agentVolumeMounts")] {
         let mut paths = BTreeSet::from(["/var/lib/scylla"]);
-        paths.extend(
-            ["/mnt/shared", "/mnt/scylla-config", "/mnt/scylla-client-config"]
-                .into_iter()
-                .filter(|_| input == Input::Mounts),
-        );
+        if input == Input::Mounts {
+            paths.extend(["/mnt/shared", "/mnt/scylla-config", "/mnt/scylla-client-config"]);
+        }
         for mount in template.get(input).items() {
             if !volumes.contains(mount["name"].text()) {
                 return Some((

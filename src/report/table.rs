@@ -94,6 +94,9 @@ fn heading(plan: &Plan) -> Vec<String> {
 /// One line for each field, with its values and its reason below it.
 fn changes(changes: &[Change]) -> Vec<String> {
     const LONGEST_PATH: usize = 48;
+    if changes.is_empty() {
+        return Vec::new();
+    }
     let short_path = |change: &Change| {
         let path = words::inert(&change.path.to_string());
         let excess = path.chars().count().saturating_sub(LONGEST_PATH);
@@ -108,7 +111,7 @@ fn changes(changes: &[Change]) -> Vec<String> {
         |change: &Change| if change.restarts_pods { words::count(change.pods.len(), "pod") } else { "no".into() };
     let rows = changes.iter().map(|change| [short_path(change), change.class.to_string(), restarts(change)]);
     let mut table = text::rows(["FIELD", "CLASS", "RESTARTS"], rows).into_iter();
-    let mut lines: Vec<_> = table.next().filter(|_| !changes.is_empty()).into_iter().collect();
+    let mut lines: Vec<_> = table.next().into_iter().collect();
     for (position, (change, row)) in changes.iter().zip(table).enumerate() {
         lines.push(row);
         if short_path(change).starts_with("...") {
@@ -159,9 +162,11 @@ pub fn finding(finding: &Finding) -> Vec<String> {
         Severity::Info => severity.normal(),
     };
     let allowed = if finding.allowed { " (allowed)" } else { "" };
-    let location =
-        finding.location.as_ref().filter(|_| finding.path.is_some()).map(|location| format!(" ({location})"));
-    let message = text::indented(&format!("{}{}", finding.message, location.unwrap_or_default()), 6);
+    let message = match &finding.location {
+        Some(location) if finding.path.is_some() => format!("{} ({location})", finding.message),
+        _ => finding.message.clone(),
+    };
+    let message = text::indented(&message, 6);
     [
         vec![format!("  {severity}: {}{allowed}", finding.kind.id.bold())],
         message,

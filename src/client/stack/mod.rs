@@ -35,7 +35,10 @@ pub fn build(mut config: Config) -> Result<Client, SetupError> {
     let user = &mut config.auth_info;
     let has_another_way =
         user.token.is_some() || user.token_file.is_some() || user.auth_provider.is_some() || user.password.is_some();
-    let plugin = user.exec.take().filter(|_| !has_another_way);
+    if has_another_way {
+        user.exec = None;
+    }
+    let plugin = user.exec.take();
     let session = Arc::new(Session::open(config.clone(), plugin)?);
     let service = ServiceBuilder::new()
         .map_request(session::stamp)

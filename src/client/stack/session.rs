@@ -71,7 +71,7 @@ impl Session {
 
     pub async fn send(self: Arc<Self>, request: Request<Body>) -> Result<Response<Incoming>, BoxError> {
         let (head, body) = request.into_parts();
-        let spare = body.try_clone().filter(|_| self.plugin.is_some());
+        let spare = if self.plugin.is_some() { body.try_clone() } else { None };
         let login = self.clone().login().await?;
         let response = login.send(Request::from_parts(head.clone(), body)).await?;
         match spare {

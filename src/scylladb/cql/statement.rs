@@ -62,11 +62,12 @@ impl Parser<'_> {
     /// Reads up to the name, if `first` opens a keyspace statement.
     fn verb(&mut self, first: &Token) -> Result<Option<Verb>, CqlFault> {
         let verbs = [("CREATE", Verb::Create), ("ALTER", Verb::Alter), ("DROP", Verb::Drop)];
-        let verb = verbs.into_iter().find(|(word, _)| first.is(word));
-        let is_keyspace = |token: &Token| token.is("KEYSPACE") || token.is("SCHEMA");
-        let Some((_, verb)) = verb.filter(|_| self.eat(is_keyspace)) else {
+        let Some((_, verb)) = verbs.into_iter().find(|(word, _)| first.is(word)) else {
             return Ok(None);
         };
+        if !self.eat(|token| token.is("KEYSPACE") || token.is("SCHEMA")) {
+            return Ok(None);
+        }
         if !self.eat(|token| token.is("IF")) {
             return Ok(Some(verb));
         }
