@@ -27,7 +27,7 @@ pub const CONFIG_NOT_APPLIED: FindingKind = FindingKind {
     advice: "Store the settings under scylla.yaml, and change spec.forceRedeploymentReason with them.",
 };
 
-pub const CHECK: Check = Check { defines: &[CONFIG_NOT_APPLIED], needs: needs, run: &[config_maps] };
+pub const CHECK: Check = Check { defines: &[CONFIG_NOT_APPLIED], needs, run: &[config_maps] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     // By name, so that no other ConfigMap is ever fetched.

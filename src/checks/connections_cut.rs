@@ -24,11 +24,8 @@ pub const CONNECTIONS_CUT: FindingKind = FindingKind {
     advice: "The finding names the setting.",
 };
 
-pub const CHECK: Check = Check {
-    defines: &[CONNECTIONS_CUT],
-    needs: needs,
-    run: &[local_traffic, alternator_authorization, network_policies],
-};
+pub const CHECK: Check =
+    Check { defines: &[CONNECTIONS_CUT], needs, run: &[local_traffic, alternator_authorization, network_policies] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     if outlook.relabels_pods() || outlook.writes(Kind::NetworkPolicy) {

@@ -18,7 +18,7 @@ pub const CRDS_BEHIND: FindingKind = FindingKind {
     advice: "Apply the CRDs of each release with `kubectl apply --server-side`, before its operator.",
 };
 
-pub const CHECK: Check = Check { defines: &[CRDS_BEHIND], needs: needs, run: &[definitions] };
+pub const CHECK: Check = Check { defines: &[CRDS_BEHIND], needs, run: &[definitions] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     if outlook.transition.leaving.is_some() {

@@ -11,7 +11,7 @@ use crate::model::finding::{Finding, Severity};
 use crate::operator::spec::RackSpec;
 use crate::operator::template::Template;
 
-pub const CHECK: Check = Check { defines: &[], needs: needs, run: &[missing_mounts] };
+pub const CHECK: Check = Check { defines: &[], needs, run: &[missing_mounts] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     let mounted = outlook.transition.desired_templates.iter().flat_map(|template| template.mounted_config_maps());

@@ -18,7 +18,7 @@ pub const VOLUMES_DELETED: FindingKind = FindingKind {
     advice: "To keep a volume, set its persistentVolumeReclaimPolicy to Retain first.",
 };
 
-pub const CHECK: Check = Check { defines: &[VOLUMES_DELETED], needs: needs, run: &[deleted_volumes] };
+pub const CHECK: Check = Check { defines: &[VOLUMES_DELETED], needs, run: &[deleted_volumes] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     if outlook.removes_nodes() && outlook.has_volumes() {

@@ -23,7 +23,7 @@ pub const SELECTOR_MISMATCH: FindingKind = FindingKind {
     advice: "Label the pods first, then change the selector, and remove the old label last.",
 };
 
-pub const CHECK: Check = Check { defines: &[SELECTOR_MISMATCH], needs: needs, run: &[mismatches] };
+pub const CHECK: Check = Check { defines: &[SELECTOR_MISMATCH], needs, run: &[mismatches] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     if outlook.relabels_pods() || outlook.writes(Kind::NetworkPolicy) {

@@ -22,7 +22,7 @@ pub const UNSCHEDULABLE_POD: FindingKind = FindingKind {
     advice: "Uncordon the host or correct the placement. If the host is lost, replace the ScyllaDB node.",
 };
 
-pub const CHECK: Check = Check { defines: &[UNSCHEDULABLE_POD], needs: needs, run: &[unschedulable, moved_racks] };
+pub const CHECK: Check = Check { defines: &[UNSCHEDULABLE_POD], needs, run: &[unschedulable, moved_racks] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
     let reschedules = outlook.restarts_pods() || outlook.has_unready_pods();
