@@ -140,7 +140,7 @@ fn abort_reaches_the_start_from_every_write() {
     after_each_write(12, |write| {
         let (bench, desired) = prepared();
         bench.user.write_file("desired.yaml", &desired);
-        // The very last write removes the journal: the apply is then over.
+        // Once the journal is removed, the apply is over.
         let killed = Tripwire::set(&bench.user, write).kills(&bench.user, "-f desired.yaml")
             && bench.ns.find("ConfigMap", "c-kubectl-scylla").is_some();
         if killed {
@@ -159,6 +159,9 @@ fn an_abort_that_is_killed_after_any_write_can_be_run_again() {
         let killed = Tripwire::set(&bench.user, write).kills(&bench.user, "--abort c");
         if bench.ns.find("ConfigMap", "c-kubectl-scylla").is_some() {
             bench.go("--abort c").exits(0);
+        } else {
+            // The journal goes first, under the lock. A Lease that outlasts it is cleared by the next run.
+            bench.go("--abort c").exits(1).says("has no unfinished apply");
         }
         assert_back_at_the_start(&bench, write);
         killed
