@@ -61,7 +61,12 @@ pub fn settle(state: &State, rack: usize, progress: &Progress) -> Action {
 /// The partition at which no running pod restarts, and no updated one would come back on the old template.
 pub fn partition(state: &State, index: usize, progress: &Progress) -> u32 {
     let rack = &state.racks[index];
-    if rack.nudged || rack.recreates_updated_pods() || state.awaits_template(rack) {
+    if rack.nudged || rack.recreates_updated_pods() {
+        return rack.replicas;
+    }
+    // A template that is on its way, as from someone else's write, needs a full hold unless it cannot get through.
+    let awaits_template = state.awaits_template(rack);
+    if awaits_template && (rack.partition >= rack.replicas || !has_a_lasting_guard(state, progress)) {
         return rack.replicas;
     }
     let is_due = |ordinal: u32| {
@@ -82,7 +87,17 @@ pub fn partition(state: &State, index: usize, progress: &Progress) -> u32 {
         }
     }
     // Pods are told apart by the StatefulSet's status, so a stale one is no ground for lowering.
-    if rack.status_is_stale { lowest.max(rack.partition.min(rack.replicas)) } else { lowest }
+    if rack.status_is_stale || awaits_template { lowest.max(rack.partition.min(rack.replicas)) } else { lowest }
+}
+
+/// Whether the operator is blocked by a rack that it is not about to scale, and that rests held in full.
+fn has_a_lasting_guard(state: &State, progress: &Progress) -> bool {
+    state.racks.iter().enumerate().any(|(index, rack)| {
+        is_a_guard(rack)
+            && rack.replicas == state.cluster.members_of(&rack.name)
+            && rack.partition >= rack.replicas
+            && partition(state, index, progress) == rack.replicas
+    })
 }
 
 /// Where a rack has to be held in full, as for a new template, its updated pods are kept by making theirs the current
@@ -104,14 +119,14 @@ pub fn keep_updated_pods(state: &State, goal: &ScyllaCluster, partition: impl Fn
     state.racks.iter().position(|rack| is_at_risk(rack) && !goes_back(rack)).map(Action::Advance)
 }
 
-/// The pods that a template from someone else's write would restart with no gate.
+/// The pods that a template from someone else's write would restart with no gate, with those that are about to be added.
 pub fn exposed(state: &State) -> Vec<NodeRef> {
     if state.racks.iter().any(is_a_guard) {
         return Vec::new();
     }
-    state
-        .nodes(|_| true)
-        .map(|(node_ref, _)| node_ref)
-        .filter(|node_ref| node_ref.ordinal >= state.racks[node_ref.rack].partition)
-        .collect()
+    let of_rack = |(index, rack): (usize, &Rack)| {
+        let end = rack.nodes.count().max(state.cluster.members_of(&rack.name));
+        (rack.partition..end).map(move |ordinal| NodeRef { rack: index, ordinal })
+    };
+    state.racks.iter().enumerate().flat_map(of_rack).collect()
 }

@@ -219,8 +219,7 @@ impl Trial {
         overwritten.write(Arc::new(self.state.cluster.with([(Path::of("spec.agentVersion"), json!("9"))])));
         while let Ok(played) = simulation::next(&overwritten) {
             if let Move::Restart(node_ref) = played {
-                let is_new = self.state.node(node_ref).is_none();
-                assert!(is_new || exposed.contains(&node_ref), "{node_ref:?} is not among {exposed:?}");
+                assert!(exposed.contains(&node_ref), "{node_ref:?} is not among {exposed:?}");
             }
             overwritten.play(played);
         }

@@ -98,6 +98,19 @@ fn a_scale_down_is_taken_back_at_a_pause_and_when_a_node_fails() {
 }
 
 #[test]
+fn status_names_a_pod_as_exposed_before_it_is_added() {
+    let bench = alone(&[("a", 3)]);
+    let mut run =
+        bench.start(&edited(&bench.with(more_memory), |cluster| racks(cluster)[0]["members"] = 5.into()), "--soak 4s");
+    run.wait_for("soaking for 4s before: add c-dc-a-4");
+    bench.ns.plane.stop_operator();
+    run.wait_for(": add c-dc-a-4\n");
+    wait_until("the request", || bench.ns.get("ScyllaCluster", "c")["spec"]["datacenter"]["racks"][0]["members"] == 5);
+    drop(run);
+    support::run(&bench.user, "status c --no-probe").says("c-dc-a-3 and c-dc-a-4 would restart");
+}
+
+#[test]
 fn a_decommission_that_has_begun_is_named_and_not_taken_back() {
     let bench = Bench::new(&[("a", 4)]);
     bench.ns.sidecar.hold_decommissions(true);

@@ -6,6 +6,11 @@ fn more_cpu(cluster: &mut Value) {
     racks(cluster).iter_mut().for_each(|rack| rack["resources"]["limits"]["cpu"] = "4".into());
 }
 
+/// The real operator sleeps for 10 seconds after each write of a StatefulSet.
+fn leave_the_operator_time(bench: &Bench) {
+    std::thread::sleep(std::time::Duration::from_secs(if bench.ns.release().is_real { 25 } else { 3 }));
+}
+
 impl Bench {
     /// Deletes a pod, and returns the CPUs of the one that takes its place.
     fn cpus_after_eviction(&self, pod: &str) -> String {
@@ -77,10 +82,30 @@ fn with_a_second_rack_anothers_write_restarts_nothing() {
 
     bench.ns.mark();
     bench.ns.patch("ScyllaCluster", "c", json!({"spec": {"agentVersion": "3.4.1"}}));
-    // The real operator sleeps for 10 seconds after each write of a StatefulSet.
-    std::thread::sleep(std::time::Duration::from_secs(if bench.ns.release().is_real { 25 } else { 3 }));
+    leave_the_operator_time(&bench);
     assert_eq!(bench.stops(), [""; 0]);
     assert_eq!(bench.cpus_after_eviction("c-dc-a-1"), "4");
+}
+
+#[test]
+fn anothers_write_does_not_send_back_a_pod_that_is_on_its_way() {
+    let bench = Bench::new(TWO_RACKS);
+    let old = bench.ns.get("Pod", "c-dc-a-1")["metadata"]["uid"].clone();
+    bench.ns.kubelet.hold_stops(true);
+    let mut run = bench.start(&bench.with(more_cpu), "");
+    run.wait_for("c-dc-a-1 is restarting");
+    bench.ns.patch("ScyllaCluster", "c", json!({"spec": {"agentVersion": "3.4.1"}}));
+    run.finish().exits(4).says("someone else changed spec.agentVersion");
+    bench.ns.kubelet.hold_stops(false);
+    assert_eq!(bench.cpus_when_back("c-dc-a-1", &old), "4");
+    assert_eq!(bench.cpus_after_eviction("c-dc-a-1"), "4");
+
+    bench.ns.mark();
+    leave_the_operator_time(&bench);
+    assert_eq!(bench.stops(), [""; 0]);
+    bench.go("--resume c -f desired.yaml").exits(0);
+    bench.assert_settled();
+    assert_eq!(bench.stops(), ["c-dc-a-0", "c-dc-b-0"]);
 }
 
 #[test]
