@@ -1,10 +1,10 @@
 //! The loop: read, guard against others, decide, act.
 
 mod ending;
+mod foreseen;
 mod guard;
 mod step;
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
@@ -32,6 +32,7 @@ use crate::model::state::Rack;
 use crate::scylladb::database::Database;
 use crate::util::json::or_empty;
 use crate::{checks, engine};
+use foreseen::Foreseen;
 use guard::Partitions;
 
 /// The operator reports Degraded for a moment whenever one of its writes collides with one of ours.
@@ -76,8 +77,7 @@ struct Driver<'a> {
     reporter: &'a mut dyn Reporter,
     partitions: Partitions,
     gate_probe: GateProbe<'a>,
-    /// The pods that the plan which the user saw starts or restarts.
-    foreseen: BTreeSet<String>,
+    foreseen: Foreseen,
     last_progress: Instant,
     /// When a turn last ended with anything but a denial.
     last_success: Instant,
@@ -160,7 +160,7 @@ async fn start<'a>(runner: &Runner<'a>, job: ApplyJob, reporter: &'a mut dyn Rep
         reporter,
         partitions: Partitions::default(),
         gate_probe: GateProbe::new(api, &job),
-        foreseen: moves().filter_map(|step| step.pod.clone()).collect(),
+        foreseen: Foreseen::new(moves().filter_map(|step| Some((step.action, step.pod.clone()?)))),
         last_progress: Instant::now(),
         last_success: Instant::now(),
         degraded_since: None,

@@ -47,9 +47,9 @@ impl Driver<'_> {
         };
         let step = route::name_of(&reading.state, kind, node_ref);
         let restarting = if kind == StepKind::Restart { node_ref } else { None };
-        let is_unforeseen =
-            restarting.is_some_and(|node_ref| !self.foreseen.contains(&reading.state.pod_name(node_ref)));
-        if is_unforeseen && !self.goal.allows_unplanned_restarts() {
+        let is_foreseen = node_ref.is_none_or(|node_ref| self.foreseen.covers(kind, &reading.state.pod_name(node_ref)));
+        let is_excused = restarting.is_some() && self.goal.allows_unplanned_restarts();
+        if !is_foreseen && !is_excused {
             return Ok(Some(Stop::Pause(Pause::Unplanned { next: step })));
         }
         let question = self.question(reading, action, &step, restarting);
