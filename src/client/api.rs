@@ -210,15 +210,25 @@ impl Api {
         let request = request
             .body(body.map(|body| body.to_string().into_bytes()).unwrap_or_default())
             .map_err(|error| ClientError::Unreachable { doing: doing.clone(), cause: error.to_string() })?;
+        self.logged(&format!("{method} {url}"), &doing, self.client.request(request)).await
+    }
+
+    /// Every request goes through here. The log calls it `name`, and an error `doing`.
+    pub(super) async fn logged<T>(
+        &self,
+        name: &str,
+        doing: &str,
+        request: impl Future<Output = kube::Result<T>>,
+    ) -> Result<T, ClientError> {
         let began = Instant::now();
-        let answer = self.within_time(&doing, self.client.request(request)).await;
+        let answer = self.within_time(doing, request).await;
         // Neither body is logged, nor the server's message, which may quote what was sent.
         let outcome = answer.as_ref().map_or_else(ClientError::outcome, |_| "ok".to_owned());
-        tracing::trace!("{method} {url}: {outcome} in {} ms", began.elapsed().as_millis());
+        tracing::trace!("{name}: {outcome} in {} ms", began.elapsed().as_millis());
         answer
     }
 
-    pub(super) async fn within_time<T>(
+    async fn within_time<T>(
         &self,
         doing: &str,
         request: impl Future<Output = kube::Result<T>>,

@@ -94,7 +94,7 @@ impl ForwardedPort {
     async fn open(api: &Api, namespace: &str, pod: &str) -> Result<Self, ProbeError> {
         let pods = kube::Api::<Pod>::namespaced(api.client.clone(), namespace);
         let doing = format!("port-forward to {pod}");
-        let mut forwarder = api.within_time(&doing, pods.portforward(pod, &[PORT])).await?;
+        let mut forwarder = api.logged(&doing, &doing, pods.portforward(pod, &[PORT])).await?;
         let closed = || ProbeError::Failed(format!("the port-forward to {pod} closed"));
         let stream = forwarder.take_stream(PORT).ok_or_else(closed)?;
         let (sender, connection) = handshake(TokioIo::new(stream)).await.map_err(|_| closed())?;

@@ -9,6 +9,7 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::ClientError;
 use super::api::{Address, Api};
 use crate::k8s::kind::Kind;
 
@@ -72,15 +73,16 @@ impl Changes {
 async fn follow(api: Api, address: Address, reports: Sender<Kind>) {
     let kind = address.kind;
     let url = address.with("watch", "true").with("timeoutSeconds", "300").url();
+    let name = format!("GET {url}");
     while let Ok(request) = http::Request::get(&url).body(Vec::new()) {
-        match api.client.request_stream(request).await {
+        match api.logged(&name, "watch", api.client.request_stream(request)).await {
             Ok(stream) => {
                 let mut events = std::pin::pin!(stream.lines());
                 while let Some(Ok(_)) = events.next().await {
                     let _ = reports.send(kind).await;
                 }
             }
-            Err(kube::Error::Api(status)) if status.code == 404 => return,
+            Err(ClientError::Refused { code: 404, .. }) => return,
             Err(_) => {}
         }
         sleep(Duration::from_millis(700)).await;

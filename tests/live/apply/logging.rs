@@ -26,6 +26,18 @@ fn each_level_adds_its_lines_to_stderr() {
 }
 
 #[test]
+fn watches_and_port_forwards_are_requests_too() {
+    let ns = testbed::Namespace::shared();
+    ns.serve_scylla();
+    let bench = Bench::of(ns, testbed::cluster(THREE_RACKS));
+    let desired = bench.with(more_memory);
+    let log = run_with(&bench.ns.admin, "plan -v 6", &desired).stderr;
+    assert!(log.contains("port-forward to c-dc-a-0: "), "{log}");
+    let log = bench.apply(&desired, "-v 6").exits(0).stderr;
+    assert!(log.lines().any(|line| line.contains("/pods?") && line.contains("watch=true")), "{log}");
+}
+
+#[test]
 fn no_credential_or_config_map_value_is_logged() {
     const SECRET: &str = "a-password-in-scylla-yaml";
     let cluster = edited(&testbed::cluster(THREE_RACKS), |cluster| {
