@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::kind::Kind;
 use super::labels::{self, POD_NAME};
-use super::views::View;
+use super::views::{DisruptionBudget, Service, View};
 use crate::util::json::Lenient;
 
 /// The cluster that an object's selector is confined to, if any. None if no change can make it gain or lose a node.
@@ -16,8 +16,8 @@ use crate::util::json::Lenient;
 /// With this, the clusters of a crowded namespace need not each look at all of its Services.
 fn selected_cluster(kind: Kind, object: &Value) -> Option<Option<&str>> {
     let required = match kind {
-        Kind::Service => &object["spec"]["selector"],
-        Kind::PodDisruptionBudget => &object["spec"]["selector"]["matchLabels"],
+        Kind::Service => Service::of(object).required_labels(),
+        Kind::PodDisruptionBudget => DisruptionBudget::of(object).required_labels(),
         // Its rules can select pods other than those that it applies to.
         Kind::NetworkPolicy => return Some(None),
         _ => return None,

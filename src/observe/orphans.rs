@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::identity::NodeIdentity;
 use super::stateful_sets;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::quantity::millis;
-use crate::k8s::views::{StatefulSet, View};
+use crate::k8s::views::{Pod, StatefulSet, View};
 use crate::model::orphans::OrphanMismatch;
 use crate::model::state::Rack;
 use crate::operator::cluster::ScyllaCluster;
@@ -67,12 +65,16 @@ fn changes_storage(set: StatefulSet, rack: &spec::RackSpec) -> bool {
 
 /// The webhook lets no update change what nodes broadcast, so no projection has it. A creation can change it.
 pub fn changed_broadcast(cluster: &ScyllaCluster, rack: &Rack, objects: &Inventory) -> Option<OrphanMismatch> {
-    let differs = |pod: &Value| {
+    let differs = |pod: Pod| {
         ["nodes", "clients"].into_iter().any(|audience| {
             let wanted = cluster.spec.expose_options["broadcastOptions"][audience]["type"].as_str();
             observed::broadcast_type(pod, audience).is_some_and(|now| now != wanted.unwrap_or("ServiceClusterIP"))
         })
     };
     let pod = |ordinal| objects.get(Kind::Pod, &cluster.id.namespace, &cluster.pod_name(&rack.name, ordinal));
-    (0..rack.replicas).filter_map(pod).any(differs).then(|| OrphanMismatch::Broadcast { rack: rack.name.clone() })
+    (0..rack.replicas)
+        .filter_map(pod)
+        .map(Pod::of)
+        .any(differs)
+        .then(|| OrphanMismatch::Broadcast { rack: rack.name.clone() })
 }

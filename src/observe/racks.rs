@@ -101,7 +101,7 @@ impl<'a> RackReader<'a> {
         match self.revision(set.template(), &required) {
             Some(live) if !is_at_rest => rack.revision = live,
             Some(live) => {
-                let edited = hand_edits::put_into(&required, &live.template, set.json());
+                let edited = hand_edits::put_into(&required, &live.template, set);
                 if edited != *required {
                     rack.revision = Revision::new(Arc::new(edited), RevisionSource::Predicted);
                     rack.operator_template = Some(required);

@@ -45,7 +45,8 @@ pub fn ignored(cluster: &ScyllaCluster, release: Release) -> Option<DeadEnd> {
     if !release.does(Behaviour::ChecksVersionFirst) {
         return None;
     }
-    let (spec, path) = (&cluster.spec, Path::of("spec.version"));
+    let spec = &cluster.spec;
+    let path = Path::of("spec.version");
     let silently = "stops reconciling the cluster, and no condition says so";
     let Some(version) = strict_version(&spec.version) else {
         let cause = format!(

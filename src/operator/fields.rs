@@ -78,6 +78,7 @@ pub(super) const fn field(name: &'static str, shape: Shape) -> Field {
 }
 
 impl Field {
+    /// From operator 1.`minor`.
     pub(super) const fn since(mut self, minor: u32) -> Self {
         self.since = v(minor, 0);
         self

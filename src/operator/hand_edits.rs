@@ -10,30 +10,32 @@ use super::labels;
 use super::pod_inputs::Input;
 use super::template::Template;
 use crate::k8s::meta::Metadata;
+use crate::k8s::views::{StatefulSet, View};
 use crate::k8s::write::MANAGER;
-use crate::util::json::{Lenient, Strings};
-
-/// These are compared by value: an editor goes on owning them after the spec has been brought into line.
-const COMPARED: [&str; 8] =
-    ["image", "resources", "affinity", "tolerations", "volumes", "volumeMounts", "imagePullSecrets", "readinessGates"];
+use crate::util::json::Strings;
 
 /// `predicted` with the edits that `live`, the template of `set`, has.
-pub fn put_into(predicted: &Template, live: &Template, set: &Value) -> Template {
+pub fn put_into(predicted: &Template, live: &Template, set: StatefulSet) -> Template {
     let mut edited = predicted.clone();
-    let inherited = Metadata::of(set);
+    let inherited = Metadata::of(set.json());
     add_foreign(&mut edited.metadata.annotations, &live.metadata.annotations, &inherited.annotations);
     add_foreign(&mut edited.metadata.labels, &live.metadata.labels, &inherited.labels);
 
-    let entries = set["metadata"]["managedFields"].items();
+    let entries = set.managed_fields();
     let claims: Vec<_> = entries.iter().filter_map(editors_claim).collect();
     // What differs although nobody edited it is an admission webhook's doing, which it will do again.
     if entries.is_empty() || !claims.is_empty() {
         Input::curable().for_each(|input| edited.set(input, live.get(input).clone()));
     }
     let others: BTreeSet<_> =
-        claims.into_iter().flat_map(claimed_fields).filter(|field| !COMPARED.contains(field)).collect();
+        claims.into_iter().flat_map(claimed_fields).filter(|field| !is_compared_by_value(field)).collect();
     edited.set(Input::HandEdits, json!(others));
     edited
+}
+
+/// Who owns such a field says nothing: an editor goes on owning it after the spec has been brought into line.
+fn is_compared_by_value(field: &str) -> bool {
+    Input::ALL.iter().filter_map(|input| input.row().cure?.key()).any(|key| key == field)
 }
 
 /// What pods inherit is on the StatefulSet too, so a key that is only in its template is foreign.

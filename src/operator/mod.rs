@@ -11,6 +11,8 @@ pub mod labels;
 pub mod names;
 pub mod observed;
 pub mod pod_inputs;
+#[cfg(test)]
+mod pod_inputs_tests;
 pub mod release;
 pub mod schema;
 pub mod spec;

@@ -9,6 +9,7 @@ use super::template::Template;
 use super::tidy::tidy;
 use super::{Operator, labels};
 use crate::k8s::meta::Metadata;
+use crate::k8s::views::Pod;
 use crate::util::json::{self, Lenient};
 
 pub(super) const SCYLLA: &str = "scylla";
@@ -73,9 +74,9 @@ pub fn operator_image(raw: &Value) -> Option<&str> {
 }
 
 /// The kind of address that a pod's node gives to `nodes` or to `clients`.
-pub fn broadcast_type<'a>(pod: &'a Value, audience: &str) -> Option<&'a str> {
+pub fn broadcast_type<'a>(pod: Pod<'a>, audience: &str) -> Option<&'a str> {
     let flag = format!("--{audience}-broadcast-address-type=");
-    words(&pod["spec"]["containers"].named(SCYLLA)["command"]).find_map(|word| word.strip_prefix(&flag))
+    words(pod.command_of(SCYLLA)).find_map(|word| word.strip_prefix(&flag))
 }
 
 /// Reads `raw`, taking from `predicted` only what a template does not show. None if the operator did not write it.
@@ -103,7 +104,7 @@ pub fn with_cure(raw: &Value, wanted: &Template) -> Value {
     let mut pod = raw["spec"].clone();
     for &input in Input::ALL {
         if let Some(cure) = input.row().cure {
-            cure(&mut pod, wanted.get(input));
+            cure.apply(&mut pod, wanted.get(input));
         }
     }
     let mut metadata = Metadata::of(raw);

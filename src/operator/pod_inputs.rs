@@ -14,6 +14,7 @@ use super::{Operator, handoff, labels, schema};
 use crate::k8s::path::Path;
 use crate::util::json::{self, Lenient, Strings};
 
+use Cure::{ContainerKey, KeyWith, Part, PodKey};
 use Projection::{Cluster, Rack};
 
 /// A blank value, such as null or `[]`, means that the pod has no such input.
@@ -23,8 +24,38 @@ pub struct InputRow {
     pub project: Projection,
     /// What a live template has, in the shape of the projection. None if it does not show, and so cannot be verified.
     pub read: fn(&LiveTemplate) -> Option<Value>,
-    /// Writes a value into a pod's spec. Only for what can keep a pod from starting.
-    pub cure: Option<fn(&mut Value, &Value)>,
+    /// Only for what can keep a pod from starting.
+    pub cure: Option<Cure>,
+}
+
+/// Where an input stands in a pod's spec, so that a value can be written there.
+#[derive(Clone, Copy)]
+pub enum Cure {
+    PodKey(&'static str),
+    /// A container's name, and a key of it.
+    ContainerKey(&'static str, &'static str),
+    /// A key of the pod or of a container, whose value takes a function to write.
+    KeyWith(&'static str, fn(&mut Value, &Value)),
+    /// A part of some key's value.
+    Part(fn(&mut Value, &Value)),
+}
+
+impl Cure {
+    pub fn apply(self, pod: &mut Value, wanted: &Value) {
+        match self {
+            PodKey(key) => put(pod, key, wanted),
+            ContainerKey(container, key) => put_in_container(pod, container, key, wanted),
+            KeyWith(_, write) | Part(write) => write(pod, wanted),
+        }
+    }
+
+    /// The key that the input accounts for in full.
+    pub fn key(self) -> Option<&'static str> {
+        match self {
+            PodKey(key) | ContainerKey(_, key) | KeyWith(key, _) => Some(key),
+            Part(_) => None,
+        }
+    }
 }
 
 /// What the operator makes of a ScyllaCluster.
@@ -69,13 +100,13 @@ inputs! {
         name: "image",
         project: Cluster(|written| json!(written.cluster.spec.image())),
         read: |live| Some(live.scylla()["image"].clone()),
-        cure: Some(|pod, wanted| put_in_container(pod, SCYLLA, "image", wanted)),
+        cure: Some(ContainerKey(SCYLLA, "image")),
     },
     AgentImage => InputRow {
         name: "agent image",
         project: Cluster(|written| json!(written.cluster.spec.agent_image())),
         read: |live| Some(live.agent()["image"].clone()),
-        cure: Some(|pod, wanted| put_in_container(pod, AGENT, "image", wanted)),
+        cure: Some(ContainerKey(AGENT, "image")),
     },
     OperatorImage => InputRow {
         name: "operator image",
@@ -87,67 +118,67 @@ inputs! {
         name: "seeds",
         project: Cluster(|written| json!(written.cluster.spec.external_seeds.join(","))),
         read: |live| Some(json!(live.flag(BOOTSTRAP_FLAGS[0]))),
-        cure: Some(|pod, wanted| edit_command(pod, |command| with_seeds(command, wanted.text()))),
+        cure: Some(Part(|pod, wanted| edit_command(pod, |command| with_seeds(command, wanted.text())))),
     },
     Arguments => InputRow {
         name: "arguments",
         project: Cluster(arguments),
         read: |live| Some(live.scylla()["command"].items().iter().skip_while(|word| *word != "--").skip(1).cloned().collect()),
-        cure: Some(|pod, wanted| edit_command(pod, |command| with_arguments(command, wanted))),
+        cure: Some(Part(|pod, wanted| edit_command(pod, |command| with_arguments(command, wanted)))),
     },
     Resources => InputRow {
         name: "resources",
         project: Rack(|_, rack| tidy(&rack.resources)),
         read: |live| Some(tidy(&live.scylla()["resources"])),
-        cure: Some(|pod, wanted| put_in_container(pod, SCYLLA, "resources", wanted)),
+        cure: Some(ContainerKey(SCYLLA, "resources")),
     },
     AgentResources => InputRow {
         name: "agent resources",
         project: Rack(|_, rack| tidy(&rack.agent_resources)),
         read: |live| Some(tidy(&live.agent()["resources"])),
-        cure: Some(|pod, wanted| put_in_container(pod, AGENT, "resources", wanted)),
+        cure: Some(ContainerKey(AGENT, "resources")),
     },
     Affinity => InputRow {
         name: "affinity",
         project: Rack(|_, rack| affinity(rack)),
         read: |live| Some(tidy(&live.pod()["affinity"])),
-        cure: Some(|pod, wanted| put(pod, "affinity", &if wanted.is_object() { wanted.clone() } else { json!({}) })),
+        cure: Some(KeyWith("affinity", put_affinity)),
     },
     Tolerations => InputRow {
         name: "tolerations",
         project: Rack(|_, rack| tidy(&rack.placement["tolerations"])),
         read: |live| Some(tidy(&live.pod()["tolerations"])),
-        cure: Some(|pod, wanted| put(pod, "tolerations", wanted)),
+        cure: Some(PodKey("tolerations")),
     },
     Volumes => InputRow {
         name: "volumes",
         project: Rack(|written, rack| tidy_volumes(volumes(rack, written.operator.release))),
         read: |live| Some(tidy_volumes(live.pod()["volumes"].items().iter().filter(|volume| !is_own(volume)).cloned().collect())),
-        cure: Some(|pod, wanted| replace_users(pod, "volumes", wanted)),
+        cure: Some(KeyWith("volumes", |pod, wanted| replace_users(pod, "volumes", wanted))),
     },
     Mounts => InputRow {
         name: "mounts",
         project: Rack(|_, rack| tidy(&json!(rack.volume_mounts))),
         read: |live| Some(users_mounts(live.scylla(), live.predicted.get(Input::Mounts))),
-        cure: Some(|pod, wanted| replace_mounts(pod, SCYLLA, wanted)),
+        cure: Some(KeyWith("volumeMounts", |pod, wanted| replace_mounts(pod, SCYLLA, wanted))),
     },
     AgentMounts => InputRow {
         name: "agent mounts",
         project: Rack(|written, rack| tidy(&written.rack(rack)["agentVolumeMounts"])),
         read: |live| Some(users_mounts(live.agent(), live.predicted.get(Input::AgentMounts))),
-        cure: Some(|pod, wanted| replace_mounts(pod, AGENT, wanted)),
+        cure: Some(KeyWith("volumeMounts", |pod, wanted| replace_mounts(pod, AGENT, wanted))),
     },
     ConfigMap => InputRow {
         name: "config map",
         project: Rack(|_, rack| json!(rack.config_map())),
         read: |live| Some(live.pod()["volumes"].named(CONFIG_VOLUME)["configMap"]["name"].clone()),
-        cure: Some(|pod, wanted| put_in_volume(pod, CONFIG_VOLUME, "configMap", "name", wanted)),
+        cure: Some(Part(|pod, wanted| put_in_volume(pod, CONFIG_VOLUME, "configMap", "name", wanted))),
     },
     AgentSecret => InputRow {
         name: "agent secret",
         project: Rack(|_, rack| json!(rack.agent_secret())),
         read: |live| Some(live.pod()["volumes"].named(AGENT_CONFIG_VOLUME)["secret"]["secretName"].clone()),
-        cure: Some(|pod, wanted| put_in_volume(pod, AGENT_CONFIG_VOLUME, "secret", "secretName", wanted)),
+        cure: Some(Part(|pod, wanted| put_in_volume(pod, AGENT_CONFIG_VOLUME, "secret", "secretName", wanted))),
     },
     HostNetwork => InputRow {
         name: "host network",
@@ -180,13 +211,13 @@ inputs! {
         name: "pull secrets",
         project: Cluster(|written| tidy(&written.spec()["imagePullSecrets"])),
         read: |live| Some(tidy(&live.pod()["imagePullSecrets"])),
-        cure: Some(|pod, wanted| put(pod, "imagePullSecrets", wanted)),
+        cure: Some(PodKey("imagePullSecrets")),
     },
     ReadinessGates => InputRow {
         name: "readiness gates",
         project: Cluster(|written| tidy(&written.spec()["readinessGates"])),
         read: |live| Some(tidy(&live.pod()["readinessGates"])),
-        cure: Some(|pod, wanted| put(pod, "readinessGates", wanted)),
+        cure: Some(PodKey("readinessGates")),
     },
     StopDelay => InputRow {
         name: "stop delay",
@@ -361,6 +392,11 @@ fn with_arguments(command: &Value, arguments: &Value) -> Value {
 
 fn put(parent: &mut Value, key: &str, value: &Value) {
     Path::default().key(key).set(parent, value.clone());
+}
+
+/// The operator writes an empty object where there is no affinity.
+fn put_affinity(pod: &mut Value, wanted: &Value) {
+    put(pod, "affinity", &if wanted.is_object() { wanted.clone() } else { json!({}) });
 }
 
 fn named_mut<'a>(pod: &'a mut Value, list: &str, name: &str) -> Option<&'a mut Value> {

@@ -48,6 +48,10 @@ pub trait View<'a>: Copy {
         self.json().annotation(key)
     }
 
+    fn managed_fields(self) -> &'a [Value] {
+        self.json()["metadata"]["managedFields"].items()
+    }
+
     fn is_terminating(self) -> bool {
         !self.json()["metadata"]["deletionTimestamp"].is_null()
     }
@@ -83,7 +87,12 @@ view!(Service of Service);
 
 impl<'a> Service<'a> {
     pub fn selector(self) -> Strings {
-        self.0["spec"]["selector"].strings()
+        self.required_labels().strings()
+    }
+
+    /// The selector, without a copy.
+    pub fn required_labels(self) -> &'a Value {
+        &self.0["spec"]["selector"]
     }
 
     /// Its cluster IPs, and those of its load balancer.
@@ -141,10 +150,15 @@ impl Job<'_> {
 
 view!(DisruptionBudget of PodDisruptionBudget);
 
-impl DisruptionBudget<'_> {
+impl<'a> DisruptionBudget<'a> {
     /// None if it selects nothing.
     pub fn selector(self) -> Option<Selector> {
         Selector::parse(&self.0["spec"]["selector"])
+    }
+
+    /// The selector, less its expressions.
+    pub fn required_labels(self) -> &'a Value {
+        &self.0["spec"]["selector"]["matchLabels"]
     }
 
     pub fn limit(self) -> Limit {

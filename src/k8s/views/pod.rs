@@ -46,6 +46,10 @@ impl<'a> Pod<'a> {
         Some((owner["kind"].text(), owner["name"].text()))
     }
 
+    pub fn command_of(self, container: &str) -> &'a Value {
+        &self.0["spec"]["containers"].named(container)["command"]
+    }
+
     /// Init containers first.
     pub fn containers(self) -> impl Iterator<Item = ContainerStatus<'a>> {
         let status = &self.0["status"];

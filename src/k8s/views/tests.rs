@@ -25,7 +25,7 @@ fn a_pod() {
             "name": "p", "uid": "u", "labels": {"a": "b"}, "annotations": {"c": "d"}, "creationTimestamp": TIME, "deletionTimestamp": TIME,
             "ownerReferences": [{"kind": "Job", "name": "j", "controller": true}],
         },
-        "spec": {"nodeName": "h"},
+        "spec": {"nodeName": "h", "containers": [{"name": "scylla", "command": ["run"]}]},
         "status": {
             "podIP": "10.0.0.1", "podIPs": [{"ip": "::1"}],
             "conditions": [{"type": "Ready", "status": "True"}, {"type": "PodScheduled", "status": "False", "reason": "r", "message": "m"}],
@@ -37,6 +37,7 @@ fn a_pod() {
     assert_eq!((pod.name(), pod.uid(), pod.label("a"), pod.annotation("c")), ("p", Some("u"), Some("b"), Some("d")));
     assert_eq!((pod.host(), pod.created_at(), pod.labels().len()), (Some("h"), Some(TIME), 1));
     assert_eq!(Vec::from_iter(pod.addresses()), ["::1", "10.0.0.1"]);
+    assert_eq!(pod.command_of("scylla"), &json!(["run"]));
     assert!(pod.reports_ready() && pod.is_terminating() && !pod.is_ready());
     assert_eq!((pod.scheduling_failure(), pod.controller()), (Some(("r", "m")), Some(("Job", "j"))));
 
@@ -52,7 +53,7 @@ fn a_stateful_set_and_its_claim() {
     let claim =
         json!({"spec": {"volumeName": "v", "storageClassName": "fast", "resources": {"requests": {"storage": "2"}}}});
     let object = typed::<apps::v1::StatefulSet>(json!({
-        "metadata": {"generation": 8, "ownerReferences": [{"kind": "ScyllaDBDatacenter"}]},
+        "metadata": {"generation": 8, "ownerReferences": [{"kind": "ScyllaDBDatacenter"}], "managedFields": [{"manager": "m"}]},
         "spec": {
             "replicas": 6, "updateStrategy": {"rollingUpdate": {"partition": 5}},
             "template": {"metadata": {"name": "t"}}, "volumeClaimTemplates": [claim],
@@ -69,6 +70,7 @@ fn a_stateful_set_and_its_claim() {
     );
     assert_eq!((set.current_revision(), set.update_revision(), set.template().name()), (Some("old"), Some("new"), "t"));
     assert!(set.has_status() && !set.status_is_current() && set.is_owned_by(Kind::ScyllaDBDatacenter));
+    assert_eq!(set.managed_fields(), [json!({"manager": "m"})]);
     let claim = set.claim_template().unwrap();
     assert_eq!(
         (claim.volume(), claim.storage_class(), claim.requested_storage()),
@@ -112,10 +114,11 @@ fn a_job_and_a_budget() {
     ];
     for (key, amount, limit) in limits {
         let object = typed::<policy::v1::PodDisruptionBudget>(json!({
-            "metadata": {"generation": 2}, "spec": {key: amount, "selector": {}},
+            "metadata": {"generation": 2}, "spec": {key: amount, "selector": {"matchLabels": {"a": "b"}}},
             "status": {"observedGeneration": 2, "disruptionsAllowed": 3},
         }));
         let budget = DisruptionBudget::of(&object);
         assert_eq!((budget.limit(), budget.disruptions_allowed(), budget.selector().is_some()), (limit, Some(3), true));
+        assert_eq!(budget.required_labels(), &json!({"a": "b"}));
     }
 }
