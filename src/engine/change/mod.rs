@@ -4,9 +4,16 @@
 //! exactly `replicas - partition` updated pods. So with the partition alone we can keep any pod from restarting, let one
 //! pod restart, and stop the operator or let it through. `docs/glossary.md` has the words for these positions.
 //!
-//! Why the route is safe: only [`Action::Restart`], [`Action::Upgrade`] and a write of one member more or less start or
-//! stop a node that is up, and each is returned only after the [`Gate`] has passed it on this very reading. Every other
-//! write is made while it can reach no pod. Every decision follows from the reading, so a run may die at any point.
+//! Why the route is safe:
+//!
+//! - Only [`Action::Restart`], [`Action::Upgrade`] and a write of one member more or less add a node or stop one that is
+//!   Ready. Each is returned only after the [`Gate`] has passed it on this very reading.
+//! - [`Action::Repair`] replaces a pod with no gate, but only one that is not Ready, which the gate counts as down already.
+//!   One that may still be serving goes only if the user has named it, or if it is the canary of an abort.
+//! - [`Action::Adopt`] changes a running pod's labels and annotations, which restarts nothing.
+//! - Every other write is made while it can reach no pod.
+//! - A decision follows from the reading and from the run's [`Progress`]. A run that has none asks for every template
+//!   again and verifies it, so a run may die at any point.
 
 mod cures;
 mod nodes;

@@ -146,7 +146,8 @@ fn each_listed_finding_is_raised() {
     let index = run("explain").exits(0).stdout;
     let findings = index.lines().skip(1).take_while(|line| !line.is_empty());
     let listed: BTreeSet<_> = findings.map(|line| line.split_whitespace().last().unwrap()).collect();
-    assert_eq!(Vec::from_iter(listed.symmetric_difference(&raised)), [&""; 0], "listed or raised, and not both");
+    assert_eq!(Vec::from_iter(listed.difference(&raised)), [&""; 0], "add a case that raises each to this file");
+    assert_eq!(Vec::from_iter(raised.difference(&listed)), [&""; 0], "raised, but no check defines it");
 }
 
 fn without_members() -> Scenario {
