@@ -156,7 +156,9 @@ pub fn in_flight(state: &State) -> Vec<PendingStep> {
     let mut steps = Vec::new();
     for (index, rack) in state.racks.iter().enumerate() {
         let node_ref = |ordinal| NodeRef { rack: index, ordinal };
-        let restarting = rack.stale().rev().filter(|(ordinal, _)| *ordinal >= lowest_partition(rack));
+        // A restart of ours is not over while its pod has yet to be made again.
+        let is_due = |node: &Node| !node.is_on(&rack.revision) || (rack.holder.is_some() && !node.has_pod());
+        let restarting = rack.nodes.such_that(is_due).rev().filter(|(ordinal, _)| *ordinal >= lowest_partition(rack));
         steps.extend(restarting.map(|(ordinal, _)| StepRequest::Restart(node_ref(ordinal))));
         // With no ScyllaCluster, nothing scales.
         if state.exists {

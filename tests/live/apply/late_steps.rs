@@ -57,6 +57,16 @@ fn status_names_the_restart_that_a_killed_run_has_left() {
 }
 
 #[test]
+fn a_restart_is_under_way_until_its_pod_is_back() {
+    let bench = alone(THREE_RACKS);
+    drop(restart_requested(&bench));
+    // As if the controller had stopped the pod, and failed before it made the next.
+    bench.ns.delete("Pod", "c-dc-b-0");
+    wait_until("the pod to go", || bench.ns.find("Pod", "c-dc-b-0").is_none());
+    support::run(&bench.user, "status c --no-probe").says("the restart of c-dc-b-0");
+}
+
+#[test]
 fn a_refused_resume_or_abort_still_takes_back_what_a_killed_run_has_left() {
     for flag in ["--resume", "--abort"] {
         let bench = alone(THREE_RACKS);
