@@ -171,7 +171,7 @@ impl Usage<'_> {
         if files(self.existing) == [None, None] {
             return None;
         }
-        let writes = self.existing?["metadata"]["managedFields"].items();
+        let writes = self.existing?.managed_fields();
         let of_data = writes.iter().filter(|write| !json::is_blank(&write["fieldsV1"]["f:data"]));
         // Kubernetes writes every time in UTC and to the second, so they sort as text.
         let edited = of_data.filter_map(|write| write["time"].as_str()).max()?;

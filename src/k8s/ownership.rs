@@ -13,7 +13,7 @@ pub struct ManagedFields<'a>(pub &'a Value);
 
 /// The entries for the object itself, and not for its status.
 pub fn entries(object: &Value) -> impl Iterator<Item = ManagedFields<'_>> {
-    object["metadata"]["managedFields"].items().iter().filter(|entry| entry["subresource"].is_null()).map(ManagedFields)
+    object.managed_fields().iter().filter(|entry| entry["subresource"].is_null()).map(ManagedFields)
 }
 
 impl<'a> ManagedFields<'a> {
@@ -166,7 +166,7 @@ impl HandBack<'_> {
         let heirs = self.heirs(stored);
         let mut operations = vec![json!({"op": "test", "path": "/metadata/uid", "value": stored["metadata"]["uid"]})];
         // From the last, so that a removal moves no entry that is still to come.
-        for (index, entry) in stored["metadata"]["managedFields"].items().iter().enumerate().rev() {
+        for (index, entry) in stored.managed_fields().iter().enumerate().rev() {
             let is_an_heir = heirs.iter().any(|heir| ManagedFields(heir).is_same_manager(ManagedFields(entry)));
             if entry["subresource"].is_null() && (ManagedFields(entry).is_ours() || is_an_heir) {
                 let path = format!("/metadata/managedFields/{index}");

@@ -205,7 +205,7 @@ fn reconciler(stored: &Value) -> Option<&'static str> {
         .into_iter()
         .filter_map(|map| metadata[map].as_object())
         .flat_map(|map| map.keys().map(String::as_str));
-    let mut signs = keys.chain(metadata["managedFields"].items().iter().map(|entry| entry["manager"].text()));
+    let mut signs = keys.chain(stored.managed_fields().iter().map(|entry| entry["manager"].text()));
     signs.find_map(|sign| match sign {
         "kustomize-controller" | "helm-controller" => Some("Flux"),
         _ if sign.contains("toolkit.fluxcd.io/") => Some("Flux"),

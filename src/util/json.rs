@@ -19,6 +19,7 @@ pub trait Lenient {
     fn name(&self) -> &str;
     fn label(&self, key: &str) -> Option<&str>;
     fn annotation(&self, key: &str) -> Option<&str>;
+    fn managed_fields(&self) -> &[Value];
     /// The status condition of this type, or null.
     fn condition(&self, kind: &str) -> &Value;
 }
@@ -55,6 +56,10 @@ impl Lenient for Value {
 
     fn annotation(&self, key: &str) -> Option<&str> {
         self["metadata"]["annotations"][key].as_str()
+    }
+
+    fn managed_fields(&self) -> &[Value] {
+        self["metadata"]["managedFields"].items()
     }
 
     fn condition(&self, kind: &str) -> &Value {

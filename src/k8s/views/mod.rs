@@ -49,7 +49,7 @@ pub trait View<'a>: Copy {
     }
 
     fn managed_fields(self) -> &'a [Value] {
-        self.json()["metadata"]["managedFields"].items()
+        self.json().managed_fields()
     }
 
     fn is_terminating(self) -> bool {
