@@ -33,6 +33,10 @@ rules:
   - apiGroups: [""]
     resources: [services, persistentvolumeclaims, events]
     verbs: [list, watch]
+  # Optional: tells progress and pauses as Events on the ScyllaCluster.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [list, watch]

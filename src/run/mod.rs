@@ -19,6 +19,7 @@ pub mod pause;
 pub mod permissions;
 pub mod prompt;
 pub mod reading;
+pub mod recorder;
 pub mod retry;
 pub mod status;
 pub mod tablet_settling;

@@ -18,6 +18,7 @@ use super::lock::{Lock, Vacancy};
 use super::pace::{Controls, Pace};
 use super::pause::Pause;
 use super::reading::Reading;
+use super::recorder::Recording;
 use super::{RunError, back_out, hand_back};
 use crate::client::api::Api;
 use crate::client::watch::{Changes, Stale};
@@ -120,9 +121,12 @@ async fn begin(Runner { api, who, vacancy, .. }: &Runner<'_>, job: &ApplyJob, st
 }
 
 pub async fn run(runner: Runner<'_>, job: ApplyJob, reporter: &mut dyn Reporter) -> Result<Ending, RunError> {
-    let mut driver = start(&runner, job, reporter).await?;
+    let mut recording = Recording::new(runner.api, runner.who, &job, reporter);
+    let mut driver = start(&runner, job, &mut recording).await?;
     let stop = runner.interruption.unless_interrupted(driver.drive()).await;
-    driver.end(stop.unwrap_or(Ok(Stop::Pause(Pause::Interrupted)))).await
+    let ending = driver.end(stop.unwrap_or(Ok(Stop::Pause(Pause::Interrupted)))).await;
+    recording.finish().await;
+    ending
 }
 
 /// Takes no step. It takes back what an earlier run has asked for, and holds the racks.
@@ -132,7 +136,11 @@ pub async fn only_pause(
     pause: Pause,
     reporter: &mut dyn Reporter,
 ) -> Result<Ending, RunError> {
-    start(&runner, job.with_found_journal(), reporter).await?.end(Ok(Stop::Pause(pause))).await
+    let job = job.with_found_journal();
+    let mut recording = Recording::new(runner.api, runner.who, &job, reporter);
+    let ending = start(&runner, job, &mut recording).await?.end(Ok(Stop::Pause(pause))).await;
+    recording.finish().await;
+    ending
 }
 
 async fn start<'a>(runner: &Runner<'a>, job: ApplyJob, reporter: &'a mut dyn Reporter) -> Result<Driver<'a>, RunError> {

@@ -55,8 +55,8 @@ impl Tripwire {
         pump(client.try_clone().unwrap(), server.try_clone().unwrap(), move |line| {
             let writes = ["POST /", "PATCH /", "DELETE /"].iter().any(|verb| line.starts_with(verb));
             let is_renewal = line.starts_with("PATCH") && line.contains("/leases/");
-            is_writing
-                .fetch_or(writes && !is_renewal && !line.contains("dryRun") && !line.contains("selfsubject"), SeqCst);
+            let changes_nothing = ["dryRun", "selfsubject", "/events?"].iter().any(|word| line.contains(word));
+            is_writing.fetch_or(writes && !is_renewal && !changes_nothing, SeqCst);
             !is_tripped.load(SeqCst)
         });
         pump(server, client, move |line| {

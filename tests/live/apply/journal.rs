@@ -25,8 +25,8 @@ fn a_run_that_wakes_without_its_lock_writes_nothing() {
     let other = bench.ns.user(&documented_roles("apply.yaml"));
     support::run_with(&other, &format!("{APPLY} --resume c"), &bench.with(new_seeds)).exits(0);
 
-    let writes =
-        || bench.user.requests().iter().filter(|request| request.is_write() && request.resource != "leases").count();
+    let counts = |request: &testbed::Request| request.is_write() && !["leases", "events"].contains(&&*request.resource);
+    let writes = || bench.user.requests().into_iter().filter(counts).count();
     let before = writes();
     sleeper.signal("CONT");
     sleeper.finish().exits(1).says("lost its lock");

@@ -4,6 +4,7 @@ mod aborts;
 mod control;
 mod crashes;
 mod deployers;
+mod events;
 mod evidence;
 mod faults;
 mod fleet;

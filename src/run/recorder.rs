@@ -1,0 +1,213 @@
+//! Kubernetes Events on the ScyllaCluster, for whoever does not see a run's output.
+//!
+//! They are sent beside the run, and one that fails is dropped: no step waits for an Event, or depends on one.
+
+use std::time::{Duration, SystemTime};
+
+use futures::StreamExt;
+use futures::channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use serde_json::{Value, json};
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, timeout};
+
+use super::events::{Completion, Event, Reporter, TakenStep, Wait};
+use super::job::{ApplyJob, JobOrigin};
+use super::journal::Direction;
+use super::pause::Pause;
+use crate::client::api::{Address, Api};
+use crate::engine::route::StepKind;
+use crate::k8s::kind::{API_VERSION, KIND, Kind};
+use crate::k8s::meta::Id;
+use crate::k8s::write::MANAGER;
+use crate::model::target;
+use crate::util::{clock, words};
+
+/// How long the last Events get, once the run is over and its lock is free.
+const LAST_CALL: Duration = Duration::from_secs(1);
+/// A shorter wait is part of any step.
+const LONG_WAIT: Duration = Duration::from_secs(60);
+/// Kubernetes' own limit for the note of an Event, in bytes.
+const LONGEST_MESSAGE: usize = 1024;
+
+/// The `reason` of an Event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub enum EventReason {
+    ApplyStarted,
+    ApplyStep,
+    ApplyWaiting,
+    ApplyPaused,
+    ApplyDone,
+}
+
+impl EventReason {
+    fn severity(self) -> &'static str {
+        match self {
+            Self::ApplyStarted | Self::ApplyStep | Self::ApplyWaiting | Self::ApplyDone => "Normal",
+            Self::ApplyPaused => "Warning",
+        }
+    }
+}
+
+/// Sends the Events of one cluster, in order.
+pub struct Recorder {
+    id: Id,
+    queue: UnboundedSender<Value>,
+    sender: JoinHandle<()>,
+}
+
+impl Recorder {
+    pub fn new(api: &Api, id: &Id) -> Self {
+        let (queue, events) = mpsc::unbounded();
+        Self { id: id.clone(), queue, sender: tokio::spawn(send_all(api.clone(), id.clone(), events)) }
+    }
+
+    pub fn record(&self, reason: EventReason, message: &str) {
+        let _ = self.queue.unbounded_send(event(&self.id, reason, message));
+    }
+
+    pub async fn finish(mut self) {
+        self.queue.close_channel();
+        let _ = timeout(LAST_CALL, &mut self.sender).await;
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.sender.abort();
+    }
+}
+
+fn event(id: &Id, reason: EventReason, message: &str) -> Value {
+    // Named as Kubernetes names its own, so that those of one second are listed in order.
+    let nanoseconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let mut message = words::inert(message);
+    while message.len() > LONGEST_MESSAGE {
+        message.pop();
+    }
+    let now = clock::now();
+    json!({
+        "apiVersion": Kind::Event.api_version(),
+        "kind": Kind::Event.name(),
+        "metadata": {"name": format!("{}.{nanoseconds:x}", id.name)},
+        "involvedObject": {"apiVersion": API_VERSION, "kind": KIND, "namespace": id.namespace, "name": id.name},
+        "type": reason.severity(),
+        "reason": reason,
+        "message": message,
+        "source": {"component": MANAGER},
+        "reportingComponent": MANAGER,
+        "firstTimestamp": now,
+        "lastTimestamp": now,
+        "count": 1,
+    })
+}
+
+async fn send_all(api: Api, id: Id, mut events: UnboundedReceiver<Value>) {
+    // A user who may not create Events leaves no denials in the audit log either.
+    let collection = Address::all(Kind::Event, &id.namespace);
+    if matches!(api.may("create", &collection).await, Ok(false)) {
+        return;
+    }
+    let mut uid = Value::Null;
+    while let Some(mut event) = events.next().await {
+        // `kubectl describe` finds Events by the uid, which a cluster that is being created gets on the way.
+        if uid.is_null()
+            && let Ok(Some(cluster)) = api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await
+        {
+            uid = cluster["metadata"]["uid"].clone();
+        }
+        event["involvedObject"]["uid"] = uid.clone();
+        let _ = api.create(collection.clone(), &event).await;
+    }
+}
+
+/// Passes on all that a run tells, and records its progress and its pauses.
+pub struct Recording<'a> {
+    reporter: &'a mut dyn Reporter,
+    recorder: Recorder,
+    /// Recorded with the first progress, which a run tells once it has the lock.
+    opening: Option<String>,
+    progress: (usize, usize),
+    /// When a step or a wait was last recorded, and the wait.
+    last_news: (Instant, String),
+}
+
+impl<'a> Recording<'a> {
+    pub fn new(api: &Api, who: &str, job: &ApplyJob, reporter: &'a mut dyn Reporter) -> Self {
+        let verb = match (job.origin, job.journal.direction) {
+            (JobOrigin::New, _) => "started",
+            (JobOrigin::Journal, Direction::Forward) => "resumed",
+            (JobOrigin::Journal, Direction::Back) => "aborted",
+        };
+        Self {
+            reporter,
+            recorder: Recorder::new(api, job.input.id()),
+            opening: Some(format!("{verb} by {who}")),
+            progress: (0, 0),
+            last_news: (Instant::now(), String::new()),
+        }
+    }
+
+    pub async fn finish(self) {
+        self.recorder.finish().await;
+    }
+
+    fn news(&mut self, id: &Id, event: &Event) -> Option<(EventReason, String)> {
+        match event {
+            Event::Step(step) => {
+                self.last_news = (Instant::now(), String::new());
+                Some((EventReason::ApplyStep, self.step(step)?))
+            }
+            Event::Waiting(Wait::Engine(waiting)) if self.last_news.0.elapsed() > LONG_WAIT => {
+                let message = waiting.to_string();
+                (message != self.last_news.1).then(|| {
+                    self.last_news = (Instant::now(), message.clone());
+                    (EventReason::ApplyWaiting, message)
+                })
+            }
+            Event::Paused { pause, racks } => {
+                let is_held = racks.is_some_and(|racks| racks.gap.is_none());
+                let racks = if is_held { "Every rack is held" } else { "A node may still stop" };
+                let status = target::command("status", id);
+                Some((EventReason::ApplyPaused, format!("{}. {racks}; see `{status}`", self.describe(pause))))
+            }
+            Event::Done(Completion::TakenBack) => Some((EventReason::ApplyDone, "the change is taken back".into())),
+            Event::Done(_) => Some((EventReason::ApplyDone, "the change is made".into())),
+            _ => None,
+        }
+    }
+
+    /// None for a step that reaches no node.
+    fn step(&self, TakenStep { action, pod, .. }: &TakenStep) -> Option<String> {
+        let (taken, planned) = self.progress;
+        match pod {
+            Some(pod) if action.moves_a_node() => Some(format!("{action} {pod} ({taken} of {})", planned.max(taken))),
+            Some(pod) => Some(format!("{action} {pod}")),
+            None => (*action == StepKind::Upgrade).then(|| action.to_string()),
+        }
+    }
+}
+
+impl Reporter for Recording<'_> {
+    fn report(&mut self, id: &Id, event: &Event) {
+        self.reporter.report(id, event);
+        if let Some((reason, message)) = self.news(id, event) {
+            self.recorder.record(reason, &message);
+        }
+    }
+
+    fn set_progress(&mut self, taken: usize, planned: usize) {
+        self.reporter.set_progress(taken, planned);
+        self.progress = (taken, planned);
+        if let Some(opening) = self.opening.take() {
+            self.recorder.record(EventReason::ApplyStarted, &opening);
+        }
+    }
+
+    fn make_way(&mut self) {
+        self.reporter.make_way();
+    }
+
+    fn describe(&self, pause: &Pause) -> String {
+        self.reporter.describe(pause)
+    }
+}
