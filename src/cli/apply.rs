@@ -53,7 +53,7 @@ pub struct ApplyArguments {
     #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "abort")]
     resume: Option<Option<String>>,
     /// Take an unfinished apply back to where it started
-    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with_all = ["filename", "kustomize"])]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with_all = ["filename", "kustomize", "render", "helm"])]
     abort: Option<Option<String>>,
     /// Show the plan and check the permissions, but write nothing
     #[arg(long)]
@@ -156,7 +156,10 @@ impl Invocation<'_> {
 
     async fn work(&mut self) -> Result<Work, CliError> {
         let ApplyArguments { name, desired, plan, resume, abort, .. } = &self.arguments;
-        let desired = desired.desired();
+        if desired.helm(self.connection)?.is_some() {
+            return Err(CliError::Usage("nothing was written: only `plan` takes a Helm command".into()));
+        }
+        let desired = desired.desired(None);
         let has_files = desired.is_given();
         if let Some(flag) = resume.as_ref().or(abort.as_ref()) {
             let name = flag

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use crate::checks;
+use crate::client::connection::Connection;
 use crate::k8s::write::Via;
 use crate::load::LoadError;
 use crate::load::configuration::{Configuration, Flags, PolicyChoice};
 use crate::load::desired::Desired;
 use crate::load::policy::{Layer, ReplicationSource};
-use crate::manifest::Depth;
+use crate::manifest::helm::HelmCommand;
+use crate::manifest::{Depth, RenderCommand};
 use crate::model::finding::FindingKind;
 use crate::model::settings::ReplicationFactor;
 use crate::operator::release::Release;
@@ -25,12 +27,40 @@ pub struct DesiredOptions {
     /// Also read the folders inside folders
     #[arg(short = 'R', long)]
     recursive: bool,
+    /// A shell command that prints the desired manifests; may be repeated
+    #[arg(long, value_name = "COMMAND")]
+    render: Vec<String>,
+    /// The Helm command that makes the change, such as `helm upgrade db scylla/scylla -f values.yaml`
+    #[arg(last = true, value_name = "HELM", conflicts_with_all = ["filename", "kustomize", "render"])]
+    helm: Vec<String>,
 }
 
 impl DesiredOptions {
-    pub fn desired(&self) -> Desired {
+    /// With `helm` as [`Self::helm`] gives it.
+    pub fn desired(&self, helm: Option<HelmCommand>) -> Desired {
         let depth = if self.recursive { Depth::Recursive } else { Depth::Shallow };
-        Desired { files: self.filename.clone(), kustomizations: self.kustomize.clone(), depth }
+        let commands = self.render.iter().cloned().map(RenderCommand::Shell).chain(helm.map(RenderCommand::Helm));
+        Desired {
+            files: self.filename.clone(),
+            kustomizations: self.kustomize.clone(),
+            commands: commands.collect(),
+            depth,
+        }
+    }
+
+    /// It reads any values that come through a pipe, so it is called once.
+    pub fn helm(&self, connection: &Connection) -> Result<Option<HelmCommand>, LoadError> {
+        if self.helm.is_empty() {
+            return Ok(None);
+        }
+        let command = HelmCommand::parse(&self.helm)?;
+        match (&connection.namespace, command.namespace()) {
+            (Some(ours), Some(helms)) if *ours != helms => {
+                Err(LoadError::Usage(format!("--namespace says {ours:?}, but Helm's namespace is {helms:?}")))
+            }
+            (Some(ours), None) => Ok(Some(command.with("namespace", Some(ours)))),
+            _ => Ok(Some(command)),
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use crate::client::connection::Connection;
 use crate::input::plan_input::PlanInput;
 use crate::load::request::PlanRequest;
 use crate::load::sources::Absent;
+use crate::manifest::helm::HelmVerb;
 use crate::model::settings::{FailOn, RouteKind};
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
@@ -34,7 +35,7 @@ pub struct PlanArguments {
     #[arg(long)]
     allow_empty: bool,
     /// Plan every ScyllaCluster as it is, for an operator upgrade or for what is pending
-    #[arg(short = 'A', long, conflicts_with_all = ["filename", "kustomize"])]
+    #[arg(short = 'A', long, conflicts_with_all = ["filename", "kustomize", "render", "helm"])]
     all_namespaces: bool,
     /// Plan an upgrade of the operator to this release
     #[arg(long, value_name = "VERSION")]
@@ -81,11 +82,15 @@ pub async fn run(arguments: PlanArguments, connection: &Connection) -> Result<Ex
 }
 
 async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit, CliError> {
-    let configuration = options::configuration(&arguments.database, &arguments.change)?
+    let mut configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(arguments.route, arguments.fail_on)
         .with_coming_operator(arguments.to_operator_version);
+    let helm = arguments.desired.helm(connection)?;
+    if helm.as_ref().is_some_and(|helm| helm.verb != HelmVerb::Template) {
+        configuration = configuration.written_by_helm();
+    }
     let request = PlanRequest {
-        desired: arguments.desired.desired(),
+        desired: arguments.desired.desired(helm),
         current: &arguments.current,
         current_ref: arguments.current_ref.as_deref(),
         absent: if arguments.prune { Absent::Pruned } else { Absent::Kept },

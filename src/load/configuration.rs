@@ -11,6 +11,7 @@ use crate::input::databases::EVERY_CLUSTER;
 use crate::input::evidence::Notes;
 use crate::input::transition::Transition;
 use crate::k8s::meta::Id;
+use crate::k8s::write::Via;
 use crate::manifest;
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::FindingKind;
@@ -84,6 +85,12 @@ impl Configuration {
     pub fn with_gate(mut self, route: Option<RouteKind>, fail_on: Option<FailOn>) -> Self {
         self.flags.layer.route = route;
         self.flags.layer.fail_on = fail_on;
+        self
+    }
+
+    /// A Helm command tells how the manifest is written, whatever the policy file says of others.
+    pub fn written_by_helm(mut self) -> Self {
+        self.flags.layer.via.get_or_insert(Via::Helm);
         self
     }
 

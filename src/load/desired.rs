@@ -1,6 +1,6 @@
 //! Reads the desired manifests: as they are, or as they were at a git revision.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::configuration::Configuration;
 use super::current::{Current, Provenance};
@@ -8,7 +8,7 @@ use super::sorting::{self, Sorted};
 use super::unplannable::{self, Past};
 use super::{LoadError, past};
 use crate::manifest::gitops::Tree;
-use crate::manifest::{Depth, Source, SourceTree};
+use crate::manifest::{Depth, RenderCommand, Source, SourceTree};
 use crate::util::words;
 
 #[derive(Clone, Debug)]
@@ -16,12 +16,13 @@ pub struct Desired {
     /// Files, folders, or `-` for standard input.
     pub files: Vec<PathBuf>,
     pub kustomizations: Vec<PathBuf>,
+    pub commands: Vec<RenderCommand>,
     pub depth: Depth,
 }
 
 impl Desired {
     pub fn is_given(&self) -> bool {
-        self.sources().next().is_some()
+        self.sources().next().is_some() || !self.commands.is_empty()
     }
 
     /// The objects, with at least one ScyllaCluster among them.
@@ -31,7 +32,7 @@ impl Desired {
     }
 
     pub fn load_any(&self, configuration: &Configuration) -> Result<Sorted, LoadError> {
-        load(self.sources(), configuration)
+        self.load_from(self.sources(), configuration)
     }
 
     /// The objects now, and those at `reference`. A path may be gone now or new since then, but not both.
@@ -44,7 +45,7 @@ impl Desired {
         let remaining: Vec<_> = self.sources().filter(|source| !is_gone(source)).collect();
         // What is wrong with a pipe is that it has no past, whatever comes through it.
         remaining.iter().try_for_each(|source| source.require_a_past())?;
-        let desired = load(remaining.iter().copied(), configuration)?;
+        let desired = self.load_from(remaining.iter().copied(), configuration)?;
         let mut past = Vec::new();
         for source in self.sources() {
             match source.render(SourceTree::Revision(reference))? {
@@ -52,11 +53,14 @@ impl Desired {
                 documents => past.extend(documents),
             }
         }
-        let untracked = match remaining.first() {
-            Some(&source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
+        for command in &self.commands {
+            past.extend(command.render(SourceTree::Revision(reference))?);
+        }
+        let untracked = match remaining.first().copied().or(self.where_commands_run()) {
+            Some(source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
             None => Default::default(),
         };
-        let sources: Vec<_> = self.sources().collect();
+        let sources: Vec<_> = self.sources().chain(self.where_commands_run()).collect();
         let trees = || Ok((Tree::of_revision(&sources, reference)?, Tree::of_work_tree(&sources)));
         unplannable::refuse_changes(&Past { documents: &past, is_pruned: true }, &desired, trees, configuration)?;
         Ok((desired, Current { documents: past, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } }))
@@ -79,18 +83,31 @@ impl Desired {
     }
 
     pub fn lacks_clusters(&self) -> String {
-        format!("there is no ScyllaCluster in {}", words::list(self.sources().map(|source| source.path.display())))
+        let paths = self.sources().map(|source| source.path.display().to_string());
+        let outputs = self.commands.iter().map(|command| command.output_name().to_owned());
+        format!("there is no ScyllaCluster in {}", words::list(paths.chain(outputs)))
     }
 
     fn sources(&self) -> impl Iterator<Item = Source<'_>> {
         let files = self.files.iter().map(|path| Source::files(path, self.depth));
         files.chain(self.kustomizations.iter().map(|dir| Source::kustomization(dir)))
     }
-}
 
-fn load<'a>(sources: impl Iterator<Item = Source<'a>>, configuration: &Configuration) -> Result<Sorted, LoadError> {
-    let documents: Vec<_> = sources.map(|source| source.render(SourceTree::WorkTree)).collect::<Result<_, _>>()?;
-    let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
-    unplannable::refuse_present(&sorted, configuration)?;
-    Ok(sorted)
+    /// It only tells the repository, and is not rendered.
+    fn where_commands_run(&self) -> Option<Source<'static>> {
+        self.commands.first().map(|_| Source::kustomization(Path::new(".")))
+    }
+
+    fn load_from<'a>(
+        &self,
+        sources: impl Iterator<Item = Source<'a>>,
+        configuration: &Configuration,
+    ) -> Result<Sorted, LoadError> {
+        let read = sources.map(|source| source.render(SourceTree::WorkTree));
+        let printed = self.commands.iter().map(|command| command.render(SourceTree::WorkTree));
+        let documents: Vec<_> = read.chain(printed).collect::<Result<_, _>>()?;
+        let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
+        unplannable::refuse_present(&sorted, configuration)?;
+        Ok(sorted)
+    }
 }

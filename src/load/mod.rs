@@ -17,6 +17,7 @@ pub mod unplannable;
 
 use crate::client::ClientError;
 use crate::manifest::ManifestError;
+use crate::manifest::helm::HelmCommandError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -24,6 +25,8 @@ pub enum LoadError {
     Manifest(#[from] ManifestError),
     #[error(transparent)]
     Client(#[from] ClientError),
+    #[error(transparent)]
+    HelmCommand(#[from] HelmCommandError),
     /// The flags or files ask for something that makes no sense.
     #[error("{0}")]
     Usage(String),

@@ -37,6 +37,9 @@ pub fn trace_newcomers(
             origins.push((old, former_place(old, cluster)));
             continue;
         }
+        if cluster.is_rendered() {
+            continue;
+        }
         if is_built(cluster) {
             if !bases_by_overlay.contains_key(&file) {
                 bases_by_overlay.insert(file.clone(), Bases::of(Path::new(&*file), reference)?);

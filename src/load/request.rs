@@ -9,6 +9,7 @@ use super::sources::{self, Absent, Loaded};
 use super::unplannable::Past;
 use super::{LoadError, past};
 use crate::client::connection::Connection;
+use crate::manifest::RenderCommand;
 
 pub struct PlanRequest<'a> {
     pub desired: Desired,
@@ -45,7 +46,9 @@ impl PlanRequest<'_> {
 
     async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
         let reads_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == "-");
-        if reads_stdin(&self.desired.files) && reads_stdin(self.current) {
+        let helm_reads_stdin = |command| matches!(command, &RenderCommand::Helm(ref helm) if helm.reads_stdin());
+        let is_taken = reads_stdin(&self.desired.files) || self.desired.commands.iter().any(helm_reads_stdin);
+        if is_taken && reads_stdin(self.current) {
             return Err(LoadError::Usage("only one of -f and --current can be standard input".into()));
         }
         let desired = self.desired.load_any(configuration)?;
@@ -69,7 +72,9 @@ impl PlanRequest<'_> {
     ) -> Result<Loaded, LoadError> {
         let is_asked_for = self.all_namespaces || configuration.coming_operator().is_some();
         if !is_asked_for || self.absent == Absent::Pruned || self.current_ref.is_some() {
-            return Err(LoadError::Usage("name the desired manifests with -f or -k".into()));
+            return Err(LoadError::Usage(
+                "name the desired manifests with -f, -k or --render, or give a Helm command after `--`".into(),
+            ));
         }
         if !self.current.is_empty() {
             let current = Current::load(self.current, self.desired.depth)?;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::trace;
 use super::tree::{Located, Origin};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -41,6 +42,8 @@ pub struct Document {
     pub value: Value,
     file: Arc<str>,
     origin: Arc<Origin>,
+    /// For what a command has rendered: the values files behind it, weakest first.
+    values: Option<Arc<[Document]>>,
 }
 
 impl Document {
@@ -50,7 +53,17 @@ impl Document {
     }
 
     pub(super) fn from_node(node: Located, file: Arc<str>) -> Self {
-        Self { value: node.value, file, origin: Arc::new(node.origin) }
+        Self { value: node.value, file, origin: Arc::new(node.origin), values: None }
+    }
+
+    /// For a rendered object, whose own lines are in no file. It is then located in these values files, weakest first.
+    pub fn traced_to(self, values: Vec<Document>) -> Self {
+        let file = values.last().map_or(self.file, |strongest| strongest.file.clone());
+        Self { file, values: Some(values.into()), ..self }
+    }
+
+    pub fn is_rendered(&self) -> bool {
+        self.values.is_some()
     }
 
     pub fn location(&self) -> Location {
@@ -59,6 +72,9 @@ impl Document {
 
     /// The line of the key or list item at a JSON pointer, or else of its nearest ancestor.
     pub fn locate(&self, pointer: &str) -> Location {
+        if let Some(values) = &self.values {
+            return trace::origin(&self.value, pointer, values).unwrap_or(Location::whole_file(&self.file));
+        }
         let (Ok(origin) | Err(origin)) = self.origin.find(pointer);
         Location { file: self.file.clone(), line: origin.line }
     }

@@ -71,6 +71,14 @@ pub enum Cause {
     PipeHasNoPast,
     #[error("nothing came through this pipe; did its command fail?")]
     EmptyPipe,
+    #[error("the command printed nothing; did a part of it fail?")]
+    NoOutput,
+    #[error(
+        "the earlier revision lacks this, so the same command cannot render it; render what was deployed, and pass that with --current (/dev/null for a new release)"
+    )]
+    NotInRevision,
+    #[error("both revisions would read this from the work tree; give --render a relative path")]
+    SameOnBothSides,
     #[error("a symbolic link here leads out of the repository, to what has no earlier version")]
     LinkLeaves,
     #[error("the submodule {0} lacks the commit that it had at that revision; initialise it, or fetch its history")]

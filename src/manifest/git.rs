@@ -181,7 +181,7 @@ impl Checkout {
 }
 
 /// An absolute path without `..`. It need not exist. Links inside a repository stay: they may have led elsewhere once.
-fn resolve(path: &Path) -> std::io::Result<PathBuf> {
+pub(super) fn resolve(path: &Path) -> std::io::Result<PathBuf> {
     let mut resolved = PathBuf::new();
     for component in path::absolute(path)?.components() {
         let follows_links = component == Component::ParentDir || repository_root(&resolved).is_none();

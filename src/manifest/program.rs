@@ -1,4 +1,4 @@
-//! Runs the programs that some inputs come from: git, kubectl and kustomize.
+//! Runs the programs that some inputs come from: git, kubectl, kustomize, Helm and the user's own.
 
 use std::io::{self, Read};
 use std::process::{Command, Stdio};

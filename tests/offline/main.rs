@@ -24,6 +24,7 @@ mod overlays;
 mod policy;
 mod project;
 mod quorum;
+mod rendering;
 mod resizes;
 mod revisions;
 mod schema_dumps;

@@ -1,0 +1,7 @@
+//! The user's own Helm, and the command that they type for it.
+
+mod command;
+mod flags;
+mod template;
+
+pub use command::{HelmCommand, HelmCommandError, HelmVerb};
