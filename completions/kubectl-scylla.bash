@@ -167,7 +167,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__apply)
-            opts="-f -k -R -o -y -n -s -v -h --safe --filename --kustomize --recursive --plan --resume --abort --dry-run --output --yes --max-steps --soak --step-timeout --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -o -y -n -s -v -h --safe --filename --kustomize --recursive --render --plan --resume --abort --dry-run --output --yes --max-steps --soak --step-timeout --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -186,6 +186,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -775,7 +779,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__plan)
-            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --current --current-ref --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -794,6 +798,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 -k)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -56,6 +56,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "compl
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests; may be repeated' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l render -d 'A shell command that prints the desired manifests; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current -d 'Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current-ref -d 'Plan against the same paths at this git revision; implies --prune' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l to-operator-version -d 'Plan an upgrade of the operator to this release' -r -f -a "1.11\t''
@@ -204,6 +205,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l n
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s f -l filename -d 'The desired manifests: a file, a folder, or - for standard input; may be repeated' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests; may be repeated' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l render -d 'A shell command that prints the desired manifests; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l plan -d 'Apply a plan that `plan --out` saved' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l resume -d 'Go on with an unfinished apply; with -f, towards that manifest instead' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l abort -d 'Take an unfinished apply back to where it started' -r
