@@ -45,7 +45,8 @@ impl Shortfall<'_> {
 }
 
 fn shortfalls<'a>(database: &'a Database, node_counts: &Datacenter) -> Vec<Shortfall<'a>> {
-    let elsewhere = database.peers.iter().map(Datacenter::nodes).chain(database.unseen(node_counts).into_values());
+    let elsewhere =
+        database.data_peers().into_iter().map(|peer| peer.nodes()).chain(database.unseen(node_counts).into_values());
     let elsewhere = elsewhere.fold(0, u32::saturating_add);
     let mut groups = BTreeMap::<_, Vec<&QuorumRequirement>>::new();
     for requirement in &database.requirements {
@@ -59,9 +60,14 @@ fn shortfalls<'a>(database: &'a Database, node_counts: &Datacenter) -> Vec<Short
     groups.into_iter().map(|((nodes, factor), requirements)| Shortfall { nodes, factor, requirements }).collect()
 }
 
+/// The nodes with data, before the route and after it.
+fn at_rest(context: &Context) -> [Datacenter; 2] {
+    [context.before(), &context.route.end].map(|state| context.database.arbiters.without(&state.node_counts()))
+}
+
 fn below_replication(context: &Context) -> Vec<Finding> {
-    let end = context.route.end.node_counts();
-    if end.nodes() >= context.before().node_counts().nodes() {
+    let [start, end] = at_rest(context);
+    if end.nodes() >= start.nodes() {
         return Vec::new();
     }
     let finding = |shortfall: Shortfall| {
@@ -79,8 +85,7 @@ fn below_replication(context: &Context) -> Vec<Finding> {
 /// The operator scales racks in the order of their list, so one may shrink before the next grows.
 fn dip_below_replication(context: &Context) -> Vec<Finding> {
     let Some(lowest) = resizes(context).min_by_key(|resize| resize.after.nodes()) else { return Vec::new() };
-    let nodes_at_rest = context.before().node_counts().nodes().min(context.route.end.node_counts().nodes());
-    if lowest.after.nodes() >= nodes_at_rest {
+    if at_rest(context).iter().any(|at_rest| lowest.after.nodes() >= at_rest.nodes()) {
         return Vec::new();
     }
     let finding = |shortfall: Shortfall| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::context::started_racks;
 use super::needs::nothing_more;
-use super::shared::launch::{self, shards};
+use super::shared::launch::shards;
 use super::shared::tablets::may_have_tablets;
 use super::{Check, Context};
 use crate::k8s::path::Path;
@@ -12,6 +12,7 @@ use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::pod_inputs::Input;
 use crate::operator::release::START_SECONDS;
 use crate::operator::spec::RackSpec;
+use crate::operator::startup::flags_in_force;
 use crate::scylladb::keyspace::Distribution;
 use crate::util::words;
 
@@ -27,8 +28,8 @@ pub const CHECK: Check = Check { defines: &[CPU_RESHARD], needs: nothing_more, r
 fn resharding(context: &Context) -> Vec<Finding> {
     let before = context.before();
     let desired = context.desired();
-    let old_flags = launch::in_force(&before.cluster.spec, context.former_release());
-    let new_flags = launch::in_force(&desired.spec, context.release());
+    let old_flags = flags_in_force(&before.cluster.spec, context.former_release());
+    let new_flags = flags_in_force(&desired.spec, context.release());
     let mut racks_by_change = BTreeMap::<_, Vec<&RackSpec>>::new();
     for rack in desired.racks() {
         let Some((running, to)) = before.rack(&rack.name).zip(shards(&rack.resources, &new_flags)) else { continue };

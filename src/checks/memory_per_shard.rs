@@ -8,6 +8,7 @@ use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::release::Release;
 use crate::operator::spec::RackSpec;
+use crate::operator::startup::flags_in_force;
 use crate::scylladb::args::Parsed;
 use crate::scylladb::memory::{self, LEAST_PER_SHARD, MIB, Sizing};
 use crate::scylladb::version::Version;
@@ -24,7 +25,7 @@ pub const CHECK: Check = Check { defines: &[MEMORY_PER_SHARD], needs: nothing_mo
 
 fn starved_racks(context: &Context) -> Vec<Finding> {
     launch::judge(context, |cluster: &ScyllaCluster, release: Release| {
-        let flags = launch::in_force(&cluster.spec, release);
+        let flags = flags_in_force(&cluster.spec, release);
         let racks = cluster.racks().iter().filter(|rack| rack.size() > 0);
         racks.filter_map(|rack| starved(cluster, rack, &flags)).collect()
     })

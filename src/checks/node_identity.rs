@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::needs::nothing_more;
-use super::shared::startup::{Startup, populated};
+use super::shared::startup::{coming, former};
 use super::{Check, Context};
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::operator::startup::{Startup, populated};
+use crate::scylladb::version::Version;
 use crate::util::words;
 
 pub const NODE_IDENTITY: FindingKind = FindingKind {
     id: "node-identity",
     severity: Severity::Error,
-    meaning: "A flag or a ConfigMap gives nodes another cluster name, datacenter, rack or snitch than they were first started with. ScyllaDB stores those, and refuses to start with others.",
+    meaning: "A flag or a ConfigMap gives nodes another cluster name, datacenter, rack, snitch or `join_ring` than they were first started with. ScyllaDB stores those, and refuses to start with others.",
     advice: "Keep the value that the nodes were first started with, even if it overrides the operator's.",
 };
 
@@ -21,10 +23,8 @@ pub const CHECK: Check = Check { defines: &[NODE_IDENTITY], needs: nothing_more,
 fn identity(context: &Context) -> Vec<Finding> {
     let mut racks_by_change = BTreeMap::<_, Vec<_>>::new();
     for rack in populated(context.desired()) {
-        let (Some(old), new) = (Startup::former(context, rack), Startup::coming(context, rack)) else { continue };
-        let is_comparable = |part: &str| part != "rack" || old.rack.name == rack.name;
-        let mut parts = old.identity().into_iter().zip(new.identity());
-        if let Some(((part, _), _)) = parts.find(|(old, new)| old != new && is_comparable(old.0)) {
+        let (Some(old), new) = (former(context, rack), coming(context, rack)) else { continue };
+        if let Some(part) = changed_part(&old, &new) {
             let is_seen =
                 |side: &Startup| side.config_map.is_some() || context.lacks_config_map(side.rack.config_map());
             racks_by_change.entry((part, is_seen(&old) == is_seen(&new))).or_default().push(&rack.name);
@@ -41,4 +41,28 @@ fn identity(context: &Context) -> Vec<Finding> {
         Finding::new(NODE_IDENTITY, message, NODE_IDENTITY.advice).with_severity(severity).at(path)
     };
     racks_by_change.into_iter().map(finding).collect()
+}
+
+/// For a new rack, `old` is another rack.
+fn changed_part(old: &Startup, new: &Startup) -> Option<&'static str> {
+    let (was, is) = (old.names(), new.names());
+    let is_same_rack = old.rack.name == new.rack.name;
+    let parts = [
+        ("cluster name", was.cluster != is.cluster),
+        ("snitch", was.snitch != is.snitch),
+        ("datacenter", was.datacenter != is.datacenter),
+        ("rack", is_same_rack && was.rack != is.rack),
+        ("join_ring", is_same_rack && changes_role(old, new)),
+    ];
+    parts.into_iter().find_map(|(part, differs)| differs.then_some(part))
+}
+
+/// An upgrade does that too, if it is to the first release that heeds the option.
+fn changes_role(old: &Startup, new: &Startup) -> bool {
+    let has_release = |side: &Startup| Version::from_tag(&side.cluster.spec.version).is_some();
+    if has_release(old) && has_release(new) {
+        old.is_arbiter() != new.is_arbiter()
+    } else {
+        old.declines_tokens() != new.declines_tokens()
+    }
 }

@@ -2,10 +2,11 @@
 
 use super::needs::nothing_more;
 use super::shared::resizes::{racks_in_use, resizes};
-use super::shared::startup::{Startup, populated};
+use super::shared::startup::{coming, data_racks, former};
 use super::shared::tablets;
 use super::{Check, Context};
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::operator::startup::populated;
 use crate::scylladb::keyspace::{Distribution, Factor};
 use crate::util::words;
 
@@ -22,13 +23,13 @@ pub const CHECK: Check = Check { defines: &[RF_RACK_INVALID], needs: nothing_mor
 fn rack_validity(context: &Context) -> Vec<Finding> {
     let before = &context.before().cluster;
     let desired = context.desired();
-    let Some(rack) = populated(desired).find(|rack| Startup::coming(context, rack).wants_valid_racks()) else {
+    let Some(rack) = data_racks(context).find(|rack| coming(context, rack).wants_valid_racks()) else {
         return Vec::new();
     };
-    let mut racks = populated(desired).count();
-    let Some(former) = Startup::former(context, rack) else { return Vec::new() };
+    let mut racks = data_racks(context).count();
+    let Some(former) = former(context, rack) else { return Vec::new() };
     let mut when = "";
-    if racks == populated(before).count() {
+    if racks == populated(before).filter(|rack| !context.input.arbiter_racks().contains(&rack.name)).count() {
         // While one rack takes the place of another, there is one more or one less.
         let mut on_the_way = resizes(context).map(|resize| (racks_in_use(&resize.before), racks_in_use(&resize.after)));
         match on_the_way.find(|&(from, to)| from == racks && to != racks) {

@@ -22,8 +22,16 @@ fn unused(context: &Context) -> Vec<Finding> {
     let given = settings.keyspaces.iter().flat_map(|keyspaces| keyspaces.iter());
     let essential: Vec<_> = given.filter(|keyspace| Weight::of(&keyspace.name) == Weight::Essential).collect();
     let is_elsewhere = |keyspace: &&Keyspace| matches!(&keyspace.replication, Replication::PerDatacenter(factors) if !factors.contains_key(own));
-    let lacks_datacenter =
-        context.input.seen_keyspaces().is_none() && !essential.is_empty() && essential.iter().all(is_elsewhere);
+    // None is assumed for arbiters, or for a datacenter that the keyspaces have left.
+    let is_assumed = context
+        .database
+        .requirements
+        .iter()
+        .any(|requirement| matches!(requirement.replication, Replication::EveryDatacenter(_)));
+    let lacks_datacenter = is_assumed
+        && context.input.seen_keyspaces().is_none()
+        && !essential.is_empty()
+        && essential.iter().all(is_elsewhere);
     let replication = format!("The replication given has no data in datacenter {own}, so a factor was assumed.");
 
     let is_judged =

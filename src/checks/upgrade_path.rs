@@ -21,15 +21,9 @@ pub const UPGRADE_PATH: FindingKind = FindingKind {
 
 pub const CHECK: Check = Check { defines: &[UPGRADE_PATH], needs: nothing_more, run: &[path, repository] };
 
-/// The versions that nodes have been started with, which in an unfinished upgrade are not the spec's.
-fn running(context: &Context) -> BTreeSet<Version> {
-    let nodes = context.before().racks.iter().flat_map(|rack| rack.nodes.runs());
-    nodes.filter_map(|(_, node)| Version::from_tag(node.labels.get(labels::VERSION)?)).collect()
-}
-
 fn path(context: &Context) -> Vec<Finding> {
     let Some(to) = wanted(context) else { return Vec::new() };
-    let running = running(context);
+    let running = context.before().node_versions();
     let concerns_this_change = changes_version(context) || context.moves_nodes();
     let steps = running.iter().filter_map(|&from| unsupported(from, to, &running));
     steps

@@ -156,10 +156,7 @@ impl Gate<'_> {
         let pod = || words::list(nodes.iter().map(|&node_ref| state.pod_name(node_ref)));
         let node_counts = state.node_counts_during(outage, nodes);
         if outage == Outage::Decommission {
-            if node_counts.nodes() == 0
-                && self.database.peers.is_empty()
-                && self.database.unseen(&node_counts).is_empty()
-            {
+            if self.database.is_left_without_tokens(&node_counts) {
                 return Err(Blocker::LastNode { pod: pod() });
             }
             // Nodes leave one after the other, and the tablets of each need somewhere to go.

@@ -8,6 +8,7 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::state::State;
 use crate::observe::gossip_view::Survey;
 use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::gossip::RemoteNode;
 use crate::scylladb::replicas::Datacenter;
 use crate::scylladb::ring::Keyspaces;
 
@@ -46,6 +47,7 @@ pub struct Learned {
     pub state: State,
     /// The other datacenters that the nodes list.
     pub datacenters: Vec<Datacenter>,
+    pub remote_nodes: Vec<RemoteNode>,
     pub keyspaces: Option<Keyspaces>,
     pub names: DatacenterNames,
     pub assumptions: Vec<Assumption>,
@@ -57,6 +59,7 @@ impl Learned {
         Self {
             state,
             datacenters: Vec::new(),
+            remote_nodes: Vec::new(),
             keyspaces: None,
             names: DatacenterNames::default(),
             assumptions: Vec::new(),
@@ -97,6 +100,7 @@ fn take_in(Survey { gossip_view, keyspaces }: Survey, state: State) -> Learned {
         learned.assumptions.push(Assumption::new(AssumptionId::NotProbed, message));
         learned.missing = Some(Missing::Liveness(gap.clone()));
     }
+    learned.remote_nodes = gossip_view.remote_nodes(&learned.state.cluster.spec.datacenter.name);
     learned.datacenters = gossip_view.fold_into(&mut learned.state);
     learned
 }

@@ -1,8 +1,10 @@
 //! Works out which clusters are datacenters of one database, and how that database is replicated.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::plan_input::PlanInput;
+use super::profile::Profile;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
 use crate::engine::route::{self, StepKind};
@@ -13,8 +15,9 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::settings::ReplicationFactor;
 use crate::model::state::State;
 use crate::observe::{self, document};
+use crate::scylladb::arbiters::Arbiters;
 use crate::scylladb::database::{Database, EVERY_KEYSPACE, Weight};
-use crate::scylladb::keyspace::{Keyspace, Replication};
+use crate::scylladb::keyspace::{Factor, Keyspace, Replication};
 use crate::scylladb::replicas::Datacenter;
 use crate::util::words;
 
@@ -26,6 +29,8 @@ pub struct Peer {
     pub datacenter: Datacenter,
     /// The same input restarts its pods too.
     pub rolls: bool,
+    /// What its ScyllaCluster shows, for the checks of a plan.
+    pub profile: Option<Arc<Profile>>,
 }
 
 /// The name of the database that `--multi-dc` makes of every cluster in sight.
@@ -52,6 +57,7 @@ impl PeerIndex {
                 || route::direct(&input.before, &input.desired, &Database::default()).count(StepKind::Restart) > 0;
             peer_index.add(
                 &input.before,
+                Profile::of_planned(input, &surroundings.current),
                 input.rejections.is_empty() && restarts(),
                 input.settings.database.as_deref(),
             );
@@ -69,14 +75,24 @@ impl PeerIndex {
                     .database
                     .as_ref()
                     .filter(|name| *name == EVERY_CLUSTER));
-                peer_index.add(&state, false, database.map(String::as_str));
+                peer_index.add(
+                    &state,
+                    Profile::new(&state, &surroundings.current),
+                    false,
+                    database.map(String::as_str),
+                );
             }
         }
         peer_index
     }
 
-    fn add(&mut self, state: &State, rolls: bool, database: Option<&str>) {
-        let peer = Peer { id: Some(state.cluster.id.clone()), datacenter: state.node_counts(), rolls };
+    fn add(&mut self, state: &State, profile: Profile, rolls: bool, database: Option<&str>) {
+        let peer = Peer {
+            id: Some(state.cluster.id.clone()),
+            datacenter: state.node_counts(),
+            rolls,
+            profile: Some(profile.into()),
+        };
         if let Some(database) = database {
             self.by_database.entry(database.to_owned()).or_default().push(peer.clone());
         }
@@ -93,7 +109,8 @@ impl PeerIndex {
                 None => {
                     let known = self.by_datacenter.get(&seen.name).and_then(|named| closest(named, input.id()));
                     let (id, rolls) = known.map_or((None, false), |peer| (peer.id.clone(), peer.rolls));
-                    peers.push(Peer { id, datacenter: seen.clone(), rolls });
+                    let profile = known.and_then(|peer| peer.profile.clone());
+                    peers.push(Peer { id, datacenter: seen.clone(), rolls, profile });
                 }
             }
         }
@@ -143,12 +160,15 @@ fn named_datacenters(input: &PlanInput) -> BTreeSet<&str> {
 pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumption>) -> Database {
     let settings = &input.settings;
     let local = input.before.node_counts();
+    let arbiters = arbiters(input, peers);
+    let is_arbiter = arbiters.fill(&local);
     let build = |keyspaces: &[Keyspace]| {
-        Database::new(
-            &with_named(keyspaces, settings.consistency_by_keyspace.keys()),
-            |name| settings.levels_of(name),
-            peers.iter().map(|peer| peer.datacenter.clone()).collect(),
-        )
+        let mut keyspaces = with_named(keyspaces, settings.consistency_by_keyspace.keys());
+        if is_arbiter {
+            keyspaces.iter_mut().for_each(|keyspace| keep_elsewhere(keyspace, &local.name, peers, &arbiters));
+        }
+        let peers = peers.iter().map(|peer| peer.datacenter.clone()).collect();
+        Database { arbiters: arbiters.clone(), ..Database::new(&keyspaces, |name| settings.levels_of(name), peers) }
     };
     let given = input.keyspaces();
     let mut database = build(given);
@@ -156,11 +176,11 @@ pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumpt
         Replication::PerDatacenter(factors) => factors.contains_key(&local.name),
         _ => true,
     };
-    if !database
+    let is_known = database
         .requirements
         .iter()
-        .any(|requirement| requirement.weight == Weight::Essential && is_told_of(&requirement.replication))
-    {
+        .any(|requirement| requirement.weight == Weight::Essential && is_told_of(&requirement.replication));
+    if !is_known && !is_arbiter && !is_vacated(input, peers) {
         let why = format!(", since the replication given has no data in datacenter {}", local.name);
         let (assumed, assumption) = assume_factor(input, if given.is_empty() { "" } else { &why });
         assumptions.push(assumption);
@@ -180,6 +200,39 @@ pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumpt
         ));
     }
     database
+}
+
+fn arbiters(input: &PlanInput, peers: &[Peer]) -> Arbiters {
+    let mut arbiters = Arbiters::default();
+    arbiters.add(&input.before.cluster.spec.datacenter.name, input.arbiter_racks());
+    for (peer, profile) in peers.iter().filter_map(|peer| Some((peer, peer.profile.as_ref()?))) {
+        arbiters.add(&peer.datacenter.name, &profile.arbiter_racks);
+    }
+    arbiters
+}
+
+/// Takes a keyspace out of `own`, a datacenter of arbiters.
+fn keep_elsewhere(keyspace: &mut Keyspace, own: &str, peers: &[Peer], arbiters: &Arbiters) {
+    match &mut keyspace.replication {
+        Replication::PerDatacenter(factors) => drop(factors.remove(own)),
+        Replication::EveryDatacenter(count) => {
+            let holders = peers.iter().filter(|peer| !arbiters.fill(&peer.datacenter));
+            let factors = holders.map(|peer| (peer.datacenter.name.clone(), Factor::Count(*count)));
+            keyspace.replication = Replication::PerDatacenter(factors.collect());
+        }
+        Replication::Simple(_) => {}
+    }
+}
+
+/// Whether a datacenter is being emptied, and the keyspaces have left it for datacenters that are in view.
+/// One that is not in view might be this one under another name.
+fn is_vacated(input: &PlanInput, peers: &[Peer]) -> bool {
+    let in_view = || peers.iter().map(|peer| &peer.datacenter).chain(input.seen_datacenters());
+    let named = named_datacenters(input);
+    input.desired.size() == 0
+        && input.keyspaces().iter().any(|keyspace| Weight::of(&keyspace.name) == Weight::Essential)
+        && !named.is_empty()
+        && named.iter().all(|name| in_view().any(|datacenter| datacenter.name == *name))
 }
 
 /// The factor of every keyspace that we know nothing of, and the assumption that says so and why.

@@ -59,7 +59,6 @@ fn only_seen(transition: &Transition, Keyspaces { read, gaps }: &Keyspaces) -> J
     let local = transition.before.node_counts();
     let mut keyspaces = read.clone();
     let mut assumptions = Vec::new();
-    let replicas = |keyspace: &Keyspace| keyspace.replication.factor_in(&local.name).replicas();
     let bounded =
         words::list(read.iter().filter(|seen| is_lower_bound(transition, seen)).map(|keyspace| &keyspace.name));
     if !bounded.is_empty() {
@@ -69,10 +68,11 @@ fn only_seen(transition: &Transition, Keyspaces { read, gaps }: &Keyspaces) -> J
         );
         assumptions.push(Assumption::new(AssumptionId::ReplicationLowerBound, message));
     }
-    let has_data_here = read.iter().any(|keyspace| !Weight::is_auth(&keyspace.name) && replicas(keyspace) > 0);
+    // Whether data that is all in other datacenters leaves room for doubt is settled with the database.
+    let has_data = read.iter().any(|keyspace| !Weight::is_auth(&keyspace.name));
     let why = match gaps.first() {
         Some(gap) => Some(format!(" for the keyspaces that could not be read: {gap}")),
-        None => (!has_data_here).then(|| format!(", since the nodes show no user's data in datacenter {}", local.name)),
+        None => (!has_data).then(|| format!(", since the nodes show no user's data in datacenter {}", local.name)),
     };
     if let Some(why) = why {
         let (assumed, assumption) = databases::assume_factor(transition, &why);

@@ -7,6 +7,7 @@ pub mod evidence;
 pub mod keyspaces;
 pub mod nodetool_logs;
 pub mod plan_input;
+pub mod profile;
 pub mod schema_dump;
 pub mod surroundings;
 pub mod transition;

@@ -11,6 +11,7 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::state::{NodeRef, State};
 use crate::observe::gossip_view::mark_unseen;
 use crate::observe::identity::NodeIdentity;
+use crate::scylladb::gossip::RemoteNode;
 use crate::scylladb::nodetool::{self, Liveness, NodeStatus};
 use crate::scylladb::replicas::Datacenter;
 use crate::util::words;
@@ -35,6 +36,10 @@ pub fn learn(state: State, objects: &Inventory, logs: &[NodetoolLog]) -> Learned
     learned.assumptions.extend(mark_down(&mut learned.state, objects, &local));
     learned.datacenters =
         Datacenter::tally(remote.iter().map(|node| (&*node.datacenter, &*node.rack, node.liveness == Liveness::Up)));
+    let remote_node = |NodeStatus { datacenter, address, liveness, .. }| {
+        Some(RemoteNode { datacenter, address: address.parse().ok()?, is_up: liveness == Liveness::Up })
+    };
+    learned.remote_nodes = remote.into_iter().map(remote_node).collect::<Option<_>>().unwrap_or_default();
     learned
 }
 

@@ -1,12 +1,13 @@
 //! All that one cluster is planned from.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::answers::Probing;
 use super::evidence::{self, Evidence, Missing};
-use super::keyspaces;
 use super::transition::Transition;
+use super::{keyspaces, profile};
 use crate::client::dry_run::DryRun;
 use crate::engine::goal::{Goal, Operation, Restoration, SpecChange};
 use crate::k8s::inventory::Inventory;
@@ -14,6 +15,7 @@ use crate::k8s::meta::Id;
 use crate::model::nodes::Health;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::datacenters::DatacenterNames;
+use crate::scylladb::gossip::RemoteNode;
 use crate::scylladb::keyspace::Keyspace;
 use crate::scylladb::replicas::Datacenter;
 use crate::scylladb::ring::Keyspaces;
@@ -27,6 +29,9 @@ pub struct PlanInput {
     keyspaces: Arc<[Keyspace]>,
     seen_keyspaces: Option<Arc<[Keyspace]>>,
     seen_datacenters: Vec<Datacenter>,
+    remote_nodes: Vec<RemoteNode>,
+    datacenter_names: Option<DatacenterNames>,
+    arbiter_racks: BTreeSet<String>,
     named_peers: Vec<Id>,
     probing: Probing,
     missing: Vec<Missing>,
@@ -69,12 +74,18 @@ impl PlanInput {
             keyspaces::judge(&transition, learned.keyspaces.as_ref(), &learned.names, earlier_keyspaces.as_deref());
         transition.assumptions.extend(learned.assumptions.into_iter().chain(judged.assumptions));
         missing.extend(learned.missing.into_iter().chain(judged.missing));
+        let datacenter_names = learned.keyspaces.is_some().then_some(learned.names);
+        let seen_keyspaces = learned.keyspaces.map(|seen| seen.read.into()).or(earlier_keyspaces);
+        let shown = seen_keyspaces.as_deref().unwrap_or_default();
         Self {
+            arbiter_racks: profile::arbiter_racks(&transition.before, objects, shown),
             transition,
             restoration: None,
             keyspaces: judged.keyspaces,
-            seen_keyspaces: learned.keyspaces.map(|seen| seen.read.into()).or(earlier_keyspaces),
+            seen_keyspaces,
             seen_datacenters: learned.datacenters,
+            remote_nodes: learned.remote_nodes,
+            datacenter_names,
             named_peers,
             probing,
             missing,
@@ -119,6 +130,21 @@ impl PlanInput {
     /// The other datacenters that its nodes list.
     pub fn seen_datacenters(&self) -> &[Datacenter] {
         &self.seen_datacenters
+    }
+
+    /// The nodes of those datacenters.
+    pub fn remote_nodes(&self) -> &[RemoteNode] {
+        &self.remote_nodes
+    }
+
+    /// None unless the nodes have told them.
+    pub fn datacenter_names(&self) -> Option<&DatacenterNames> {
+        self.datacenter_names.as_ref()
+    }
+
+    /// The racks whose nodes own no tokens.
+    pub fn arbiter_racks(&self) -> &BTreeSet<String> {
+        &self.arbiter_racks
     }
 
     pub fn named_peers(&self) -> &[Id] {

@@ -63,6 +63,9 @@ pub struct Finding {
     pub severity: Severity,
     pub message: String,
     pub remedy: String,
+    /// The CQL that the remedy speaks of, in the order to run it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub statements: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<Path>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,6 +84,7 @@ impl Finding {
             severity: kind.severity,
             message: message.into(),
             remedy: remedy.into(),
+            statements: Vec::new(),
             path: None,
             location: None,
             allowed: false,
@@ -90,6 +94,10 @@ impl Finding {
 
     pub fn at(self, path: Path) -> Self {
         Self { path: Some(path), ..self }
+    }
+
+    pub fn with_statements(self, statements: Vec<String>) -> Self {
+        Self { statements, ..self }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {

@@ -1,5 +1,6 @@
 //! A cluster at one moment: what the spec asks for, and what is running.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -347,6 +348,12 @@ impl State {
     /// The oldest ScyllaDB version that a rack has.
     pub fn running_version(&self) -> Option<Version> {
         self.racks.iter().map(|rack| Version::from_tag(&rack.version)).min().flatten()
+    }
+
+    /// The versions that nodes have been started with, which in an unfinished upgrade are not the spec's.
+    pub fn node_versions(&self) -> BTreeSet<Version> {
+        let nodes = self.racks.iter().flat_map(|rack| rack.nodes.runs());
+        nodes.filter_map(|(_, node)| Version::from_tag(node.labels.get(labels::VERSION)?)).collect()
     }
 
     /// The nodes by rack, and how many of them are down.

@@ -10,8 +10,9 @@ use crate::k8s::views::{Pod, Service, View};
 use crate::model::nodes::Health;
 use crate::model::state::{NodeRef, State};
 use crate::operator::labels;
+use crate::operator::spec::Broadcast;
 use crate::scylladb::datacenters::DatacenterNames;
-use crate::scylladb::gossip::{NodeView, Place, Replies, RingAnomaly};
+use crate::scylladb::gossip::{NodeView, Place, RemoteNode, Replies, RingAnomaly};
 use crate::scylladb::replicas::Datacenter;
 use crate::scylladb::ring::Keyspaces;
 use crate::scylladb::tasks;
@@ -48,7 +49,7 @@ impl<'a> Member<'a> {
             host_id: identity.host_id(),
             addresses: identity.addresses(),
             pod: identity.name,
-            broadcasts_pod_ip: state.cluster.spec.expose_options["broadcastOptions"]["nodes"]["type"] == "PodIP",
+            broadcasts_pod_ip: state.cluster.spec.node_broadcast() == Broadcast::PodIp,
         }
     }
 
@@ -186,6 +187,15 @@ impl GossipView {
             }
         }
         self.names = DatacenterNames::new((own, &state.cluster.spec.datacenter.name), &peers, &Vec::from_iter(all));
+    }
+
+    /// The members of other datacenters than `own`.
+    pub fn remote_nodes(&self, own: &str) -> Vec<RemoteNode> {
+        let placed = self.strangers.iter().filter_map(|(&address, &is_up)| {
+            let datacenter = self.names.translate(&self.places.get(&address)?.datacenter).to_owned();
+            Some(RemoteNode { datacenter, address, is_up })
+        });
+        placed.filter(|node| node.datacenter != own).collect()
     }
 
     /// Marks what is amiss in `state`, and returns the other datacenters.

@@ -1,6 +1,7 @@
 //! Kubernetes objects, from a cluster or a file, turned into the engine's [`State`].
 
 pub mod budgets;
+pub mod contacts;
 pub mod document;
 pub mod gossip_view;
 pub mod identity;

@@ -16,6 +16,7 @@ mod pod_inputs_tests;
 pub mod release;
 pub mod schema;
 pub mod spec;
+pub mod startup;
 mod syntax;
 pub mod template;
 mod tidy;

@@ -43,6 +43,22 @@ impl Spec {
     pub fn node_service_type(&self) -> &str {
         self.expose_options["nodeService"]["type"].as_str().unwrap_or("ClusterIP")
     }
+
+    pub fn node_broadcast(&self) -> Broadcast {
+        match self.expose_options["broadcastOptions"]["nodes"]["type"].as_str() {
+            Some("PodIP") => Broadcast::PodIp,
+            Some("ServiceLoadBalancerIngress") => Broadcast::LoadBalancer,
+            _ => Broadcast::ClusterIp,
+        }
+    }
+}
+
+/// The address that a node tells the others to reach it at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Broadcast {
+    PodIp,
+    ClusterIp,
+    LoadBalancer,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

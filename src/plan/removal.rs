@@ -2,6 +2,7 @@
 
 use super::{Plan, PlanOperation, Side};
 use crate::checks::cluster_removed::CLUSTER_REMOVED;
+use crate::checks::datacenter_in_use;
 use crate::engine::route::{Outcome, Route};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
@@ -22,7 +23,8 @@ pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
         words::count(nodes, "node")
     );
     let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
-    let finding = Finding { location: input.locate(None), ..Finding::new(CLUSTER_REMOVED, message, remedy) };
+    let in_use = datacenter_in_use::still_named(input, &[], &surroundings.current);
+    let findings = std::iter::once(Finding::new(CLUSTER_REMOVED, message, remedy)).chain(in_use);
     Plan {
         target: Target { kind: KIND, id: input.id().clone(), context: surroundings.context.clone() },
         operation: PlanOperation::Delete,
@@ -38,7 +40,7 @@ pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
             explanation: Some("`apply --safe` never deletes a cluster.".into()),
             ..Route::barred(Outcome::Refused, before)
         },
-        findings: vec![finding],
+        findings: findings.map(|finding| Finding { location: input.locate(None), ..finding }).collect(),
         assumptions: vec![Assumption::new(
             AssumptionId::Prune,
             "Whatever writes the input also deletes what it no longer holds.",

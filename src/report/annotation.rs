@@ -42,6 +42,7 @@ pub fn annotations(plans: &[Plan]) -> Vec<Annotation<'_>> {
 fn of_finding<'a>(plan: &'a Plan, finding: &'a Finding) -> Annotation<'a> {
     let message =
         format!("{}{}: {} Fix: {}", plan.target.id, verdict::excuse(finding), finding.message, finding.remedy);
+    let message = finding.statements.iter().fold(message, |message, statement| format!("{message} {statement}"));
     Annotation {
         cluster: &plan.target.id,
         finding: Some(finding),

@@ -75,14 +75,26 @@ fn alarms(plan: &Plan) -> Vec<String> {
 fn finding(finding: &Finding) -> String {
     let place = finding.location.as_ref().map(|location| format!(" at {}", code(&location.to_string())));
     format!(
-        "- **{}** `{}`{}{}: {}\n\n  Fix: {}",
+        "- **{}** `{}`{}{}: {}\n\n  Fix: {}{}",
         finding.severity,
         finding.kind,
         prose(&verdict::excuse(finding)),
         place.unwrap_or_default(),
         prose(&finding.message),
         prose(&finding.remedy),
+        statements(&finding.statements),
     )
+}
+
+/// A block inside a finding's list item.
+fn statements(statements: &[String]) -> String {
+    const MOST: usize = 30;
+    if statements.is_empty() {
+        return String::new();
+    }
+    let mut lines: Vec<_> = statements.iter().take(MOST).map(|statement| words::inert(statement)).collect();
+    lines.extend((statements.len() > MOST).then(|| format!("-- and {} more, with -o json", statements.len() - MOST)));
+    format!("\n\n  {}", fenced("sql", &lines.join("\n")).replace('\n', "\n  "))
 }
 
 fn details(plan: &Plan, detail: Detail) -> Vec<String> {

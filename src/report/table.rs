@@ -171,6 +171,7 @@ pub fn finding(finding: &Finding) -> Vec<String> {
         vec![format!("  {severity}: {}{allowed}", finding.kind.id.bold())],
         message,
         text::wrap(&finding.remedy, "      Fix: ", "           "),
+        finding.statements.iter().map(|statement| format!("           {}", words::inert(statement))).collect(),
         finding
             .allowed_because
             .iter()

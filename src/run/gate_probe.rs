@@ -93,7 +93,10 @@ impl<'a> GateProbe<'a> {
             may_go_without: input.settings.allows(Override::EvidenceMissing),
             has_answered,
             has_moved_a_node: job.origin == JobOrigin::Journal,
-            peers: peers.into_iter().map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect(),
+            peers: peers
+                .into_iter()
+                .map(|datacenter| Peer { id: None, datacenter, rolls: false, profile: None })
+                .collect(),
             in_doubt: false,
             settling: TabletSettling::new(job),
             keyspaces: KeyspaceCheck::new(job),
@@ -208,8 +211,10 @@ impl<'a> GateProbe<'a> {
         let mut gaps = gossip_view.gaps.clone();
         self.names = gossip_view.names.clone();
         let datacenters = gossip_view.fold_into(&mut reading.state);
-        let peers: Vec<_> =
-            datacenters.into_iter().map(|datacenter| Peer { id: None, datacenter, rolls: false }).collect();
+        let peers: Vec<_> = datacenters
+            .into_iter()
+            .map(|datacenter| Peer { id: None, datacenter, rolls: false, profile: None })
+            .collect();
         // A node that was down is not taken to be back on the strength of half an answer, unless the user says so.
         let is_whole = gaps.is_empty() || self.may_go_without;
         self.peers = if is_whole { peers } else { reading::merge(peers, &self.peers) };

@@ -104,8 +104,12 @@ pub fn state_of(id: &Id, objects: &Inventory, operator: &Operator) -> Result<Opt
 
 pub fn peers_of(ids: &[Id], objects: &Inventory, operator: &Operator) -> Result<Vec<Peer>, RunError> {
     let states: Vec<_> = ids.iter().map(|id| state_of(id, objects, operator)).collect::<Result<_, _>>()?;
-    let peer =
-        |state: State| Peer { id: Some(state.cluster.id.clone()), datacenter: state.node_counts(), rolls: false };
+    let peer = |state: State| Peer {
+        id: Some(state.cluster.id.clone()),
+        datacenter: state.node_counts(),
+        rolls: false,
+        profile: None,
+    };
     Ok(states.into_iter().flatten().map(peer).collect())
 }
 

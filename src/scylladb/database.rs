@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::arbiters::Arbiters;
 use super::keyspace::{Distribution, Factor, Keyspace, Replication};
 use super::replicas::{self, Consistency, Datacenter, Margin};
 use super::version::Version;
@@ -13,6 +14,7 @@ use super::version::Version;
 pub struct Database {
     pub requirements: Vec<Arc<QuorumRequirement>>,
     pub peers: Vec<Datacenter>,
+    pub arbiters: Arbiters,
 }
 
 /// Keyspaces that are replicated alike and used at one level, and so stand or fall together.
@@ -93,28 +95,57 @@ impl Database {
                 weight,
             })
         });
-        Self { requirements: requirements.collect(), peers }
+        Self { requirements: requirements.collect(), peers, arbiters: Arbiters::default() }
     }
 
     pub fn availability(&self, local: &Datacenter, version: Option<Version>) -> Availability {
-        let quorum_status = |requirement: &Arc<QuorumRequirement>| {
-            let margin = replicas::margin(&requirement.replication, requirement.consistency, local, &self.peers)?;
-            Some(QuorumStatus { requirement: requirement.clone(), margin })
-        };
-        Availability {
-            quorum: self.requirements.iter().filter_map(quorum_status).collect(),
-            raft: self.raft(local, version),
-        }
+        Availability { quorum: self.quorum(local), raft: self.raft(local, version) }
     }
 
-    /// Which nodes vote is not known, so every node that is down may be a voter.
+    fn quorum(&self, local: &Datacenter) -> Vec<QuorumStatus> {
+        if self.arbiters.fill(local) {
+            return Vec::new();
+        }
+        let local = self.arbiters.without(local);
+        let data_peers = self.data_peers();
+        let all_peers: Vec<_> = self.peers.iter().map(|peer| self.arbiters.without(peer)).collect();
+        let quorum_status = |requirement: &Arc<QuorumRequirement>| {
+            // Replicas that a keyspace asks of arbiters by name count towards its quorum, and are never there.
+            let is_by_name = matches!(requirement.replication, Replication::PerDatacenter(_));
+            let peers = if is_by_name { &all_peers } else { &data_peers };
+            let margin = replicas::margin(&requirement.replication, requirement.consistency, &local, peers)?;
+            Some(QuorumStatus { requirement: requirement.clone(), margin })
+        };
+        self.requirements.iter().filter_map(quorum_status).collect()
+    }
+
+    /// The other datacenters, less their arbiters and less those that have nothing else.
+    pub fn data_peers(&self) -> Vec<Datacenter> {
+        self.peers.iter().filter(|peer| !self.arbiters.fill(peer)).map(|peer| self.arbiters.without(peer)).collect()
+    }
+
+    /// Whether a decommission that leaves `local` would take the last node with tokens, which ScyllaDB refuses.
+    pub fn is_left_without_tokens(&self, local: &Datacenter) -> bool {
+        // Arbiters cannot have joined without a node that has tokens, whether or not we see it.
+        let had_tokens = local.racks.iter().any(|rack| !self.arbiters.has(&local.name, &rack.name));
+        had_tokens
+            && self.arbiters.without(local).nodes() == 0
+            && self.data_peers().iter().all(|peer| peer.nodes() == 0)
+            && self.unseen(local).is_empty()
+    }
+
+    /// Which nodes vote is not known, so every node that is down may be a voter, as far as its datacenter has votes.
     fn raft(&self, local: &Datacenter, version: Option<Version>) -> Option<Margin> {
         let seen = || std::iter::once(local).chain(&self.peers);
-        let nodes = seen().map(Datacenter::nodes).chain(self.unseen(local).into_values()).fold(0, u32::saturating_add);
+        let mut sizes: Vec<_> = seen().map(Datacenter::nodes).chain(self.unseen(local).into_values()).collect();
+        sizes.retain(|&nodes| nodes > 0);
+        let most = version.and_then(|version| version.raft_voters_per_datacenter(&sizes)).unwrap_or(u32::MAX);
+        let total = |most: u32| sizes.iter().map(|&nodes| nodes.min(most)).fold(0, u32::saturating_add);
         // With no version to go by, all nodes vote, as in the releases that are strictest about two nodes.
-        let voters = version.map_or(Some(nodes), |version| version.raft_voters(nodes))?;
+        let nodes = total(u32::MAX);
+        let voters = version.map_or(Some(nodes), |version| version.raft_voters(nodes))?.min(total(most));
         Some(Margin {
-            live: voters.saturating_sub(seen().map(Datacenter::down).sum()),
+            live: voters.saturating_sub(seen().map(|datacenter| datacenter.down().min(most)).sum()),
             needed: replicas::majority(voters),
         })
     }
@@ -135,6 +166,10 @@ impl Database {
 
     /// The tablets that would have nowhere to go if `rack` lost a node, which makes ScyllaDB refuse the decommission.
     pub fn stranded_tablets(&self, local: &Datacenter, rack: &str) -> Option<&Arc<QuorumRequirement>> {
+        if self.arbiters.has(&local.name, rack) {
+            return None;
+        }
+        let local = self.arbiters.without(local);
         let empties_rack = local.racks.iter().any(|count| count.name == rack && count.nodes == 1);
         let racks = local.racks.iter().filter(|count| count.nodes > 0).count() as u32;
         let mut tablets =

@@ -33,6 +33,11 @@ impl DatacenterNames {
         self.0.get(name).map_or(name, String::as_str)
     }
 
+    /// ScyllaDB's name for one of ours.
+    pub fn original<'a>(&'a self, name: &'a str) -> &'a str {
+        self.0.iter().find(|(_, ours)| *ours == name).map_or(name, |(theirs, _)| theirs)
+    }
+
     /// The keyspace with its datacenters under our names. Where it has a factor under both names, ScyllaDB's counts.
     pub fn translate_keyspace(&self, keyspace: &Keyspace) -> Keyspace {
         let Replication::PerDatacenter(factors) = &keyspace.replication else { return keyspace.clone() };

@@ -21,6 +21,14 @@ pub struct Place {
     pub rack: String,
 }
 
+/// A member of another datacenter, at the address that it broadcasts.
+#[derive(Clone, Debug)]
+pub struct RemoteNode {
+    pub datacenter: String,
+    pub address: IpAddr,
+    pub is_up: bool,
+}
+
 /// One node's view of the database.
 #[derive(Clone, Debug, Default)]
 pub struct NodeView {

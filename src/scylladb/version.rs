@@ -75,6 +75,12 @@ impl Version {
             self.at_least(Self::new(5, 2, 0)).then_some(nodes)
         }
     }
+
+    /// The most voters that one of datacenters of these sizes gets, so that the majority outlives it. None for no limit.
+    pub fn raft_voters_per_datacenter(self, sizes: &[u32]) -> Option<u32> {
+        let beside_the_largest = sizes.iter().copied().fold(0, u32::saturating_add) - sizes.iter().max()?;
+        (self.at_least(Self::new(2025, 2, 0)) && sizes.len() > 2).then(|| beside_the_largest.saturating_sub(1).min(2))
+    }
 }
 
 impl fmt::Display for Version {

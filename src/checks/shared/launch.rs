@@ -22,8 +22,7 @@ use crate::model::nodes::{Node, RevisionSource};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::pod_inputs::Input;
 use crate::operator::release::{Behaviour, Release};
-use crate::operator::spec::Spec;
-use crate::scylladb::args::{self, Parsed};
+use crate::scylladb::args::Parsed;
 
 /// Something that is wrong with a spec. If its finding is an error, ScyllaDB does not start.
 pub struct Hazard {
@@ -163,13 +162,6 @@ fn is_running(context: &Context, cluster: &ScyllaCluster, rack: Option<&str>) ->
         let witness = before.rack(&listed.name).and_then(|rack| rack.nodes.such_that(is_witness).next());
         witness.is_some_and(|(ordinal, _)| context.node(&cluster.pod_name(&listed.name, ordinal)).pod.is_some())
     })
-}
-
-/// The flags that reach ScyllaDB.
-pub fn in_force(spec: &Spec, release: Release) -> Parsed {
-    let mut parsed = args::parse(&spec.scylla_args);
-    parsed.flags.retain(|flag, _| !release.ignores_flag(flag, spec));
-    parsed
 }
 
 /// One for each CPU of the limit, rounded up.

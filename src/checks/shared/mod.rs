@@ -1,5 +1,7 @@
 //! What several checks have in common.
 
+pub mod alterations;
+pub mod joining;
 pub mod launch;
 pub mod refusal;
 pub mod resizes;

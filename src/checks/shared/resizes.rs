@@ -5,7 +5,7 @@ use crate::checks::Context;
 use crate::engine::route::{Step, StepKind};
 use crate::scylladb::replicas::{Datacenter, RackCount};
 
-/// A step in which a node joins or leaves. Only the numbers of nodes are followed, not which are down.
+/// A step in which a node with data joins or leaves. Only the numbers of nodes are followed, not which are down.
 pub struct Resize<'a> {
     pub step: &'a Step,
     pub rack: &'a str,
@@ -14,7 +14,8 @@ pub struct Resize<'a> {
 }
 
 pub fn resizes<'a>(context: &Context<'a>) -> impl Iterator<Item = Resize<'a>> {
-    let mut node_counts = context.before().node_counts();
+    let arbiters = &context.database.arbiters;
+    let mut node_counts = arbiters.without(&context.before().node_counts());
     node_counts.bring_up();
     context.route.steps.iter().filter_map(move |step| {
         let change = match step.action {
@@ -22,7 +23,7 @@ pub fn resizes<'a>(context: &Context<'a>) -> impl Iterator<Item = Resize<'a>> {
             StepKind::Decommission | StepKind::Delete => -1,
             _ => return None,
         };
-        let rack = step.rack.as_deref()?;
+        let rack = step.rack.as_deref().filter(|rack| !arbiters.has(&node_counts.name, rack))?;
         let before = node_counts.clone();
         match node_counts.racks.iter_mut().find(|count| count.name == rack) {
             Some(count) => count.nodes = count.nodes.saturating_add_signed(change),

@@ -104,6 +104,12 @@ impl<'a> Service<'a> {
             .filter_map(Value::as_str)
     }
 
+    /// The address of its load balancer, or else its host name.
+    pub fn ingress(self) -> Option<&'a str> {
+        let ingress = &self.0["status"]["loadBalancer"]["ingress"][0];
+        ingress["ip"].as_str().or(ingress["hostname"].as_str())
+    }
+
     pub fn cluster_ip(self) -> Option<&'a str> {
         self.0["spec"]["clusterIP"].as_str()
     }

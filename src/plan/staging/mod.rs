@@ -56,7 +56,7 @@ pub fn add(inputs: &[PlanInput], surroundings: &Surroundings, plans: &mut [Plan]
         // One stage is merged at a time, so no other datacenter is rolling, and some are done.
         let by_then = |peer: Peer| {
             let done = peer.id.as_ref().and_then(|id| merged.get(id)).cloned();
-            Peer { rolls: false, datacenter: done.unwrap_or(peer.datacenter), id: peer.id }
+            Peer { rolls: false, datacenter: done.unwrap_or(peer.datacenter), ..peer }
         };
         let peers: Vec<_> = peer_index.of(input).into_iter().map(by_then).collect();
         let mut staging = staging(input, plan, &peers, surroundings)?;

@@ -1,5 +1,6 @@
 //! Keyspaces from the output of `DESCRIBE SCHEMA`, or from a CQL script.
 
+pub mod alter;
 mod lexer;
 mod options;
 mod statement;

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Scenario, healthy, ids, incident};
+use super::database::{keyspace, site};
+use super::datacenters::{SIMPLE, adding, emptying, us};
+use super::{Scenario, arbiters, healthy, ids, incident, seeds};
 use crate::common::{Plan, items};
 use crate::project::{Project, cluster};
 use crate::support::{edited, plan, plan_texts, root, run};
@@ -121,10 +123,22 @@ fn of_other_input() -> Vec<(&'static str, Plan)> {
     ]
 }
 
+fn of_databases() -> Vec<(&'static str, Plan)> {
+    vec![
+        ("arbiter-misused", adding(&arbiters::arbiter(1).version("6.1.4"), "")),
+        ("broadcast-unreachable", adding(&us().unexposed(), "")),
+        ("datacenter-in-use", emptying(&keyspace("shop", "'eu': 3, 'us': 3", true), "")),
+        ("datacenter-mismatch", adding(&us().version("2025.3.1"), "")),
+        ("datacenter-not-replicated", adding(&us(), "")),
+        ("simple-strategy", adding(&us(), SIMPLE)),
+        ("stale-seeds", seeds::joining(&site("eu", 3), &[], "")),
+    ]
+}
+
 #[test]
 fn each_listed_finding_is_raised() {
     let mut raised = BTreeSet::new();
-    for (id, plan) in [of_manifests(), of_exports(), of_other_input()].concat() {
+    for (id, plan) in [of_manifests(), of_exports(), of_other_input(), of_databases()].concat() {
         assert!(ids(&plan).contains(&id), "no {id} in {:#}", plan["findings"]);
         raised.insert(id);
     }

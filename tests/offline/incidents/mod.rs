@@ -2,15 +2,19 @@
 //!
 //! The scenarios are in `testdata/incidents`. A neighbour is its scenario with a few words replaced.
 
+mod arbiters;
 mod arguments;
 mod budgets;
 mod config;
 mod connections;
+mod database;
+mod datacenters;
 mod every_finding;
 mod placement;
 mod resources;
 mod rollouts;
 mod scaling;
+mod seeds;
 mod selectors;
 mod startup;
 mod upgrades;

@@ -1,0 +1,112 @@
+//! What a ScyllaCluster shows of itself that matters to the other datacenters of its database.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::plan_input::PlanInput;
+use crate::engine::route::{self, StepKind};
+use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
+use crate::model::nodes::Node;
+use crate::model::overrides::Override;
+use crate::model::settings::RouteKind;
+use crate::model::state::State;
+use crate::observe::contacts::Contacts;
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::pod_inputs::Input;
+use crate::operator::spec::RackSpec;
+use crate::operator::startup::{Startup, StoredNames, populated};
+use crate::scylladb::arbiters::{JOIN_RING, declines_tokens};
+use crate::scylladb::args;
+use crate::scylladb::database::Database;
+use crate::scylladb::keyspace::{Keyspace, Replication};
+use crate::scylladb::version::Version;
+use crate::util::json::Lenient;
+
+#[derive(Debug)]
+pub struct Profile {
+    /// As the same input leaves it.
+    pub cluster: Arc<ScyllaCluster>,
+    pub versions: BTreeSet<Version>,
+    /// None if it names a ConfigMap that was not read.
+    pub names: Option<StoredNames>,
+    pub arbiter_racks: BTreeSet<String>,
+    pub contacts: Contacts,
+    /// The pods that the same input restarts.
+    pub restarted: BTreeSet<String>,
+}
+
+impl Profile {
+    /// Of a cluster that the input leaves alone. `objects` are those of its own Kubernetes cluster.
+    pub fn new(state: &State, objects: &Inventory) -> Self {
+        let names = |rack: &RackSpec| {
+            let startup = startup(state, rack, objects);
+            let is_unread = startup.config_map.is_none()
+                && !rack.scylla_config.is_empty()
+                && !objects.is_absent(Kind::ConfigMap, &state.cluster.id.namespace, rack.config_map());
+            (!is_unread).then(|| startup.names())
+        };
+        Self {
+            cluster: state.cluster.clone(),
+            versions: state.node_versions(),
+            names: populated(&state.cluster).next().and_then(names),
+            arbiter_racks: arbiter_racks(state, objects, &[]),
+            contacts: Contacts::of(state, objects),
+            restarted: BTreeSet::new(),
+        }
+    }
+
+    pub fn of_planned(input: &PlanInput, objects: &Inventory) -> Self {
+        let as_it_is = Self::new(&input.before, objects);
+        Self {
+            cluster: input.desired.clone(),
+            arbiter_racks: input.arbiter_racks().clone(),
+            restarted: if as_it_is.contacts.nodes.is_empty() { BTreeSet::new() } else { restarted(input) },
+            ..as_it_is
+        }
+    }
+}
+
+fn restarted(input: &PlanInput) -> BTreeSet<String> {
+    let route = match input.settings.route {
+        RouteKind::Direct => route::direct(&input.before, &input.desired, &Database::default()),
+        // Whether the gate lets it through is for its own plan to say.
+        RouteKind::Safe => {
+            let mut goal = input.goal();
+            goal.allowed.extend(Override::ALL);
+            route::safe(&input.before, &goal, &Database::default())
+        }
+    };
+    route.steps_of(StepKind::Restart).filter_map(|step| step.pod.clone()).collect()
+}
+
+fn startup<'a>(state: &'a State, rack: &'a RackSpec, objects: &'a Inventory) -> Startup<'a> {
+    let config_map = objects.get(Kind::ConfigMap, &state.cluster.id.namespace, rack.config_map());
+    Startup::new(&state.cluster, rack, state.operator.release, config_map)
+}
+
+/// The racks whose nodes own no tokens. The setting may be newer than the nodes, so their pods and the keyspaces that
+/// they have `shown` can disprove it.
+pub fn arbiter_racks(state: &State, objects: &Inventory, shown: &[Keyspace]) -> BTreeSet<String> {
+    let is_arbiter = |rack: &&RackSpec| {
+        let startup = startup(state, rack, objects);
+        let was_started_so = |node: &Node| {
+            let words = node.revision.template.get(Input::Arguments).items();
+            let flags = args::parse(&words.iter().map(Lenient::text).collect::<Vec<_>>().join(" "));
+            match flags.value(JOIN_RING) {
+                None => words.is_empty() || args::parse(&state.cluster.spec.scylla_args).value(JOIN_RING).is_none(),
+                value => declines_tokens(value),
+            }
+        };
+        startup.is_arbiter()
+            && state.rack(&rack.name).is_none_or(|rack| rack.nodes.runs().all(|(_, node)| was_started_so(node)))
+    };
+    let racks: BTreeSet<_> = state.cluster.racks().iter().filter(is_arbiter).map(|rack| rack.name.clone()).collect();
+    let has_replicas_here = |keyspace: &Keyspace| {
+        matches!(keyspace.replication, Replication::PerDatacenter(_))
+            && keyspace.replication.factor_in(&state.cluster.spec.datacenter.name).replicas() > 0
+    };
+    let is_disproved =
+        shown.iter().any(has_replicas_here) && populated(&state.cluster).all(|rack| racks.contains(&rack.name));
+    if is_disproved { BTreeSet::new() } else { racks }
+}
