@@ -214,7 +214,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s 
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s k -l kustomize -d 'A folder with a kustomization that builds the desired manifests; may be repeated' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l render -d 'A shell command that prints the desired manifests; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l plan -d 'Apply a plan that `plan --out` saved' -r -F
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l resume -d 'Go on with an unfinished apply; with -f, towards that manifest instead' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l resume -d 'Go on with an unfinished apply; with -f or a Helm command, towards that' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l abort -d 'Take an unfinished apply back to where it started' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s o -l output -d 'The format of the output; json is one event a line' -r -f -a "table\t''
 json\t''"

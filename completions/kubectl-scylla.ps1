@@ -126,7 +126,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('--kustomize', '--kustomize', [CompletionResultType]::ParameterName, 'A folder with a kustomization that builds the desired manifests; may be repeated')
             [CompletionResult]::new('--render', '--render', [CompletionResultType]::ParameterName, 'A shell command that prints the desired manifests; may be repeated')
             [CompletionResult]::new('--plan', '--plan', [CompletionResultType]::ParameterName, 'Apply a plan that `plan --out` saved')
-            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Go on with an unfinished apply; with -f, towards that manifest instead')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Go on with an unfinished apply; with -f or a Helm command, towards that')
             [CompletionResult]::new('--abort', '--abort', [CompletionResultType]::ParameterName, 'Take an unfinished apply back to where it started')
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'The format of the output; json is one event a line')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'The format of the output; json is one event a line')

@@ -78,7 +78,7 @@ fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
 impl Usage<'_> {
     fn invalid(&self) -> Option<Finding> {
         // The safe route does not write the input's ConfigMap, which may be the cure.
-        let in_use = [self.written.or(self.existing), if self.context.is_direct() { None } else { self.existing }];
+        let in_use = [self.written.or(self.existing), if self.context.writes_config() { None } else { self.existing }];
         let line = in_use.into_iter().flatten().find_map(|map| match config::settings(map) {
             ScyllaYaml::Invalid { line } => Some(line),
             _ => None,
@@ -149,7 +149,7 @@ impl Usage<'_> {
         }
         let context = self.context;
         let name = self.name;
-        if !context.is_direct() && self.starts_a_node() {
+        if !context.writes_config() && self.starts_a_node() {
             let message = format!(
                 "The safe route writes only the ScyllaCluster, so nodes would start without the new contents of ConfigMap {name}."
             );

@@ -53,7 +53,7 @@ impl Context<'_> {
         self.surroundings.current.get(kind, &self.desired().id.namespace, name)
     }
 
-    /// An object that is written along with the cluster. The safe route writes none of these.
+    /// An object that is written along with the cluster, if the route [does that](Self::writes_config).
     pub fn written(&self, kind: Kind, name: &str) -> Option<&Value> {
         self.surroundings.input.get(kind, &self.desired().id.namespace, name)
     }
@@ -86,6 +86,11 @@ impl Context<'_> {
 
     pub fn is_direct(&self) -> bool {
         self.input.settings.route == RouteKind::Direct
+    }
+
+    /// Whether the input's ConfigMaps are in place before the route starts a node.
+    pub fn writes_config(&self) -> bool {
+        self.is_direct() || self.input.settings.writes_config
     }
 
     /// Whether the route starts or stops any node.

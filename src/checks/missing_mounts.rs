@@ -24,7 +24,8 @@ fn missing_mounts(context: &Context) -> Vec<Finding> {
     let racks = context.desired().racks().iter().zip(&context.input.desired_templates);
     let finding = |(rack, template): (&RackSpec, &Arc<Template>)| {
         let is_missing = |name: &&str| {
-            context.lacks_config_map(name) && !(context.is_direct() && context.written(Kind::ConfigMap, name).is_some())
+            context.lacks_config_map(name)
+                && !(context.writes_config() && context.written(Kind::ConfigMap, name).is_some())
         };
         let name = template.mounted_config_maps().find(is_missing)?;
         let message =

@@ -36,7 +36,7 @@ pub struct DesiredOptions {
 }
 
 impl DesiredOptions {
-    /// With `helm` as [`Self::helm`] gives it.
+    /// With `helm` as [`Self::with_helm`] gives it.
     pub fn desired(&self, helm: Option<HelmCommand>) -> Desired {
         let depth = if self.recursive { Depth::Recursive } else { Depth::Shallow };
         let commands = self.render.iter().cloned().map(RenderCommand::Shell).chain(helm.map(RenderCommand::Helm));
@@ -48,19 +48,17 @@ impl DesiredOptions {
         }
     }
 
-    /// It reads any values that come through a pipe, so it is called once.
-    pub fn helm(&self, connection: &Connection) -> Result<Option<HelmCommand>, LoadError> {
-        if self.helm.is_empty() {
-            return Ok(None);
+    pub fn has_helm(&self) -> bool {
+        !self.helm.is_empty()
+    }
+
+    /// The Helm command, and the connection that we share with it. This reads any values that come through a pipe.
+    pub fn with_helm(&self, connection: &Connection) -> Result<(Connection, Option<HelmCommand>), LoadError> {
+        if !self.has_helm() {
+            return Ok((connection.clone(), None));
         }
-        let command = HelmCommand::parse(&self.helm)?;
-        match (&connection.namespace, command.namespace()) {
-            (Some(ours), Some(helms)) if *ours != helms => {
-                Err(LoadError::Usage(format!("--namespace says {ours:?}, but Helm's namespace is {helms:?}")))
-            }
-            (Some(ours), None) => Ok(Some(command.with("namespace", Some(ours)))),
-            _ => Ok(Some(command)),
-        }
+        let (connection, command) = connection.shared_with(HelmCommand::parse(&self.helm)?)?;
+        Ok((connection, Some(command)))
     }
 }
 

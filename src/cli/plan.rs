@@ -10,7 +10,6 @@ use crate::client::connection::Connection;
 use crate::input::plan_input::PlanInput;
 use crate::load::request::PlanRequest;
 use crate::load::sources::Absent;
-use crate::manifest::helm::HelmVerb;
 use crate::model::settings::{FailOn, RouteKind};
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
@@ -41,7 +40,7 @@ pub struct PlanArguments {
     #[arg(long, value_name = "VERSION")]
     to_operator_version: Option<Release>,
     /// Save the plan, for `apply --safe --plan`
-    #[arg(long, value_name = "FILE", conflicts_with = "to_operator_version")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to_operator_version", "helm"])]
     out: Option<PathBuf>,
     /// Write the change to this new or empty folder as manifests to merge one by one
     #[arg(long, value_name = "DIR", conflicts_with_all = ["to_operator_version", "all_namespaces"])]
@@ -67,6 +66,9 @@ const EXAMPLES: &str = "Examples:
   # Against the live cluster
   kubectl scylla plan -f cluster.yaml
 
+  # What a Helm command would do
+  kubectl scylla plan -- helm upgrade db scylla/scylla -f values.yaml
+
   # Against the old manifest, with no network
   kubectl scylla plan -f new.yaml --current old.yaml --operator-version 1.21
 
@@ -82,13 +84,11 @@ pub async fn run(arguments: PlanArguments, connection: &Connection) -> Result<Ex
 }
 
 async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit, CliError> {
+    let (connection, helm) = arguments.desired.with_helm(connection)?;
     let mut configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(arguments.route, arguments.fail_on)
-        .with_coming_operator(arguments.to_operator_version);
-    let helm = arguments.desired.helm(connection)?;
-    if helm.as_ref().is_some_and(|helm| helm.verb != HelmVerb::Template) {
-        configuration = configuration.written_by_helm();
-    }
+        .with_coming_operator(arguments.to_operator_version)
+        .with_helm(helm.as_ref());
     let request = PlanRequest {
         desired: arguments.desired.desired(helm),
         current: &arguments.current,
@@ -96,7 +96,7 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         absent: if arguments.prune { Absent::Pruned } else { Absent::Kept },
         all_namespaces: arguments.all_namespaces,
     };
-    let loaded = request.load(connection, &configuration).await?;
+    let loaded = request.load(&connection, &mut configuration).await?;
     if loaded.is_empty() && !arguments.allow_empty {
         let lack = if request.desired.is_given() {
             request.desired.lacks_clusters()

@@ -1,5 +1,7 @@
 //! kubectl's connection flags, and the client that they describe.
 
+pub mod helm;
+
 use std::path::PathBuf;
 use std::time::Duration;
 

@@ -14,7 +14,7 @@ pub const KIND: &str = "ScyllaCluster";
 
 macro_rules! kinds {
     ($($kind:ident $api_version:literal $plural:literal;)*) => {
-        /// The kinds that we read or write. Secrets are not among them, so none is ever fetched or kept.
+        /// The kinds that we read or write. Only an apply of a Helm command asks for a Secret, and only for the chart's.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Kind { $($kind),* }
 
@@ -50,6 +50,9 @@ kinds! {
     Pod "v1" "pods";
     Service "v1" "services";
     ConfigMap "v1" "configmaps";
+    Secret "v1" "secrets";
+    ServiceAccount "v1" "serviceaccounts";
+    Namespace "v1" "namespaces";
     PersistentVolumeClaim "v1" "persistentvolumeclaims";
     Event "v1" "events";
     Job "batch/v1" "jobs";
@@ -73,7 +76,11 @@ impl Kind {
     /// `namespace`, or the empty one for a kind that has none.
     pub fn scope(self, namespace: &str) -> &str {
         match self {
-            Self::Node | Self::PersistentVolume | Self::StorageClass | Self::CustomResourceDefinition => "",
+            Self::Namespace
+            | Self::Node
+            | Self::PersistentVolume
+            | Self::StorageClass
+            | Self::CustomResourceDefinition => "",
             _ => namespace,
         }
     }

@@ -13,6 +13,7 @@ use crate::input::transition::Transition;
 use crate::k8s::meta::Id;
 use crate::k8s::write::Via;
 use crate::manifest;
+use crate::manifest::helm::{HelmCommand, HelmVerb};
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::FindingKind;
 use crate::model::settings::{FailOn, KeyspacesFrom, ReplicationFactor, RouteKind, Settings};
@@ -30,6 +31,8 @@ pub struct Configuration {
     policy_file: Option<PathBuf>,
     flags: Flags,
     open_ended: bool,
+    has_release: bool,
+    assumptions: BTreeMap<Id, Assumption>,
     /// The release that the operator is to be upgraded to.
     coming_operator: Option<Release>,
     remembered: BTreeMap<Id, Remembered>,
@@ -88,10 +91,18 @@ impl Configuration {
         self
     }
 
-    /// A Helm command tells how the manifest is written, whatever the policy file says of others.
-    pub fn written_by_helm(mut self) -> Self {
-        self.flags.layer.via.get_or_insert(Via::Helm);
+    /// A command that makes a release tells how the manifest is written, whatever the policy file says of others.
+    pub fn with_helm(mut self, command: Option<&HelmCommand>) -> Self {
+        self.has_release = command.is_some_and(|command| command.verb != HelmVerb::Template);
+        if self.has_release {
+            self.flags.layer.via.get_or_insert(Via::Helm);
+        }
         self
+    }
+
+    /// For the plan of this cluster.
+    pub fn assume(&mut self, id: &Id, assumption: Assumption) {
+        self.assumptions.insert(id.clone(), assumption);
     }
 
     pub fn with_coming_operator(self, coming_operator: Option<Release>) -> Self {
@@ -157,6 +168,7 @@ impl Configuration {
             adopt_keys: layer.adopt_keys,
             repairs: self.flags.repairs.clone(),
             open_ended: self.open_ended,
+            writes_config: self.has_release,
             max_restarts: layer.max_restarts,
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),
@@ -169,14 +181,15 @@ impl Configuration {
 
     /// Says which policy file was read, and what in it was perhaps meant for this cluster and does not reach it.
     pub fn notes(&self, transition: &Transition, at_hand: &Datacenters) -> Notes {
-        match &self.policy_file {
+        let assumed = self.assumptions.get(transition.id()).cloned().map(Notes::from).unwrap_or_default();
+        assumed.and(match &self.policy_file {
             Some(file) if !self.remembered.contains_key(transition.id()) => {
                 let message = format!("Settings are from {}, where no flag overrides them.", file.display());
                 let misses = policy::misses::notes(&self.policy, transition, at_hand);
                 Notes::from(Assumption::new(AssumptionId::PolicyFile, message)).and(misses)
             }
             _ => Notes::default(),
-        }
+        })
     }
 
     pub fn allows(&self, id: &Id, finding: FindingKind) -> bool {

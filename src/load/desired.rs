@@ -8,6 +8,7 @@ use super::sorting::{self, Sorted};
 use super::unplannable::{self, Past};
 use super::{LoadError, past};
 use crate::manifest::gitops::Tree;
+use crate::manifest::helm::HelmCommand;
 use crate::manifest::{Depth, RenderCommand, Source, SourceTree};
 use crate::util::words;
 
@@ -21,6 +22,17 @@ pub struct Desired {
 }
 
 impl Desired {
+    pub fn of_command(command: RenderCommand) -> Self {
+        Self { files: Vec::new(), kustomizations: Vec::new(), commands: vec![command], depth: Depth::Shallow }
+    }
+
+    pub fn helm(&self) -> Option<&HelmCommand> {
+        self.commands.iter().find_map(|command| match command {
+            RenderCommand::Helm(helm) => Some(helm),
+            _ => None,
+        })
+    }
+
     pub fn is_given(&self) -> bool {
         self.sources().next().is_some() || !self.commands.is_empty()
     }

@@ -4,6 +4,7 @@ pub mod configuration;
 pub mod current;
 pub mod desired;
 pub mod extras;
+pub mod helm;
 pub mod operator_config;
 pub mod pairing;
 pub mod past;
@@ -16,6 +17,7 @@ pub mod survey;
 pub mod unplannable;
 
 use crate::client::ClientError;
+use crate::client::connection::helm::HelmMismatch;
 use crate::manifest::ManifestError;
 use crate::manifest::helm::HelmCommandError;
 
@@ -27,6 +29,8 @@ pub enum LoadError {
     Client(#[from] ClientError),
     #[error(transparent)]
     HelmCommand(#[from] HelmCommandError),
+    #[error(transparent)]
+    HelmMismatch(#[from] HelmMismatch),
     /// The flags or files ask for something that makes no sense.
     #[error("{0}")]
     Usage(String),

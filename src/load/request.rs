@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::configuration::Configuration;
 use super::current::Current;
 use super::desired::Desired;
+use super::helm::HelmUpgrade;
 use super::sources::{self, Absent, Loaded};
 use super::unplannable::Past;
 use super::{LoadError, past};
 use crate::client::connection::Connection;
-use crate::manifest::RenderCommand;
+use crate::manifest::helm::{HelmCommand, HelmVerb};
 
 pub struct PlanRequest<'a> {
     pub desired: Desired,
@@ -22,7 +23,7 @@ pub struct PlanRequest<'a> {
 }
 
 impl PlanRequest<'_> {
-    pub async fn load(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
+    pub async fn load(&self, connection: &Connection, configuration: &mut Configuration) -> Result<Loaded, LoadError> {
         if !self.desired.is_given() {
             return self.load_as_they_are(connection, configuration).await;
         }
@@ -30,8 +31,27 @@ impl PlanRequest<'_> {
             Some(reference) => {
                 self.load_against(reference, connection, configuration).map_err(|error| past::blame(error, reference))
             }
-            None => self.load_change(connection, configuration).await,
+            None => match self.desired.helm() {
+                Some(helm) if helm.verb != HelmVerb::Template && self.current.is_empty() => {
+                    self.load_upgrade(helm, connection, configuration).await
+                }
+                _ => self.load_change(connection, configuration).await,
+            },
         }
+    }
+
+    async fn load_upgrade(
+        &self,
+        helm: &HelmCommand,
+        connection: &Connection,
+        configuration: &mut Configuration,
+    ) -> Result<Loaded, LoadError> {
+        let api = connection.open().await?;
+        let upgrade = HelmUpgrade::preview(helm.clone(), &api, configuration).await?;
+        let request = Self { desired: upgrade.desired(), ..*self };
+        let mut loaded = request.load_change(connection, configuration).await?;
+        upgrade.complete(&mut loaded, &api, configuration).await?;
+        Ok(loaded)
     }
 
     fn load_against(
@@ -46,8 +66,7 @@ impl PlanRequest<'_> {
 
     async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
         let reads_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == "-");
-        let helm_reads_stdin = |command| matches!(command, &RenderCommand::Helm(ref helm) if helm.reads_stdin());
-        let is_taken = reads_stdin(&self.desired.files) || self.desired.commands.iter().any(helm_reads_stdin);
+        let is_taken = reads_stdin(&self.desired.files) || self.desired.helm().is_some_and(HelmCommand::reads_stdin);
         if is_taken && reads_stdin(self.current) {
             return Err(LoadError::Usage("only one of -f and --current can be standard input".into()));
         }

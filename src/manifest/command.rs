@@ -15,6 +15,8 @@ const OUTPUT: &str = "<render>";
 pub enum RenderCommand {
     Shell(String),
     Helm(HelmCommand),
+    /// What Helm's dry run against the cluster has rendered.
+    Previewed(Vec<Document>),
 }
 
 impl RenderCommand {
@@ -22,13 +24,14 @@ impl RenderCommand {
         match self {
             Self::Shell(line) => run_in_a_shell(line, &Place::of(tree)?),
             Self::Helm(helm) => helm.template(tree),
+            Self::Previewed(objects) => Ok(objects.clone()),
         }
     }
 
     pub fn output_name(&self) -> &'static str {
         match self {
             Self::Shell(_) => "the output of --render",
-            Self::Helm(_) => "what Helm renders",
+            Self::Helm(_) | Self::Previewed(_) => "what Helm renders",
         }
     }
 }

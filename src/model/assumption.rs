@@ -57,6 +57,7 @@ registry! {
     FieldManager "field-manager" "A server-side apply is made under the name `kubectl`.";
     UnchangedExport "unchanged-export" "The manifest is the object's own export, and is not written.";
     ForeignMetadata "foreign-metadata" "Labels and annotations that the manifest lacks are another manager's, and stay.";
+    HelmDrift "helm-drift" "Helm leaves a field that was edited on the cluster, since its value in the chart has not changed.";
     NoHandEdits "no-hand-edits" "Nobody has added to a StatefulSet's pod template by hand.";
     Creation "creation" "There is no current ScyllaCluster, so the manifest creates it.";
     MovedManifest "moved-manifest" "The cluster is the one that another file held at the earlier revision.";

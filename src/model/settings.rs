@@ -38,6 +38,9 @@ pub struct Settings {
     pub repairs: BTreeSet<String>,
     /// The change was written by something else, and may hold more than the spec shows, such as new flags of the operator.
     pub open_ended: bool,
+    /// The safe route also writes the input's objects that pods read, as it does for a Helm command.
+    #[serde(skip)]
+    pub writes_config: bool,
     #[serde(skip)]
     pub route: RouteKind,
     #[serde(skip)]

@@ -13,6 +13,7 @@ pub mod observed;
 pub mod pod_inputs;
 #[cfg(test)]
 mod pod_inputs_tests;
+pub mod references;
 pub mod release;
 pub mod schema;
 pub mod spec;

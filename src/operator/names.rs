@@ -15,6 +15,11 @@ pub fn journal_name(id: &Id) -> String {
     format!("{}-kubectl-scylla", id.name)
 }
 
+/// The ConfigMap, and the Secret, that an apply of a Helm command keeps until Helm has run.
+pub fn helm_record_name(id: &Id) -> String {
+    format!("{}-helm", journal_name(id))
+}
+
 pub fn claim_name(pod: &str) -> String {
     format!("data-{pod}")
 }

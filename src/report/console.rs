@@ -28,11 +28,21 @@ pub struct Console {
     waiting: String,
     /// Node steps taken and planned.
     progress: (usize, usize),
+    /// The Helm command that a resume takes.
+    helm_command: Option<String>,
 }
 
 impl Console {
     pub fn new(format: RunFormat) -> Self {
-        Self { format, spinner: None, waiting: String::new(), progress: (0, 0) }
+        Self { format, spinner: None, waiting: String::new(), progress: (0, 0), helm_command: None }
+    }
+
+    pub fn resumes_with_helm(&self) -> bool {
+        self.helm_command.is_some()
+    }
+
+    pub fn resume_with(&mut self, helm_command: Option<String>) {
+        self.helm_command = helm_command;
     }
 
     fn spin(&mut self, message: &str) {
@@ -53,7 +63,10 @@ impl Console {
 
 impl Reporter for Console {
     fn report(&mut self, id: &Id, event: &Event) {
-        let worded = events::word(id, event);
+        let mut worded = events::word(id, event);
+        if let (Worded::Paused { resume, .. }, Some(helm)) = (&mut worded, &self.helm_command) {
+            *resume += &format!(" -- {helm}");
+        }
         if let Worded::Waiting { message } = &worded {
             if *message == self.waiting {
                 return;
@@ -117,6 +130,7 @@ fn write_text(out: &mut dyn io::Write, id: &Id, event: &Worded) -> io::Result<()
         .concat(),
         Worded::Refused { message } => vec![format!("refused: {message}")],
         Worded::Done { message } => vec![format!("done: {message}")],
+        Worded::Release { message, command } => vec![message.clone(), format!("to make them agree: {command}")],
     };
     lines.iter().try_for_each(|line| writeln!(out, "{} {}", clock::now(), words::inert(&format!("{id}: {line}"))))
 }

@@ -47,6 +47,11 @@ pub enum Worded<'a> {
     Done {
         message: &'static str,
     },
+    Release {
+        message: String,
+        /// It makes the release and the cluster agree.
+        command: String,
+    },
 }
 
 pub fn word<'a>(id: &Id, event: &'a Event) -> Worded<'a> {
@@ -73,6 +78,15 @@ pub fn word<'a>(id: &Id, event: &'a Event) -> Worded<'a> {
             message: format!("nothing was written; evidence-missing: {}", evidence::describe(missing)),
         },
         Event::Done(completion) => Worded::Done { message: completion_in_words(*completion) },
+        Event::ReleaseBehind(record) => Worded::Release {
+            message: match record.revision {
+                Some(revision) => {
+                    format!("the Helm release {} lacks this change, and is at revision {revision}", record.release)
+                }
+                None => format!("the Helm release {} is not installed yet", record.release),
+            },
+            command: format!("kubectl scylla apply --safe --resume -- {}", record.command),
+        },
     }
 }
 
@@ -96,6 +110,12 @@ fn note_in_words(note: &PlanNote) -> String {
             "Rack {rack} keeps its resources: a node has run with more CPU, and with tablets it may not start with less."
         ),
         PlanNote::KeepsVersion(version) => format!("ScyllaDB stays at {version}: an upgrade is never undone."),
+        PlanNote::HelmHooksRunLast(hooks) => {
+            format!("Helm runs after the last step, and so do the chart's earlier hooks: {}.", words::list(hooks))
+        }
+        PlanNote::HelmDoesNotRollBack => {
+            "Helm will wait, but not roll back if it fails: that would write the old ScyllaCluster with no gate.".into()
+        }
     }
 }
 
@@ -197,6 +217,7 @@ fn completion_in_words(completion: Completion) -> &'static str {
     match completion {
         Completion::Made => "the change is made",
         Completion::TakenBack => "the change is taken back",
+        Completion::Released => "Helm has made the release's new revision",
         Completion::DryRun => "a dry run, so nothing was written",
         Completion::NothingToDo => "there is nothing to do",
         Completion::NothingToResume => "there is no unfinished apply to resume",

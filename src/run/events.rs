@@ -9,6 +9,7 @@ use crate::engine::decision::Waiting;
 use crate::engine::route::StepKind;
 use crate::input::evidence::Missing;
 use crate::k8s::meta::Id;
+use crate::load::helm::record::HelmRecord;
 use crate::plan::Plan;
 
 pub trait Reporter {
@@ -39,6 +40,8 @@ pub enum Event<'a> {
     /// Nothing was written, for lack of this.
     EvidenceMissing(&'a [Missing]),
     Done(Completion),
+    /// The cluster has some or all of a change that its Helm release lacks.
+    ReleaseBehind(&'a HelmRecord),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -79,6 +82,9 @@ pub enum PlanNote {
         rack: String,
     },
     KeepsVersion(String),
+    /// The chart's hooks that would have run before the change.
+    HelmHooksRunLast(Vec<String>),
+    HelmDoesNotRollBack,
 }
 
 #[derive(Clone)]
@@ -111,6 +117,8 @@ pub enum Question {
 pub enum Completion {
     Made,
     TakenBack,
+    /// Helm has recorded the change.
+    Released,
     DryRun,
     NothingToDo,
     NothingToResume,

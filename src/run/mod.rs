@@ -6,6 +6,7 @@ pub mod driver;
 pub mod events;
 pub mod gate_probe;
 mod hand_back;
+pub mod helm;
 pub mod hold;
 pub mod interruption;
 pub mod job;
@@ -26,6 +27,7 @@ pub mod tablet_settling;
 pub mod writes;
 
 use crate::k8s::meta::Id;
+use crate::operator::names;
 use crate::util::words;
 use crate::{client, manifest};
 
@@ -71,6 +73,12 @@ pub enum RunError {
         "the change to {0} was written before its apply began, so there is no earlier spec to go back to; revert it where it came from, and then --resume"
     )]
     NoWayBack(Id),
+    #[error(
+        "nothing was written: pods depend on the {kind} {name}, which only Helm can write, and Helm runs last; deploy that in an upgrade of its own first"
+    )]
+    OnlyHelmWrites { kind: String, name: String },
+    #[error("the Secret {name} with the former contents of the chart's objects is gone or unreadable; to go on without them, delete the ConfigMap of that name", name = names::helm_record_name(.0))]
+    NoOriginals(Id),
     #[error("the ScyllaOperatorConfig is written, but {0}")]
     Unpublished(String),
     #[error("not permitted in {namespace} to: {}", missing.join(", "))]

@@ -3,7 +3,8 @@
 //! No key that was not meant may stop a node. So whatever was typed before a question is discarded, every answer is a
 //! word and Enter, and there is no default that goes on.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 
 use crate::util::words;
 
@@ -16,17 +17,27 @@ pub enum Choice {
 }
 
 pub fn is_possible() -> bool {
-    io::stdin().is_terminal() && io::stderr().is_terminal()
+    io::stderr().is_terminal() && terminal().is_some()
+}
+
+/// Standard input or, where that is a pipe with the manifests, the terminal that the process belongs to.
+fn terminal() -> Option<File> {
+    #[cfg(unix)]
+    let (stdin, own) = (std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned(), "/dev/tty");
+    #[cfg(windows)]
+    let (stdin, own) = (std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned(), "CONIN$");
+    stdin.ok().map(File::from).filter(File::is_terminal).or_else(|| File::open(own).ok())
 }
 
 /// Asks on a thread of its own, so that the lock is renewed meanwhile. None if the terminal is closed.
 async fn ask(question: &str) -> Option<String> {
     let question = words::inert(question);
     let read_answer = move || {
+        let terminal = terminal()?;
         #[cfg(unix)]
-        rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush).ok()?;
+        rustix::termios::tcflush(&terminal, rustix::termios::QueueSelector::IFlush).ok()?;
         write!(io::stderr(), "{question} ").ok()?;
-        Some(io::stdin().lines().next()?.ok()?.trim().to_owned())
+        Some(BufReader::new(terminal).lines().next()?.ok()?.trim().to_owned())
     };
     tokio::task::spawn_blocking(read_answer).await.ok().flatten()
 }

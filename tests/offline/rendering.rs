@@ -94,7 +94,7 @@ fn only_a_helm_command_that_renders_a_release_is_taken() {
         ("-- helm uninstall db", "must be `helm upgrade`"),
         ("-- helm upgrade db", "must name a release and a chart"),
         ("-- helm upgrade db ./db --force", "--force cannot be planned"),
-        ("-n a -- helm upgrade db ./db -n b", "--namespace says \"a\", but Helm's namespace is \"b\""),
+        ("-n a -- helm upgrade db ./db -n b", "--namespace differs from Helm's"),
         ("-- ./no-helm upgrade db ./db", "cannot run"),
     ] {
         project.run(&format!("plan --current /dev/null {arguments}")).exits(1).says(message);

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use tempfile::NamedTempFile;
 
 use super::flags::{self, HelmArgument, HelmFlag};
+use super::shown::HIDDEN;
 use crate::manifest::files::{is_a_pipe, read_text};
 use crate::manifest::{Document, ManifestError, parse_value};
 
@@ -40,6 +41,8 @@ pub enum HelmCommandError {
     NoChart,
     #[error("a Helm command with --{0} cannot be planned")]
     Unplannable(&'static str),
+    #[error("{HIDDEN} stands for a value that may be secret, and was not kept; put it back in the Helm command")]
+    Hidden,
     #[error(transparent)]
     Pipe(#[from] ManifestError),
 }
@@ -64,6 +67,9 @@ impl HelmCommand {
         let name = Path::new(program).file_name().and_then(OsStr::to_str).unwrap_or_default();
         if !name.contains("helm") || name.contains("helmfile") {
             return Err(HelmCommandError::AnotherCommand);
+        }
+        if rest.iter().any(|word| word.split(['=', '/', '@', '?']).any(|part| part == HIDDEN)) {
+            return Err(HelmCommandError::Hidden);
         }
         let mut arguments = flags::split(rest).map_err(HelmCommandError::NoValue)?;
         let first_word = arguments.iter().position(|argument| matches!(argument, HelmArgument::Word(_)));
@@ -126,15 +132,23 @@ impl HelmCommand {
         })
     }
 
-    pub(super) fn flags<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a HelmFlag> {
-        self.arguments.iter().filter_map(move |argument| match argument {
-            HelmArgument::Flag(flag) if flag.name == name => Some(flag),
-            _ => None,
+    pub(super) fn all_flags(&self) -> impl Iterator<Item = &HelmFlag> {
+        self.arguments.iter().filter_map(|argument| match argument {
+            HelmArgument::Flag(flag) => Some(flag),
+            HelmArgument::Word(_) => None,
         })
     }
 
+    fn flags<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a HelmFlag> {
+        self.all_flags().filter(move |flag| flag.name == name)
+    }
+
+    pub fn values_of(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.flags(name).filter_map(|flag| flag.value.as_deref())
+    }
+
     fn listed(&self, name: &'static str) -> impl Iterator<Item = &str> {
-        self.flags(name).filter_map(|flag| flag.value.as_deref()).flat_map(|list| list.split(','))
+        self.values_of(name).flat_map(|list| list.split(','))
     }
 
     /// Those of `--values` and `--set-file`.

@@ -2,6 +2,9 @@
 
 mod command;
 mod flags;
+mod release;
+mod shown;
 mod template;
 
 pub use command::{HelmCommand, HelmCommandError, HelmVerb};
+pub use release::HelmPreview;

@@ -53,7 +53,10 @@ struct Terminal {
 
 impl Terminal {
     fn start(user: &User, arguments: &str) -> Self {
-        let plain = support::plugin(user, &format!("apply --safe --no-probe {arguments}"));
+        Self::of(&support::plugin(user, &format!("apply --safe --no-probe {arguments}")))
+    }
+
+    fn of(plain: &std::process::Command) -> Self {
         let mut command = portable_pty::CommandBuilder::new(plain.get_program());
         command.env_clear();
         command.args(plain.get_args());
@@ -210,4 +213,14 @@ fn a_decommission_takes_the_clusters_name_and_abort_goes_back() {
         0
     );
     assert_eq!(bench.ns.history().steps(), ["decommission c-dc-a-3"]);
+}
+
+#[test]
+fn it_prompts_on_the_terminal_though_the_manifest_comes_through_a_pipe() {
+    let bench = Bench::new(THREE_RACKS);
+    bench.user.write_file("desired.yaml", &bench.with(more_memory));
+    let pipeline = format!("cat desired.yaml | {} apply --safe --no-probe -f -", crate::common::PLUGIN);
+    let mut terminal = Terminal::of(bench.user.command("sh").args(["-c", &pipeline]));
+    terminal.sees("[y/N]").types(GO_ON).sees("Next: restart").types(PAUSE).sees("to go on");
+    assert_eq!((terminal.exit_status(), bench.stops().len()), (4, 0));
 }

@@ -7,14 +7,14 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use super::*;
 
 /// Sits in front of `kubectl proxy`, and goes silent once the API server has carried out the chosen write.
-struct Tripwire {
+pub(super) struct Tripwire {
     proxy: Child,
     port: u16,
     tripped: Arc<AtomicBool>,
 }
 
 impl Tripwire {
-    fn set(user: &User, write: usize) -> Self {
+    pub(super) fn set(user: &User, write: usize) -> Self {
         let mut proxy =
             user.kubectl(["proxy", "--port=0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let banner = BufReader::new(proxy.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -68,7 +68,7 @@ impl Tripwire {
     }
 
     /// Runs the plugin and kills it at the wire. False if it ended first, with fewer writes.
-    fn kills(&self, user: &User, arguments: &str) -> bool {
+    pub(super) fn kills(&self, user: &User, arguments: &str) -> bool {
         let mut run = Background::start(user, &format!("{APPLY} --server http://127.0.0.1:{} {arguments}", self.port));
         wait_until("the write", || self.tripped.load(SeqCst) || run.child.try_wait().unwrap().is_some());
         if !self.tripped.load(SeqCst) {
@@ -88,7 +88,7 @@ impl Drop for Tripwire {
 }
 
 /// Tries write 1, 2, 3 and so on, a few at a time, until `attempt` says that the run had no such write.
-fn after_each_write(at_least: usize, attempt: impl Fn(usize) -> bool + Sync) {
+pub(super) fn after_each_write(at_least: usize, attempt: impl Fn(usize) -> bool + Sync) {
     let next = AtomicUsize::new(1);
     std::thread::scope(|scope| {
         for _ in 0..6 {

@@ -8,6 +8,7 @@ mod events;
 mod evidence;
 mod faults;
 mod fleet;
+mod helm;
 mod journal;
 mod late_steps;
 mod logging;

@@ -1,5 +1,8 @@
 //! `kubectl scylla apply --safe`.
 
+mod helm;
+
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,6 +18,8 @@ use crate::k8s::meta::Id;
 use crate::k8s::path::Path;
 use crate::k8s::{diff, write};
 use crate::load::configuration::{Configuration, Remembered};
+use crate::load::helm::HelmUpgrade;
+use crate::load::helm::record::HelmRecord;
 use crate::load::sorting::Sorted;
 use crate::load::sources::{self, Absent, Loaded};
 use crate::load::survey;
@@ -28,7 +33,7 @@ use crate::run::driver::{self, Ending, Runner};
 use crate::run::events::{Completion, Event, PlanNote, Reporter};
 use crate::run::interruption::Interruption;
 use crate::run::job::{ApplyJob, ResumeMode};
-use crate::run::journal::Journal;
+use crate::run::journal::{Direction, Journal};
 use crate::run::lock::{self, Vacancy};
 use crate::run::pace::Controls;
 use crate::run::pause::Pause;
@@ -47,9 +52,9 @@ pub struct ApplyArguments {
     #[command(flatten)]
     desired: DesiredOptions,
     /// Apply a plan that `plan --out` saved
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["name", "resume", "abort"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["name", "resume", "abort", "helm"])]
     plan: Option<PathBuf>,
-    /// Go on with an unfinished apply; with -f, towards that manifest instead
+    /// Go on with an unfinished apply; with -f or a Helm command, towards that
     #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "abort")]
     resume: Option<Option<String>>,
     /// Take an unfinished apply back to where it started
@@ -80,6 +85,9 @@ const EXAMPLES: &str = "Examples:
   # Confirm each step
   kubectl scylla apply --safe -f cluster.yaml
 
+  # In front of the Helm command that you would have run
+  kubectl scylla apply --safe -- helm upgrade db scylla/scylla -f values.yaml
+
   # One node as a canary, then the rest or back
   kubectl scylla apply --safe -f cluster.yaml --yes --max-steps 1
   kubectl scylla apply --safe --resume orders
@@ -98,22 +106,32 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
             "nothing was written: there is no terminal to confirm the steps at, so pass --yes".into(),
         ));
     }
+    if arguments.name.is_some() && arguments.resume.is_none() && arguments.desired.has_helm() {
+        return Err(CliError::Usage("give either NAME or a Helm command".into()));
+    }
+    let (connection, helm) = arguments.desired.with_helm(connection)?;
     // The gate of an apply is not the policy's to loosen or tighten.
     let configuration = options::configuration(&arguments.database, &arguments.change)?
-        .with_gate(Some(RouteKind::Safe), Some(FailOn::Error));
+        .with_gate(Some(RouteKind::Safe), Some(FailOn::Error))
+        .with_helm(helm.as_ref());
     let api = connection.open().await?;
     let who = lock::whoami(&api).await;
     let mut invocation = Invocation {
         console: Console::new(arguments.output),
         arguments,
-        connection,
+        connection: &connection,
         configuration,
         api,
         who,
         vacancy: Vacancy::default(),
+        ahead_of_helm: BTreeMap::new(),
     };
-    let work = invocation.work().await?;
-    invocation.carry_out(work, &Interruption::listen()).await
+    let exit = match helm {
+        Some(command) => invocation.apply_with_helm(command).await,
+        None => invocation.apply().await,
+    };
+    invocation.tell_of_releases();
+    exit
 }
 
 #[derive(Default)]
@@ -138,9 +156,16 @@ struct Invocation<'a> {
     console: Console,
     /// What was seen of the lock of the apply that is picked up.
     vacancy: Vacancy,
+    /// The clusters that have what their Helm release lacks.
+    ahead_of_helm: BTreeMap<Id, HelmRecord>,
 }
 
 impl Invocation<'_> {
+    async fn apply(&mut self) -> Result<Exit, CliError> {
+        let work = self.work().await?;
+        self.carry_out(work, None, &Interruption::listen()).await
+    }
+
     async fn live(&mut self, desired: Sorted) -> Result<Loaded, CliError> {
         let load = async || {
             sources::live(desired.clone(), Absent::Kept, &self.api, self.connection, &self.configuration).await
@@ -156,9 +181,6 @@ impl Invocation<'_> {
 
     async fn work(&mut self) -> Result<Work, CliError> {
         let ApplyArguments { name, desired, plan, resume, abort, .. } = &self.arguments;
-        if desired.helm(self.connection)?.is_some() {
-            return Err(CliError::Usage("nothing was written: only `plan` takes a Helm command".into()));
-        }
         let desired = desired.desired(None);
         let has_files = desired.is_given();
         if let Some(flag) = resume.as_ref().or(abort.as_ref()) {
@@ -167,7 +189,8 @@ impl Invocation<'_> {
                 .or(name.as_ref())
                 .ok_or_else(|| CliError::Usage("name the ScyllaCluster to resume or abort".into()))?;
             let id = Id::new(&self.api.namespace, name);
-            let manifest = if has_files { Some(manifest_of(desired.load(&self.configuration)?, &id)?) } else { None };
+            let manifest =
+                if has_files { Some(alone(manifest_of(desired.load(&self.configuration)?, &id)?, &id)) } else { None };
             let mode = if abort.is_some() {
                 ResumeMode::Abort
             } else if has_files {
@@ -186,11 +209,15 @@ impl Invocation<'_> {
             }
             _ => {
                 return Err(CliError::Usage(
-                    "give exactly one of -f FILE, --plan FILE, NAME, --resume NAME and --abort NAME".into(),
+                    "give exactly one of -f FILE, --plan FILE, NAME, --resume NAME and --abort NAME, or a Helm command after `--`".into(),
                 ));
             }
         };
-        let Loaded { inputs, surroundings, .. } = &loaded;
+        self.work_from(&loaded).await
+    }
+
+    async fn work_from(&self, loaded: &Loaded) -> Result<Work, CliError> {
+        let Loaded { inputs, surroundings, .. } = loaded;
         let mut jobs = Vec::new();
         let peer_index = PeerIndex::new(inputs, surroundings);
         for input in inputs {
@@ -226,7 +253,7 @@ impl Invocation<'_> {
         &mut self,
         id: &Id,
         mode: ResumeMode,
-        manifest: Option<Document>,
+        desired: Option<Sorted>,
     ) -> Result<Option<ApplyJob>, CliError> {
         if !self.arguments.dry_run {
             self.vacancy = lock::await_vacancy(&self.api, id).await?;
@@ -235,16 +262,22 @@ impl Invocation<'_> {
         let addresses =
             survey::config_maps(id).into_iter().chain([Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)]);
         survey::read_into(&mut objects, &self.api, addresses).await?;
-        let exists = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).is_some();
+        let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name);
+        let exists = stored.is_some();
         let journal = match (Journal::find(id, &objects)?, &mode) {
             (Some(_), ResumeMode::Abort) if !exists => {
                 self.clear_up(id, &objects).await?;
+                self.settle_record(id, stored, &mode).await?;
                 self.console.report(id, &Event::Done(Completion::NeverCreated));
                 return Ok(None);
             }
             (Some(journal), _) => journal,
             (None, _) => {
                 self.clear_up(id, &objects).await?;
+                if self.settle_record(id, stored, &mode).await? {
+                    self.console.report(id, &Event::Done(Completion::TakenBack));
+                    return Ok(None);
+                }
                 let namespace = sources::namespace(self.connection, &self.api.namespace);
                 leftovers::require_none(&self.api, id, exists, &namespace).await?;
                 // A run can be killed after its last write, and a script must be able to resume that one too.
@@ -260,15 +293,12 @@ impl Invocation<'_> {
         let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
         self.configuration.remember(id, Remembered { settings, seen_keyspaces, peers });
         // A cluster that was never created has only the journal to say what it is to be.
-        let manifest = match manifest {
-            None if !exists => journal.manifest.clone().map(|value| Document::new(value, "the journal")),
+        let desired = match desired {
+            None if !exists => journal.manifest.clone().map(|value| alone(Document::new(value, "the journal"), id)),
             given => given,
         };
-        let Loaded { mut inputs, surroundings, .. } = match manifest {
-            Some(manifest) => {
-                let desired = Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() };
-                self.live(desired).await?
-            }
+        let Loaded { mut inputs, surroundings, .. } = match desired {
+            Some(desired) => self.live(desired).await?,
             None => self.live_as_it_is(id).await?,
         };
         Ok(inputs.pop().map(|input| ApplyJob::pick_up(input, journal, mode, &surroundings)).transpose()?)
@@ -289,6 +319,7 @@ impl Invocation<'_> {
     async fn carry_out(
         &mut self,
         Work { configs, mut jobs }: Work,
+        upgrade: Option<&HelmUpgrade>,
         interruption: &Interruption,
     ) -> Result<Exit, CliError> {
         // Only an apply that is picked up can have left a step, and that comes alone.
@@ -351,17 +382,21 @@ impl Invocation<'_> {
                 continue;
             }
             self.prepare(&job).await?;
+            self.before_steps(&job, upgrade).await?;
+            let direction = job.journal.direction;
             let api = &self.api;
             let who = &self.who;
             let controls = &self.arguments.controls;
             let runner = Runner { api, who, controls, interruption, vacancy: &self.vacancy };
             match driver::run(runner, job, &mut self.console).await? {
-                Ending::Done => {}
+                Ending::Done if upgrade.is_some() && direction == Direction::Forward => {}
+                Ending::Done => self.after_steps(&id, direction).await?,
                 Ending::Paused => return Ok(Exit::Paused),
                 Ending::Abort => {
+                    self.console.resume_with(None);
                     let back = self.pick_up(&id, ResumeMode::Abort, None).await?.into();
                     // The change that was asked for is not made, and a script that goes on must not take it to be.
-                    return Box::pin(self.carry_out(back, interruption))
+                    return Box::pin(self.carry_out(back, None, interruption))
                         .await
                         .map(|exit| if exit == Exit::Passed { Exit::Failed } else { exit });
                 }
@@ -416,6 +451,10 @@ fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, CliError> {
         .into_iter()
         .find(is_it)
         .ok_or_else(|| CliError::Usage(format!("the manifests have no ScyllaCluster {id}")))
+}
+
+fn alone(manifest: Document, id: &Id) -> Sorted {
+    Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() }
 }
 
 fn in_namespace(mut document: Document, id: &Id) -> Document {

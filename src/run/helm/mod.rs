@@ -1,0 +1,247 @@
+//! What an apply writes around a change that Helm is to record.
+//!
+//! Helm runs last, when the ScyllaCluster is as the chart has it, so that its write reaches no node. Before the first
+//! step we write only those of the chart's objects that pods read. Nothing that an old pod needs is deleted before Helm runs.
+
+mod objects;
+mod originals;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::job::{self, ApplyJob, JobOrigin};
+use super::journal::{self, Journal};
+use super::lock::{Lock, Vacancy};
+use super::{RunError, permissions};
+use crate::client::api::{Address, Api};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
+use crate::k8s::write::user_part;
+use crate::load::helm::HelmUpgrade;
+use crate::load::helm::record::{EarlyObjects, HelmRecord};
+use crate::manifest::Document;
+use crate::operator::names::{helm_record_name, journal_name};
+use crate::operator::references::read_by_pods;
+use crate::util::json::or_empty;
+use originals::Contents;
+
+type References = BTreeSet<(Kind, String)>;
+
+/// The chart's objects that we write before the first step.
+fn early_objects<'a>(upgrade: &'a HelmUpgrade, job: &ApplyJob) -> Vec<(Kind, &'a Document)> {
+    let references = read_by_pods(&job.input.after_safe);
+    let with_kind = |object: &'a Document| Some((Kind::of(&object.value)?, object));
+    let is_read = |(kind, object): &(Kind, &Document)| {
+        objects::WRITABLE.contains(kind)
+            && object.namespace() == Some(&job.input.id().namespace)
+            && references.contains(&(*kind, object.name().to_owned()))
+    };
+    upgrade.preview.objects.iter().filter_map(with_kind).filter(is_read).collect()
+}
+
+/// Fails if the apply could not be carried through. It writes nothing.
+pub async fn check(api: &Api, upgrade: &HelmUpgrade, job: &ApplyJob) -> Result<(), RunError> {
+    let id = job.input.id();
+    let references = read_by_pods(&job.input.after_safe);
+    let is_needed = |object: &&Document| {
+        object.namespace() == Some(&id.namespace)
+            && provides(object).is_some_and(|provided| references.contains(&provided))
+            && !upgrade.has_released(object)
+    };
+    if job.plan.safe.steps.iter().any(|step| step.action.moves_a_node())
+        && let Some(object) = upgrade.preview.objects.iter().find(is_needed)
+    {
+        return Err(RunError::OnlyHelmWrites { kind: object.kind().to_owned(), name: object.name().to_owned() });
+    }
+    let mut needs = Vec::new();
+    for (kind, _) in early_objects(upgrade, job) {
+        for kind in [kind, Kind::Secret] {
+            needs.extend(["get", "create", "patch", "delete"].map(|verb| (verb, Address::all(kind, &id.namespace))));
+        }
+    }
+    needs.sort();
+    needs.dedup();
+    permissions::require(api, &id.namespace, &needs).await
+}
+
+/// What a pod could read of an object that we do not write: a claim, or the Secret that a controller makes of it.
+fn provides(object: &Document) -> Option<(Kind, String)> {
+    let spec = &object.value["spec"];
+    let secret = match object.kind() {
+        "PersistentVolumeClaim" => return Some((Kind::PersistentVolumeClaim, object.name().to_owned())),
+        "Secret" => return None,
+        kind => [&spec["secretName"], &spec["target"]["name"], &spec["destination"]["name"]]
+            .into_iter()
+            .find_map(Value::as_str)
+            .or(kind.contains("Secret").then(|| object.name()))?,
+    };
+    Some((Kind::Secret, secret.to_owned()))
+}
+
+/// The writes for one cluster, each made under its lock.
+pub struct HelmWriter<'a> {
+    pub api: &'a Api,
+    pub who: &'a str,
+    pub id: &'a Id,
+    pub vacancy: &'a Vacancy,
+}
+
+impl HelmWriter<'_> {
+    /// The record that `job` is to begin with. `found` is that of an earlier run.
+    pub fn record(upgrade: &HelmUpgrade, job: &ApplyJob, found: Option<HelmRecord>) -> HelmRecord {
+        let now = job.input.stored.as_ref().map(user_part);
+        let revision = upgrade.preview.deployed.as_ref().map(|deployed| deployed.number);
+        let mut record = found.unwrap_or_default();
+        let is_the_same_apply =
+            job.origin == JobOrigin::Journal || (record.start == now && record.revision == revision);
+        if !is_the_same_apply {
+            record.objects = EarlyObjects::Untouched;
+        }
+        let rendered = upgrade.clusters().find(|cluster| Id::of(&cluster.value) == *job.input.id());
+        let rendered = rendered.map(|cluster| user_part(&cluster.value));
+        record.renderings.extend(rendered.filter(|rendered| !record.renderings.contains(rendered)));
+        HelmRecord {
+            release: upgrade.preview.release.clone(),
+            revision,
+            command: upgrade.shown_command(),
+            start: job.journal.start.clone(),
+            ..record
+        }
+    }
+
+    /// Stores the record, and then puts the chart's objects that pods read in place.
+    pub async fn begin(&self, upgrade: &HelmUpgrade, job: &ApplyJob, mut record: HelmRecord) -> Result<(), RunError> {
+        if upgrade.command.has("create-namespace") && job.input.stored.is_none() {
+            self.create_namespace(&upgrade.preview.namespace).await?;
+        }
+        self.locked(&job.journal, async |api| {
+            let journal = Address::one(Kind::ConfigMap, &self.id.namespace, &journal_name(self.id));
+            if job.origin == JobOrigin::New && api.get(&journal).await?.is_some() {
+                return Err(RunError::Overtaken(self.id.clone()));
+            }
+            let mut originals = self.originals(&record).await?;
+            // What an earlier command of this apply wrote, and this one lacks, goes back.
+            let mut wanted = originals.clone();
+            let early = early_objects(upgrade, job);
+            for (kind, object) in &early {
+                let key = (*kind, object.name().to_owned());
+                let now = api.get(&self.address(&key)).await?.as_ref().map(objects::content);
+                let deployed = upgrade.deployed(object).map(|old| &old.value);
+                let upgraded = Some(objects::upgraded(originals.get(&key).unwrap_or(&now), deployed, &object.value));
+                if upgraded != now || originals.contains_key(&key) {
+                    originals.entry(key.clone()).or_insert(now);
+                    wanted.insert(key, upgraded);
+                }
+            }
+            if !wanted.is_empty() {
+                self.store(api, Kind::Secret, originals::data(&originals), &job.journal).await?;
+                record.objects = EarlyObjects::BeingWritten;
+                self.store(api, Kind::ConfigMap, record.data(), &job.journal).await?;
+                let is_read = read_by_pods(&job.input.after_safe);
+                wanted.retain(|key, content| content.is_some() || is_read.contains(key));
+                self.write_all(api, &wanted, &early).await?;
+                record.objects = EarlyObjects::Written;
+            }
+            self.store(api, Kind::ConfigMap, record.data(), &job.journal).await
+        })
+        .await
+    }
+
+    /// Before an abort restarts a node. An object that we made stays for now, unless the old pods would read it too.
+    pub async fn begin_abort(&self, journal: &Journal, record: &HelmRecord) -> Result<(), RunError> {
+        let (Some(start), false) = (&journal.start, record.objects == EarlyObjects::Untouched) else { return Ok(()) };
+        let is_read = read_by_pods(&job::cluster(self.id, start)?);
+        self.locked(journal, async |api| {
+            let mut originals = originals::read(api, self.id).await?.ok_or(RunError::NoOriginals(self.id.clone()))?;
+            originals.retain(|key, content| content.is_some() || is_read.contains(key));
+            self.write_all(api, &originals, &[]).await
+        })
+        .await
+    }
+
+    /// Puts back all that is left, but for the objects that we made and that a part which is kept still reads.
+    /// Returns whether the cluster is as the release has it.
+    pub async fn end_abort(&self, record: &HelmRecord) -> Result<bool, RunError> {
+        let stored = self.api.get(&Address::one(Kind::ScyllaCluster, &self.id.namespace, &self.id.name)).await?;
+        let is_back = or_empty(&stored)["spec"] == or_empty(&record.start)["spec"];
+        let mut originals = self.originals(record).await?;
+        let is_read = match &stored {
+            Some(stored) if !is_back => read_by_pods(&job::cluster(self.id, stored)?),
+            _ => References::new(),
+        };
+        originals.retain(|key, content| !is_read.contains(key) || (content.is_some() && record.start.is_some()));
+        self.write_all(self.api, &originals, &[]).await?;
+        self.forget().await?;
+        Ok(is_back)
+    }
+
+    /// The record goes last, so that the next run finishes this if we are killed.
+    pub async fn forget(&self) -> Result<(), RunError> {
+        for kind in [Kind::Secret, Kind::ConfigMap] {
+            match self.api.get(&self.address(&(kind, helm_record_name(self.id)))).await {
+                Ok(Some(object)) => self.api.delete_unchanged(kind, &object).await?,
+                // Whoever resumes without Helm may have no right to Secrets. It then goes with the cluster.
+                Err(error) if error.code() != Some(403) => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    async fn locked(
+        &self,
+        journal: &Journal,
+        write: impl AsyncFnOnce(&Api) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
+        let lock = Lock::acquire(self.api, self.id, self.who, self.vacancy, journal.uid.as_deref()).await?;
+        let written = write(&lock.fenced()?).await;
+        written.and(lock.release().await)
+    }
+
+    async fn originals(&self, record: &HelmRecord) -> Result<Contents, RunError> {
+        match record.objects {
+            EarlyObjects::Untouched => Ok(Contents::new()),
+            EarlyObjects::BeingWritten | EarlyObjects::Written => {
+                Ok(originals::read(self.api, self.id).await?.unwrap_or_default())
+            }
+        }
+    }
+
+    async fn write_all(&self, api: &Api, wanted: &Contents, manifests: &[(Kind, &Document)]) -> Result<(), RunError> {
+        for (key, content) in wanted {
+            let address = self.address(key);
+            let manifest = manifests.iter().find(|(kind, object)| (*kind, object.name()) == (key.0, &key.1));
+            let stored = api.get(&address).await?;
+            objects::write(api, &address, stored.as_ref(), content.as_ref(), manifest.map(|(_, own)| &own.value))
+                .await?;
+        }
+        Ok(())
+    }
+
+    async fn store(&self, api: &Api, kind: Kind, data: Value, journal: &Journal) -> Result<(), RunError> {
+        let name = helm_record_name(self.id);
+        let mut metadata = journal::metadata(self.id, journal.uid.as_deref());
+        metadata["name"] = name.as_str().into();
+        let object = json!({"apiVersion": "v1", "kind": kind.name(), "metadata": metadata, "data": data});
+        let address = self.address(&(kind, name));
+        match api.get(&address).await? {
+            Some(stored) => api.merge(address, &crate::client::patch::on_this_version(&stored, object)).await?,
+            None => api.create(Address::all(kind, &self.id.namespace), &object).await?,
+        };
+        Ok(())
+    }
+
+    async fn create_namespace(&self, name: &str) -> Result<(), RunError> {
+        let namespace =
+            json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": {"name": name}}});
+        match self.api.create(Address::all(Kind::Namespace, ""), &namespace).await {
+            Err(error) if !error.is_a_conflict() => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn address(&self, (kind, name): &(Kind, String)) -> Address {
+        Address::one(*kind, &self.id.namespace, name)
+    }
+}

@@ -1,0 +1,35 @@
+//! What the chart's objects were before an apply wrote them, for its abort. Some are Secrets, so this is kept in one.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+
+use crate::client::api::{Address, Api};
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
+use crate::operator::names::helm_record_name;
+use crate::run::RunError;
+use crate::util::json::Lenient;
+
+const KEY: &str = "originals.json";
+
+/// The contents of each object by its kind and name, or None if it was not there.
+pub type Contents = BTreeMap<(Kind, String), Option<Value>>;
+
+pub async fn read(api: &Api, id: &Id) -> Result<Option<Contents>, RunError> {
+    let secret = api.get(&Address::one(Kind::Secret, &id.namespace, &helm_record_name(id))).await?;
+    secret.map(|secret| decode(secret["data"][KEY].text()).ok_or(RunError::NoOriginals(id.clone()))).transpose()
+}
+
+fn decode(text: &str) -> Option<Contents> {
+    let entries: Vec<(String, String, Option<Value>)> = serde_json::from_slice(&STANDARD.decode(text).ok()?).ok()?;
+    entries.into_iter().map(|(kind, name, content)| Some(((Kind::named(&kind)?, name), content))).collect()
+}
+
+/// The Secret's data.
+pub fn data(originals: &Contents) -> Value {
+    let entries: Vec<_> = originals.iter().map(|((kind, name), content)| json!([kind.name(), name, content])).collect();
+    json!({KEY: STANDARD.encode(json!(entries).to_string())})
+}
