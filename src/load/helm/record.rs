@@ -73,3 +73,17 @@ impl HelmRecord {
         json!({KEY: value.to_string()})
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_opens_whole_and_a_later_one_is_refused() {
+        let text = include_str!("../../../testdata/formats/helm-record-1.json");
+        let written = HelmRecord::decode(text).unwrap().data();
+        let [stored, read] = [text, written[KEY].text()].map(|text| serde_json::from_str(text).unwrap());
+        crate::util::json::assert_kept(&stored, &read);
+        assert!(HelmRecord::decode(r#"{"formatVersion": 99}"#).unwrap_err().contains("a later release"));
+    }
+}

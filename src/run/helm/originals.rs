@@ -33,3 +33,16 @@ pub fn data(originals: &Contents) -> Value {
     let entries: Vec<_> = originals.iter().map(|((kind, name), content)| json!([kind.name(), name, content])).collect();
     json!({KEY: STANDARD.encode(json!(entries).to_string())})
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The version is that of the Helm record, which is read first.
+    #[test]
+    fn format_1_opens_whole() {
+        let stored =
+            STANDARD.encode(r#"[["ConfigMap","settings",{"data":{"scylla.yaml":"a: 1"}}],["Secret","agent",null]]"#);
+        assert_eq!(data(&decode(&stored).unwrap())[KEY], stored);
+    }
+}
