@@ -9,6 +9,12 @@ inputs:
     description: Files or folders with the manifests, one on each line. Folders are read recursively.
   kustomize:
     description: Folders with a kustomization, one on each line.
+  helm:
+    description: In place of those, a Helm command such as `helm upgrade db ./chart -f values.yaml`. It is only rendered.
+  render:
+    description: A shell script that prints manifests. It is run in both revisions.
+  chart:
+    description: Charts for the HelmReleases and Applications in the input, one on each line, as for `--chart`.
   current-ref:
     description: The git revision to compare with. If it is empty, the live cluster is used.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before || 'origin/HEAD' }}
@@ -66,6 +72,9 @@ runs:
       env:
         INPUT_FILENAME: ${{ inputs.filename }}
         INPUT_KUSTOMIZE: ${{ inputs.kustomize }}
+        INPUT_HELM: ${{ inputs.helm }}
+        INPUT_RENDER: ${{ inputs.render }}
+        INPUT_CHART: ${{ inputs.chart }}
         INPUT_CURRENT_REF: ${{ inputs.current-ref }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ARGS: ${{ inputs.args }}

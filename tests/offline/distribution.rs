@@ -14,14 +14,18 @@ fn action(reference: &str, arguments: &str) -> (Project, Run) {
     project.manifests("my deploy/eu/c.yaml", &[redeployed(&cluster("a/x", 2))]).commit();
     project.git("checkout --quiet main");
     project.git("clone --quiet --no-local --depth=1 --branch=change . checkout");
+    let inputs = [("INPUT_FILENAME", "my deploy\n"), ("INPUT_CURRENT_REF", reference), ("INPUT_ARGS", arguments)];
+    let run = step(&project, "checkout", &inputs);
+    (project, run)
+}
+
+fn step(project: &Project, folder: &str, inputs: &[(&str, &str)]) -> Run {
     let mut action = project.command(root().join("scripts/action"));
-    action.current_dir(project.path("checkout"));
-    action.envs([("INPUT_FILENAME", "my deploy\n"), ("INPUT_CURRENT_REF", reference), ("INPUT_ARGS", arguments)]);
+    action.current_dir(project.path(folder)).envs(inputs.iter().copied());
     for (name, path) in [("GITHUB_OUTPUT", "outputs"), ("GITHUB_STEP_SUMMARY", "summary"), ("RUNNER_TEMP", ".")] {
         action.env(name, project.path(path));
     }
-    let run = Run::of(&mut action);
-    (project, run)
+    Run::of(&mut action)
 }
 
 #[test]
@@ -39,6 +43,40 @@ fn the_action_copes_with_a_first_push_a_missing_revision_and_a_detailed_status()
     action(&"0".repeat(40), "").1.exits(3).says("quorum-loss");
     action("HEAD~1", "").1.exits(1).says("title=no-plan::").says("a shallow clone may have to fetch it");
     action("origin/main", "--fail-on never --detailed-exitcode").1.exits(0);
+}
+
+/// A chart in `db` whose committed values have three members, and one now.
+fn shrinking_release() -> Option<Project> {
+    let project = crate::rendering::with_a_chart();
+    project.write("my values.yaml", "racks: [{name: a, members: 3}]").commit();
+    project.write("my values.yaml", "racks: [{name: a, members: 1}]");
+    project.has("helm4").then_some(project)
+}
+
+#[test]
+fn the_action_takes_a_helm_command_or_a_script() {
+    let Some(project) = shrinking_release() else { return };
+    let with = |input, value| step(&project, ".", &[("INPUT_CURRENT_REF", "main"), (input, value)]);
+    let helm = "helm4 upgrade db ./db \\\n  -f 'my values.yaml' --set-literal 'greeting=$(exit 9)'\n";
+    with("INPUT_HELM", helm).exits(3).says("::error file=my values.yaml,line=1,");
+    with("INPUT_RENDER", "cd db\nhelm4 template db . -f '../my values.yaml'\n")
+        .exits(3)
+        .says("below-replication-factor");
+    assert_ne!(with("INPUT_HELM", "helm4 upgrade db ./db -f 'my values.yaml").code, 0);
+}
+
+#[test]
+fn the_gitlab_example_takes_a_helm_command() {
+    let Some(project) = shrinking_release() else { return };
+    let example: Value = serde_yaml::from_str(include_str!("../../docs/examples/gitlab-ci.yml")).unwrap();
+    let script: Vec<_> = items(&example["scylla-plan"]["script"]).iter().map(text).collect();
+    std::fs::create_dir_all(project.path(".tools/bin")).unwrap();
+    std::os::unix::fs::symlink(crate::common::PLUGIN, project.path(".tools/bin/kubectl-scylla")).unwrap();
+    project.git("remote add origin .");
+    let mut job = project.command("sh");
+    job.args(["-e", "-c", &script.join("\n")]).env("CI_MERGE_REQUEST_DIFF_BASE_SHA", "main");
+    Run::of(job.env("SCYLLA_INPUT", "-- helm4 upgrade db ./db -f 'my values.yaml'")).exits(3);
+    assert!(std::fs::read_to_string(project.path("plan.md")).unwrap().contains("UNSAFE"));
 }
 
 #[test]

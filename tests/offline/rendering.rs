@@ -10,7 +10,7 @@ const THREE: &str = "# Production\nracks:\n  - name: a\n    members: 3\n";
 const ONE: &str = "# Production\nracks:\n  - name: a\n    members: 1\n";
 
 /// A committed chart in `db`, and its values in `prod.yaml`.
-fn with_a_chart() -> Project {
+pub fn with_a_chart() -> Project {
     let project = Project::new();
     Run::of(project.command("cp").arg("-R").arg(root().join("testdata/helm/db")).arg("db")).exits(0);
     project.write("prod.yaml", THREE).commit();
