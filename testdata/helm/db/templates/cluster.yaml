@@ -19,7 +19,6 @@ spec:
       - name: {{ .name }}
         members: {{ .members }}
         scyllaConfig: settings
-        scyllaAgentConfig: agent
         storage: {capacity: 100Gi}
         resources:
           requests: {cpu: "2", memory: 8Gi}

@@ -16,7 +16,7 @@ data:
 apiVersion: v1
 kind: Secret
 metadata:
-  name: agent
+  name: scylla-agent-config-secret
 stringData:
   scylla-manager-agent.yaml: "auth_token: {{ . }}"
 {{- end }}

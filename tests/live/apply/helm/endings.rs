@@ -38,7 +38,7 @@ fn an_abort_puts_back_what_pods_read_and_leaves_the_release_alone() {
         let aborted = release.bench.go("--abort c").exits(0);
         assert!(!aborted.stdout.contains(AGREE), "{}", aborted.stdout);
         release.assert_agrees();
-        assert_eq!((release.settings(), release.bench.ns.find("Secret", "agent")), ("a: 1".into(), None));
+        assert_eq!((release.settings(), release.bench.ns.find("Secret", AGENT)), ("a: 1".into(), None));
         assert_eq!((release.history().len(), release.bench.memories()), (1, vec!["8Gi".to_owned(); 3]));
 
         release.directly(&release.upgrade_to(&json!({"config": "a: 3"}))).exits(0);
@@ -68,7 +68,7 @@ fn a_resume_with_the_old_values_takes_the_change_back() {
         release.upgrade_to(&json!({"config": "a: 1"}));
         release.follow(&pause, "to go on:").exits(0);
         release.assert_agrees();
-        assert_eq!((release.settings(), release.bench.ns.find("Secret", "agent")), ("a: 1".into(), None));
+        assert_eq!((release.settings(), release.bench.ns.find("Secret", AGENT)), ("a: 1".into(), None));
         assert_eq!((release.bench.stops().len(), release.bench.memories()), (0, vec!["8Gi".to_owned(); 3]));
     });
 }

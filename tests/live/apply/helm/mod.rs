@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::*;
 
 const RECORD: &str = "c-kubectl-scylla-helm";
+const AGENT: &str = "scylla-agent-config-secret";
 
 /// A release `db` with the cluster `c`, and a user who may upgrade it.
 struct Release {

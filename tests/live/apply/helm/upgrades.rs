@@ -78,7 +78,7 @@ fn what_pods_read_is_there_before_the_first_restart_and_the_rest_comes_last() {
         let paused = release.bench.go(&format!("--max-steps 0 {upgrade}")).exits(4);
         assert!(!paused.stdout.contains("config-not-applied"), "{}", paused.stdout);
         assert_eq!((release.settings(), release.bench.stops().len()), ("a: 2".into(), 0));
-        assert!(release.bench.ns.find("Secret", "agent").is_some());
+        assert!(release.bench.ns.find("Secret", AGENT).is_some());
         assert_eq!(release.bench.ns.get("ConfigMap", "greeting")["data"]["text"], "hello");
 
         release.bench.go(&format!("--resume {upgrade}")).exits(0);
@@ -87,7 +87,7 @@ fn what_pods_read_is_there_before_the_first_restart_and_the_rest_comes_last() {
 
         // Helm owns them as if it had written them itself.
         release.directly(&release.upgrade_to(&json!({"memory": "16Gi", "config": "a: 3"}))).exits(0);
-        assert_eq!((release.settings(), release.bench.ns.find("Secret", "agent")), ("a: 3".into(), None));
+        assert_eq!((release.settings(), release.bench.ns.find("Secret", AGENT)), ("a: 3".into(), None));
     });
 }
 
