@@ -45,7 +45,7 @@ pub fn still_named(input: &PlanInput, peers: &[Peer], objects: &Inventory) -> Op
         return None;
     }
     let (shared, only_here): (Vec<_>, Vec<_>) = here.iter().copied().partition(|(_, factors)| has_others(factors));
-    let mut alterations = Alterations::new(input);
+    let mut alterations = Alterations::new(input, peers);
     for (keyspace, factors) in shared {
         alterations.change_here(keyspace, factors, &Factor::Count(0));
     }
@@ -65,7 +65,7 @@ pub fn still_named(input: &PlanInput, peers: &[Peer], objects: &Inventory) -> Op
         "Move its clients, run {repair}, and take it out of each keyspace, system_distributed and system_traces too. Then lower members to 0."
     );
     let stored = Profile::new(&input.before, objects).names.unwrap_or_default();
-    Some(alterations.attach(Finding::new(DATACENTER_IN_USE, message, remedy), &stored, peers))
+    Some(alterations.attach(Finding::new(DATACENTER_IN_USE, message, remedy), &stored))
 }
 
 fn names(keyspaces: &[(&Keyspace, &Factors)]) -> String {

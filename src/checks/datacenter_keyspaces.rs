@@ -2,7 +2,7 @@
 
 use super::needs::nothing_more;
 use super::shared::alterations::Alterations;
-use super::shared::joining::{joins_a_database, running_peers};
+use super::shared::joining::{joins_a_database, profiles, running_peers};
 use super::shared::startup::{coming, data_racks};
 use super::{Check, Context};
 use crate::model::finding::{Finding, FindingKind, Severity};
@@ -31,8 +31,16 @@ pub const CHECK: Check = Check {
     run: &[simple_strategy, not_replicated],
 };
 
+/// Its own, and for a datacenter with no node to ask, the rest that another's nodes show.
+fn keyspaces<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Keyspace> {
+    let own = context.input.keyspaces();
+    let witness = profiles(context).find(|(_, peer)| !peer.keyspaces.is_empty());
+    let shown = witness.filter(|_| joins_a_database(context)).into_iter().flat_map(|(_, peer)| peer.keyspaces.iter());
+    own.iter().chain(shown.filter(|shown| own.iter().all(|keyspace| keyspace.name != shown.name)))
+}
+
 fn essential<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Keyspace> {
-    context.input.keyspaces().iter().filter(|keyspace| Weight::of(&keyspace.name) == Weight::Essential)
+    keyspaces(context).filter(|keyspace| Weight::of(&keyspace.name) == Weight::Essential)
 }
 
 fn data_peers(context: &Context) -> Vec<String> {
@@ -46,7 +54,7 @@ fn simple_strategy(context: &Context) -> Vec<Finding> {
     if simple.is_empty() {
         return Vec::new();
     }
-    let mut alterations = Alterations::new(context.input);
+    let mut alterations = Alterations::new(context.input, context.peers);
     // With several datacenters, only the user knows how many replicas each should have.
     if let [only] = &data_peers(context)[..] {
         for keyspace in &simple {
@@ -63,7 +71,7 @@ fn simple_strategy(context: &Context) -> Vec<Finding> {
     } else {
         Severity::Warning
     });
-    vec![alterations.attach(finding, &coming(context, rack).names(), context.peers)]
+    vec![alterations.attach(finding, &coming(context, rack).names())]
 }
 
 fn not_replicated(context: &Context) -> Vec<Finding> {
@@ -76,17 +84,17 @@ fn not_replicated(context: &Context) -> Vec<Finding> {
     if !is_new && !is_unused {
         return Vec::new();
     }
-    let keyspaces = context.input.keyspaces().iter().filter(|keyspace| keyspace.name != EVERY_KEYSPACE);
+    let named = keyspaces(context).filter(|keyspace| keyspace.name != EVERY_KEYSPACE);
     let elsewhere: Vec<_> =
-        keyspaces.filter_map(|keyspace| Some((keyspace, factors_elsewhere(context, keyspace)?))).collect();
+        named.filter_map(|keyspace| Some((keyspace, factors_elsewhere(context, keyspace)?))).collect();
     if elsewhere.is_empty() {
         let message = format!("Datacenter {own} holds no data until the keyspaces name it.");
         let remedy = "Plan again once its nodes are up, or pass --schema, to get the statements and the rebuild.";
-        let is_unknown = context.input.keyspaces().iter().all(|keyspace| keyspace.name == EVERY_KEYSPACE);
+        let is_unknown = keyspaces(context).all(|keyspace| keyspace.name == EVERY_KEYSPACE);
         return Vec::from_iter(is_unknown.then(|| Finding::new(DATACENTER_NOT_REPLICATED, message, remedy)));
     }
 
-    let mut alterations = Alterations::new(context.input);
+    let mut alterations = Alterations::new(context.input, context.peers);
     for (keyspace, factors) in &elsewhere {
         alterations.change_here(keyspace, factors, &goal(context, factors));
     }
@@ -99,7 +107,7 @@ fn not_replicated(context: &Context) -> Vec<Finding> {
         rebuild(&elsewhere, &alterations)
     );
     let finding = Finding::new(DATACENTER_NOT_REPLICATED, message, remedy);
-    vec![alterations.attach(finding, &coming(context, rack).names(), context.peers)]
+    vec![alterations.attach(finding, &coming(context, rack).names())]
 }
 
 /// The factors of a keyspace that has replicas, and none here.

@@ -19,6 +19,7 @@ use crate::operator::startup::{Startup, StoredNames, populated};
 use crate::scylladb::arbiters::{JOIN_RING, declines_tokens};
 use crate::scylladb::args;
 use crate::scylladb::database::Database;
+use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::keyspace::{Keyspace, Replication};
 use crate::scylladb::version::Version;
 use crate::util::json::Lenient;
@@ -34,6 +35,9 @@ pub struct Profile {
     pub contacts: Contacts,
     /// The pods that the same input restarts.
     pub restarted: BTreeSet<String>,
+    /// As its nodes show them, for a datacenter that has no node of its own to ask.
+    pub keyspaces: Arc<[Keyspace]>,
+    pub datacenter_names: Option<DatacenterNames>,
 }
 
 impl Profile {
@@ -53,6 +57,8 @@ impl Profile {
             arbiter_racks: arbiter_racks(state, objects, &[]),
             contacts: Contacts::of(state, objects),
             restarted: BTreeSet::new(),
+            keyspaces: Arc::default(),
+            datacenter_names: None,
         }
     }
 
@@ -62,6 +68,8 @@ impl Profile {
             cluster: input.desired.clone(),
             arbiter_racks: input.arbiter_racks().clone(),
             restarted: if as_it_is.contacts.nodes.is_empty() { BTreeSet::new() } else { restarted(input) },
+            keyspaces: input.seen_keyspaces().cloned().unwrap_or_default(),
+            datacenter_names: input.datacenter_names().cloned(),
             ..as_it_is
         }
     }

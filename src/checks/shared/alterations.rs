@@ -2,22 +2,25 @@
 
 use crate::input::databases::Peer;
 use crate::input::plan_input::PlanInput;
+use crate::input::profile::Profile;
 use crate::model::finding::Finding;
 use crate::operator::startup::StoredNames;
 use crate::scylladb::cql::alter::{self, Factors};
 use crate::scylladb::database::EVERY_KEYSPACE;
+use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::keyspace::{Factor, Keyspace};
 
 pub struct Alterations<'a> {
     input: &'a PlanInput,
+    peers: &'a [Peer],
     statements: Vec<String>,
     /// A factor was worked out from who holds what, and not read from a schema.
     is_inferred: bool,
 }
 
 impl<'a> Alterations<'a> {
-    pub fn new(input: &'a PlanInput) -> Self {
-        Self { input, statements: Vec::new(), is_inferred: false }
+    pub fn new(input: &'a PlanInput, peers: &'a [Peer]) -> Self {
+        Self { input, peers, statements: Vec::new(), is_inferred: false }
     }
 
     /// From `factors` to `goal` in the cluster's own datacenter.
@@ -41,7 +44,15 @@ impl<'a> Alterations<'a> {
 
     /// ScyllaDB's name for a datacenter.
     pub fn original(&self, name: &str) -> String {
-        self.input.datacenter_names().map_or(name, |names| names.original(name)).to_owned()
+        self.told_names().map_or(name, |names| names.original(name)).to_owned()
+    }
+
+    fn profiles(&self) -> impl Iterator<Item = &Profile> {
+        self.peers.iter().filter_map(|peer| peer.profile.as_deref())
+    }
+
+    fn told_names(&self) -> Option<&DatacenterNames> {
+        self.input.datacenter_names().or_else(|| self.profiles().find_map(|peer| peer.datacenter_names.as_ref()))
     }
 
     fn originals(&self, factors: &Factors) -> Factors {
@@ -49,10 +60,12 @@ impl<'a> Alterations<'a> {
     }
 
     /// Leaves the statements out if a datacenter, `own` or a peer, has a name in ScyllaDB that no node has told us.
-    pub fn attach(self, mut finding: Finding, own: &StoredNames, peers: &[Peer]) -> Finding {
-        let of_peers = peers.iter().filter_map(|peer| peer.profile.as_ref()?.names.as_ref());
-        let is_renamed = of_peers.chain([own]).any(|names| names.datacenter.is_some() || names.snitch.is_some());
-        if is_renamed && self.input.datacenter_names().is_none() {
+    pub fn attach(self, mut finding: Finding, own: &StoredNames) -> Finding {
+        let is_renamed = |names: &StoredNames| names.datacenter.is_some() || names.snitch.is_some();
+        let is_a_peer_renamed = self.profiles().filter_map(|peer| peer.names.as_ref()).any(is_renamed);
+        if (is_renamed(own) && self.input.datacenter_names().is_none())
+            || (is_a_peer_renamed && self.told_names().is_none())
+        {
             finding.remedy += " Name the datacenters as `nodetool status` does.";
             return finding;
         }

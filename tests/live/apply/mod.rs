@@ -3,6 +3,7 @@
 mod aborts;
 mod control;
 mod crashes;
+mod datacenters;
 mod deployers;
 mod events;
 mod evidence;
