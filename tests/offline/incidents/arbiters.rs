@@ -6,6 +6,7 @@ use super::NO_ALARM;
 use super::database::{Site, keyspace, plan, site};
 use super::datacenters::{SIMPLE, adding};
 use crate::common::{Plan, items};
+use crate::support::{root, survey};
 
 const MISUSED: &str = "arbiter-misused";
 
@@ -108,4 +109,16 @@ fn replicas_that_are_asked_of_an_arbiter_never_answer() {
     let restart = |site: &Site| plan(&[&eu, &arbiter], &[&site.restarted()], &schema, "--consistency QUORUM");
     assert_eq!(restart(&arbiter).alarms(), ["warning arbiter-misused"]);
     restart(&eu).finds("quorum-loss", "has 2 live replicas and needs 3");
+}
+
+#[test]
+fn a_flag_that_has_yet_to_reach_the_pods_makes_no_arbiter() {
+    let export = std::fs::read_to_string(root().join("testdata/exports/steady.yaml")).unwrap();
+    let mut export: serde_json::Value = serde_yaml::from_str(&export).unwrap();
+    let mut objects = export["items"].as_array_mut().unwrap().iter_mut();
+    let cluster = objects.find(|object| object["kind"] == "ScyllaCluster").unwrap();
+    cluster["spec"]["scyllaArgs"] = "--join-ring=false".into();
+    let pending = survey(&export.to_string(), "--rf 2");
+    pending.finds(MISUSED, "its nodes were started with it on");
+    assert_eq!(pending["direct"]["quorumLost"], true);
 }
