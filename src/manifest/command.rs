@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::files::decode;
 use super::helm::HelmCommand;
-use super::place::Place;
+use super::place::Workplace;
 use super::{Cause, Document, ManifestError, SourceTree, parse, program};
 
 /// The command itself may hold a secret, so messages do not quote it.
@@ -22,7 +22,7 @@ pub enum RenderCommand {
 impl RenderCommand {
     pub fn render(&self, tree: SourceTree) -> Result<Vec<Document>, ManifestError> {
         match self {
-            Self::Shell(line) => run_in_a_shell(line, &Place::of(tree)?),
+            Self::Shell(line) => run_in_a_shell(line, &Workplace::of(tree)?),
             Self::Helm(helm) => helm.template(tree),
             Self::Previewed(objects) => Ok(objects.clone()),
         }
@@ -36,7 +36,7 @@ impl RenderCommand {
     }
 }
 
-fn run_in_a_shell(line: &str, place: &Place) -> Result<Vec<Document>, ManifestError> {
+fn run_in_a_shell(line: &str, place: &Workplace) -> Result<Vec<Document>, ManifestError> {
     let name = place.name(OUTPUT);
     let words = line.split(|c: char| c.is_whitespace() || "=,<'\"".contains(c)).map(Path::new);
     let is_in_the_work_tree =

@@ -6,7 +6,7 @@ use std::process::Command;
 use super::git::{Checkout, resolve};
 use super::{Cause, ManifestError, Source, SourceTree};
 
-pub(super) struct Place {
+pub(super) struct Workplace {
     pub folder: PathBuf,
     past: Option<PastCopy>,
 }
@@ -18,7 +18,7 @@ struct PastCopy {
     checkout: Checkout,
 }
 
-impl Place {
+impl Workplace {
     pub fn of(tree: SourceTree) -> Result<Self, ManifestError> {
         let here = Path::new(".");
         let SourceTree::Revision(reference) = tree else { return Ok(Self { folder: here.to_owned(), past: None }) };

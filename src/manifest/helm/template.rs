@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::command::{HelmCommand, HelmVerb};
 use crate::k8s;
 use crate::manifest::files::decode;
-use crate::manifest::place::Place;
+use crate::manifest::place::Workplace;
 use crate::manifest::{Cause, Document, Location, ManifestError, SourceTree, parse, parse_value, program, read_text};
 use crate::util::json::Lenient;
 
@@ -38,7 +38,7 @@ impl HelmCommand {
                 format!("--{flag} takes values from the release, so it can be planned only against the cluster");
             return Err(ManifestError::at(Location::whole_file(OUTPUT), cause));
         }
-        let place = Place::of(tree)?;
+        let place = Workplace::of(tree)?;
         let command = match tree {
             SourceTree::WorkTree => self.as_template(),
             SourceTree::Revision(_) => self.as_template().for_the_past(&place)?,
@@ -59,7 +59,7 @@ impl HelmCommand {
         }
     }
 
-    fn for_the_past(self, place: &Place) -> Result<Self, ManifestError> {
+    fn for_the_past(self, place: &Workplace) -> Result<Self, ManifestError> {
         if let Some((pipe, _)) = self.piped.first() {
             return Err(Cause::PipeHasNoPast.in_path(Path::new(pipe)));
         }
