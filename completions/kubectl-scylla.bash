@@ -779,7 +779,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__plan)
-            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --chart --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -810,6 +810,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --current-ref)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --chart)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

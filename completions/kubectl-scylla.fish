@@ -59,6 +59,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s k
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l render -d 'A shell command that prints the desired manifests; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current -d 'Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l current-ref -d 'Plan against the same paths at this git revision; implies --prune' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l chart -d 'The chart for the HelmReleases and Applications that ask for it: a folder, an archive, REPOSITORY/NAME or oci://…; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l to-operator-version -d 'Plan an upgrade of the operator to this release' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''

@@ -64,6 +64,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('--render', '--render', [CompletionResultType]::ParameterName, 'A shell command that prints the desired manifests; may be repeated')
             [CompletionResult]::new('--current', '--current', [CompletionResultType]::ParameterName, 'Plan against these files and not the live cluster: the old manifest, `kubectl get -o yaml`, or a must-gather folder')
             [CompletionResult]::new('--current-ref', '--current-ref', [CompletionResultType]::ParameterName, 'Plan against the same paths at this git revision; implies --prune')
+            [CompletionResult]::new('--chart', '--chart', [CompletionResultType]::ParameterName, 'The chart for the HelmReleases and Applications that ask for it: a folder, an archive, REPOSITORY/NAME or oci://…; may be repeated')
             [CompletionResult]::new('--to-operator-version', '--to-operator-version', [CompletionResultType]::ParameterName, 'Plan an upgrade of the operator to this release')
             [CompletionResult]::new('--out', '--out', [CompletionResultType]::ParameterName, 'Save the plan, for `apply --safe --plan`')
             [CompletionResult]::new('--emit-stages', '--emit-stages', [CompletionResultType]::ParameterName, 'Write the change to this new or empty folder as manifests to merge one by one')

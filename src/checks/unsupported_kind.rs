@@ -7,7 +7,7 @@ use crate::model::finding::{FindingKind, Severity};
 pub const UNSUPPORTED_KIND: FindingKind = FindingKind {
     id: "unsupported-kind",
     severity: Severity::Error,
-    meaning: "The input has a ScyllaDBDatacenter, a ScyllaDBCluster, an object of Flux or Argo CD that may patch a ScyllaCluster, or a release of the scylla chart that is not known to be unchanged. Those cannot be planned. The command fails unless this is allowed.",
+    meaning: "The input has a ScyllaDBDatacenter, a ScyllaDBCluster, or a change by way of Flux or Argo CD that may reach a ScyllaCluster and cannot be rendered. Those cannot be planned. The command fails unless this is allowed.",
     advice: "Review those objects by hand, and pass `--allow unsupported-kind` to plan the rest.",
 };
 

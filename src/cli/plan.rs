@@ -10,10 +10,12 @@ use crate::client::connection::Connection;
 use crate::input::plan_input::PlanInput;
 use crate::load::request::PlanRequest;
 use crate::load::sources::Absent;
+use crate::manifest::gitops::GivenChart;
 use crate::model::settings::{FailOn, RouteKind};
 use crate::operator::release::Release;
 use crate::plan::saved::{self, SavedPlan};
 use crate::plan::{self, Plan, removal, staging};
+use crate::util::terminal::complain;
 
 /// Say what a change will do, without making it
 #[derive(Debug, clap::Args)]
@@ -27,6 +29,9 @@ pub struct PlanArguments {
     /// Plan against the same paths at this git revision; implies --prune
     #[arg(long, value_name = "REF", conflicts_with_all = ["current", "all_namespaces"])]
     current_ref: Option<String>,
+    /// The chart for the HelmReleases and Applications that ask for it: a folder, an archive, REPOSITORY/NAME or oci://…; may be repeated
+    #[arg(long, value_name = "[NAME@VERSION=]CHART", conflicts_with = "all_namespaces")]
+    chart: Vec<GivenChart>,
     /// Count a cluster that the input lacks as deleted; live, only in the input's namespaces
     #[arg(long, conflicts_with = "all_namespaces")]
     prune: bool,
@@ -95,9 +100,11 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         current_ref: arguments.current_ref.as_deref(),
         absent: if arguments.prune { Absent::Pruned } else { Absent::Kept },
         all_namespaces: arguments.all_namespaces,
+        may_be_empty: arguments.allow_empty,
+        charts: &arguments.chart,
     };
     let loaded = request.load(&connection, &mut configuration).await?;
-    if loaded.is_empty() && !arguments.allow_empty {
+    if loaded.is_empty() && !loaded.has_unchanged && !arguments.allow_empty {
         let lack = if request.desired.is_given() {
             request.desired.lacks_clusters()
         } else {
@@ -131,7 +138,18 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
 }
 
 fn save(inputs: &[PlanInput], path: &Path) -> Result<(), CliError> {
-    let plans = inputs.iter().map(SavedPlan::of).collect::<Option<_>>().ok_or_else(|| {
+    let (own, of_releases): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.manifest.release().is_none());
+    for release in of_releases.iter().filter_map(|input| input.manifest.release()) {
+        let lack = format!(
+            "--out saves no plan for what {} deploys, since only its own tool may write that",
+            release.describe()
+        );
+        if own.is_empty() {
+            return Err(CliError::Usage(lack));
+        }
+        complain("warning", &lack);
+    }
+    let plans = own.into_iter().map(SavedPlan::of).collect::<Option<_>>().ok_or_else(|| {
         CliError::Usage(
             "--out needs the live object, or `kubectl get -o yaml` of it: a plain manifest has no uid".into(),
         )

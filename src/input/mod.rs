@@ -11,3 +11,4 @@ pub mod profile;
 pub mod schema_dump;
 pub mod surroundings;
 pub mod transition;
+mod writing;

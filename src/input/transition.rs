@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{evidence, schema_dump};
+use super::{evidence, schema_dump, writing};
 use crate::client::dry_run::DryRun;
 use crate::k8s::injected;
 use crate::k8s::inventory::Inventory;
@@ -71,9 +71,11 @@ impl Transition {
         let operator = operator(&id, objects, &settings, &mut assumptions)
             .map_err(|cause| ManifestError::at(manifest.location(), cause))?;
         let release = operator.release;
+        let (manifest, current) = writing::marked(&id, manifest, current);
+        let current = current.as_ref();
         let current_object = current.map(|current| current.value.clone());
         let stored = or_empty(&current_object);
-        let via = via(current_object.as_ref(), &manifest.value, &settings, release, &mut assumptions);
+        let via = writing::via(current_object.as_ref(), &manifest, &settings, release, &mut assumptions);
         let recorder = via.recorder(stored);
         let recorded = write::as_recorded(stored, &manifest.value, via);
         if let Some(note) = injected::note(stored, &manifest.value, via) {
@@ -88,7 +90,9 @@ impl Transition {
                 require_whole(current)?;
                 let mut cluster = document::read(&id, current, release)?;
                 // An old manifest stands for the object that applying it has made.
+                let former = current.writer.as_ref().and_then(|writer| writer.via).filter(|_| settings.via.is_none());
                 if let Some(recorder) = recorder
+                    && former.is_none_or(|former| former == via)
                     && !write::came_from_a_cluster(stored)
                 {
                     cluster = cluster.recording(stored, recorder);
@@ -315,52 +319,4 @@ pub fn operator(
         }
     };
     Ok(Operator { release, image: observe::sidecar_image(objects) })
-}
-
-fn via(
-    stored: Option<&Value>,
-    manifest: &Value,
-    settings: &Settings,
-    release: Release,
-    assumptions: &mut Vec<Assumption>,
-) -> Via {
-    if stored.is_none()
-        && settings.via.is_none()
-        && let Some(via) = Via::named_by(manifest)
-    {
-        let note = "Written as by the tool whose metadata the manifest has, and not client-side (set it with --via).";
-        assumptions.push(Assumption::new(AssumptionId::WriteMethod, note));
-        return via;
-    }
-    let (via, note) = match (settings.via, stored.and_then(Via::read_off)) {
-        (Some(Via::ServerSide), Some(Via::ClientSide)) if stored.and_then(write::server_side_manager).is_none() => (
-            Via::ServerSide,
-            Assumption::new(
-                AssumptionId::FieldManager,
-                "The field manager is `kubectl`: only under that name does a server-side apply rewrite the last-applied annotation.",
-            ),
-        ),
-        (Some(via), _) | (None, Some(via @ (Via::ClientSide | Via::Helm))) => return via,
-        (None, Some(Via::ServerSide)) if stored.is_some_and(|stored| stored.annotation(LAST_APPLIED).is_some()) => {
-            return Via::ServerSide;
-        }
-        (None, Some(Via::ServerSide)) => (
-            Via::ServerSide,
-            Assumption::new(
-                AssumptionId::WriteMethod,
-                "Written server-side, since the object has no last-applied annotation (set it with --via).",
-            ),
-        ),
-        (None, None) => (
-            Via::ClientSide,
-            Assumption::new(
-                AssumptionId::WriteMethod,
-                "Written client-side, as kubectl and Argo CD do by default (set it with --via).",
-            ),
-        ),
-    };
-    if release.does(Behaviour::InheritsMetadata) || settings.via.is_none() {
-        assumptions.push(note);
-    }
-    via
 }

@@ -21,10 +21,10 @@ pub enum Tool {
     ApplySet,
 }
 
-const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
+pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 /// What Argo CD's own chart has it track by.
-const ARGO_INSTANCE: &str = "argocd.argoproj.io/instance";
-const INSTANCE: &str = "app.kubernetes.io/instance";
+pub(super) const ARGO_INSTANCE: &str = "argocd.argoproj.io/instance";
+pub(super) const INSTANCE: &str = "app.kubernetes.io/instance";
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
@@ -93,7 +93,8 @@ pub fn find(stored: &Value, manifest: &Value, via: Via) -> Vec<Injected> {
     found.retain(|injected| injected.map.get(manifest)[injected.key].is_null());
 
     // Charts set these two labels as well, and the tool writes its own value over the chart's.
-    if argo_tracks_by_instance(stored) {
+    let is_renamed = manifest.annotation(TRACKING_ID).is_some_and(|own| Some(own) != stored.annotation(TRACKING_ID));
+    if argo_tracks_by_instance(stored) && !is_renamed {
         found.push(at(Tool::ArgoCd, "labels", INSTANCE));
     }
     if via == Via::Helm || (stored.annotation(HELM_RELEASE).is_some() && stored.label(MANAGED_BY) == Some("Helm")) {
@@ -114,7 +115,7 @@ pub fn note(stored: &Value, manifest: &Value, via: Via) -> Option<String> {
 }
 
 /// Argo CD tracks by a label, by an annotation, or by both. Its settings say which, so this goes by what it wrote.
-fn argo_tracks_by_instance(stored: &Value) -> bool {
+pub(super) fn argo_tracks_by_instance(stored: &Value) -> bool {
     /// A label's value is cut off there.
     const LONGEST: usize = 63;
     let Some(instance) = stored.label(INSTANCE) else { return false };

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::path::Path;
 use crate::util::json::{Lenient, Strings};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,4 +41,13 @@ impl Metadata {
         let metadata = &object["metadata"];
         Self { labels: metadata["labels"].strings(), annotations: metadata["annotations"].strings() }
     }
+}
+
+/// Sets a key of `labels` or `annotations`, which a template may have left with no value.
+pub fn set(object: &mut Value, map: &str, key: &str, value: &str) {
+    let map = Path::of("metadata").key(map);
+    if map.get(object).is_null() {
+        map.set(object, json!({}));
+    }
+    map.key(key).set(object, value.into());
 }

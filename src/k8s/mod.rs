@@ -16,3 +16,4 @@ mod quantity_tests;
 pub mod selector;
 pub mod views;
 pub mod write;
+pub mod writer;

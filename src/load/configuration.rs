@@ -201,6 +201,11 @@ impl Configuration {
         !self.flags.no_probe
     }
 
+    /// Whether clusters are said to be datacenters of one database.
+    pub fn has_databases(&self) -> bool {
+        self.flags.multi_dc || !self.policy.databases().is_empty()
+    }
+
     pub fn databases(&self) -> BTreeMap<Id, String> {
         if self.flags.multi_dc { BTreeMap::new() } else { self.policy.databases().clone() }
     }

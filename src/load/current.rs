@@ -61,7 +61,9 @@ impl Provenance {
             Finding::new(id, format!("This is planned as a creation, but {lack}."), id.advice)
         };
         match (self, stored.get(transition.id()).map(|old| old.location().file)) {
-            (Self::Revision { .. }, Some(former)) if !former.ends_with(&format!(":{file}")) => {
+            (Self::Revision { .. }, Some(former))
+                if !former.ends_with(&format!(":{file}")) && transition.manifest.release().is_none() =>
+            {
                 Assumption::new(AssumptionId::MovedManifest, format!("It is the cluster that was in {former}.")).into()
             }
             (Self::Revision { untracked }, None) if untracked.contains(&file) => {

@@ -3,13 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::configuration::Configuration;
-use super::current::{Current, Provenance};
 use super::sorting::{self, Sorted};
-use super::unplannable::{self, Past};
-use super::{LoadError, past};
-use crate::manifest::gitops::Tree;
+use super::{LoadError, gitops, unplannable};
 use crate::manifest::helm::HelmCommand;
-use crate::manifest::{Depth, RenderCommand, Source, SourceTree};
+use crate::manifest::{Depth, Document, RenderCommand, Source, SourceTree};
 use crate::util::words;
 
 #[derive(Clone, Debug)]
@@ -37,61 +34,45 @@ impl Desired {
         self.sources().next().is_some() || !self.commands.is_empty()
     }
 
-    /// The objects, with at least one ScyllaCluster among them.
-    pub fn load(&self, configuration: &Configuration) -> Result<Sorted, LoadError> {
-        let sorted = self.load_any(configuration)?;
+    /// What `apply` writes, with at least one ScyllaCluster among it. `namespace` is from `--namespace`.
+    pub fn load(&self, namespace: Option<&str>, configuration: &Configuration) -> Result<Sorted, LoadError> {
+        let sorted = gitops::delivered(self.read()?, &self.places(), namespace, configuration)?;
         if sorted.has_nothing_to_plan() { Err(LoadError::Usage(self.lacks_clusters())) } else { Ok(sorted) }
     }
 
+    /// The objects just as they are given.
     pub fn load_any(&self, configuration: &Configuration) -> Result<Sorted, LoadError> {
-        self.load_from(self.sources(), configuration)
+        let sorted = sorting::sort(self.read()?)?;
+        unplannable::refuse_present(&sorted, configuration)?;
+        Ok(sorted)
+    }
+
+    pub fn read(&self) -> Result<Vec<Document>, LoadError> {
+        self.read_from(self.sources())
     }
 
     /// The objects now, and those at `reference`. A path may be gone now or new since then, but not both.
-    pub fn load_with_past(
-        &self,
-        reference: &str,
-        configuration: &Configuration,
-    ) -> Result<(Sorted, Current), LoadError> {
-        let is_gone = |source: &Source| source.path != "-" && source.path.try_exists().is_ok_and(|exists| !exists);
-        let remaining: Vec<_> = self.sources().filter(|source| !is_gone(source)).collect();
+    pub fn read_with_past(&self, reference: &str) -> Result<(Vec<Document>, Vec<Document>), LoadError> {
+        let remaining: Vec<_> = self.sources().filter(|source| !source.is_gone()).collect();
         // What is wrong with a pipe is that it has no past, whatever comes through it.
         remaining.iter().try_for_each(|source| source.require_a_past())?;
-        let desired = self.load_from(remaining.iter().copied(), configuration)?;
+        let desired = self.read_from(remaining.into_iter())?;
         let mut past = Vec::new();
         for source in self.sources() {
             match source.render(SourceTree::Revision(reference))? {
-                documents if documents.is_empty() && is_gone(&source) => drop(source.render(SourceTree::WorkTree)?),
+                documents if documents.is_empty() && source.is_gone() => drop(source.render(SourceTree::WorkTree)?),
                 documents => past.extend(documents),
             }
         }
         for command in &self.commands {
             past.extend(command.render(SourceTree::Revision(reference))?);
         }
-        let untracked = match remaining.first().copied().or(self.where_commands_run()) {
-            Some(source) => past::trace_newcomers(&mut past, &desired.clusters, source, reference)?,
-            None => Default::default(),
-        };
-        let sources: Vec<_> = self.sources().chain(self.where_commands_run()).collect();
-        let trees = || Ok((Tree::of_revision(&sources, reference)?, Tree::of_work_tree(&sources)));
-        unplannable::refuse_changes(&Past { documents: &past, is_pruned: true }, &desired, trees, configuration)?;
-        Ok((desired, Current { documents: past, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } }))
+        Ok((desired, past))
     }
 
-    /// Refuses what may change a database unseen. `current` has the paths of `--current`, or none for a live cluster.
-    pub fn refuse_unplannable(
-        &self,
-        desired: &Sorted,
-        current: &[PathBuf],
-        past: &Past,
-        configuration: &Configuration,
-    ) -> Result<(), LoadError> {
-        let tree = Tree::of_folders(&self.sources().collect::<Vec<_>>());
-        if current.is_empty() {
-            return unplannable::refuse_releases(desired, tree, configuration);
-        }
-        let current: Vec<_> = current.iter().map(|path| Source::files(path, self.depth)).collect();
-        unplannable::refuse_changes(past, desired, || Ok((Tree::of_folders(&current), tree)), configuration)
+    /// The paths that tell which repository it is in.
+    pub fn places(&self) -> Vec<Source<'_>> {
+        self.sources().chain(self.where_commands_run()).collect()
     }
 
     pub fn lacks_clusters(&self) -> String {
@@ -110,16 +91,10 @@ impl Desired {
         self.commands.first().map(|_| Source::kustomization(Path::new(".")))
     }
 
-    fn load_from<'a>(
-        &self,
-        sources: impl Iterator<Item = Source<'a>>,
-        configuration: &Configuration,
-    ) -> Result<Sorted, LoadError> {
+    fn read_from<'a>(&self, sources: impl Iterator<Item = Source<'a>>) -> Result<Vec<Document>, LoadError> {
         let read = sources.map(|source| source.render(SourceTree::WorkTree));
         let printed = self.commands.iter().map(|command| command.render(SourceTree::WorkTree));
         let documents: Vec<_> = read.chain(printed).collect::<Result<_, _>>()?;
-        let sorted = sorting::sort(documents.into_iter().flatten().collect())?;
-        unplannable::refuse_present(&sorted, configuration)?;
-        Ok(sorted)
+        Ok(documents.into_iter().flatten().collect())
     }
 }

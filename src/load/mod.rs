@@ -4,6 +4,7 @@ pub mod configuration;
 pub mod current;
 pub mod desired;
 pub mod extras;
+pub mod gitops;
 pub mod helm;
 pub mod operator_config;
 pub mod pairing;

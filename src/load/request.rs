@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use super::configuration::Configuration;
-use super::current::Current;
+use super::current::{Current, Provenance};
 use super::desired::Desired;
+use super::gitops::{GitOpsRequest, Sides};
 use super::helm::HelmUpgrade;
 use super::sources::{self, Absent, Loaded};
-use super::unplannable::Past;
 use super::{LoadError, past};
 use crate::client::connection::Connection;
+use crate::manifest::Source;
+use crate::manifest::gitops::{Baseline, GivenChart, Tree, Unchanged};
 use crate::manifest::helm::{HelmCommand, HelmVerb};
 
 pub struct PlanRequest<'a> {
@@ -20,6 +22,9 @@ pub struct PlanRequest<'a> {
     pub current_ref: Option<&'a str>,
     pub absent: Absent,
     pub all_namespaces: bool,
+    /// From `--allow-empty`.
+    pub may_be_empty: bool,
+    pub charts: &'a [GivenChart],
 }
 
 impl PlanRequest<'_> {
@@ -60,8 +65,17 @@ impl PlanRequest<'_> {
         connection: &Connection,
         configuration: &Configuration,
     ) -> Result<Loaded, LoadError> {
-        let (desired, past) = self.desired.load_with_past(reference, configuration)?;
-        sources::offline(desired, past, Absent::Pruned, connection, configuration)
+        let (desired, past) = self.desired.read_with_past(reference)?;
+        let places = self.desired.places();
+        let trees = || Ok([Tree::of_revision(&places, reference)?, Tree::of_work_tree(&places, &[])]);
+        let Sides { desired, current: mut documents, has_unchanged } =
+            self.rendering(Baseline::Pruned, connection, configuration).compare(past, desired, trees)?;
+        let untracked = match places.iter().find(|place| !place.is_gone()) {
+            Some(&place) => past::trace_newcomers(&mut documents, &desired.clusters, place, reference)?,
+            None => Default::default(),
+        };
+        let past = Current { documents, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } };
+        Ok(Loaded { has_unchanged, ..sources::offline(desired, past, Absent::Pruned, connection, configuration)? })
     }
 
     async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
@@ -70,16 +84,46 @@ impl PlanRequest<'_> {
         if is_taken && reads_stdin(self.current) {
             return Err(LoadError::Usage("only one of -f and --current can be standard input".into()));
         }
-        let desired = self.desired.load_any(configuration)?;
+        let desired = self.desired.read()?;
         let current = Current::load(self.current, self.desired.depth)?;
-        let past = Past { documents: &current.documents, is_pruned: self.absent == Absent::Pruned };
-        self.desired.refuse_unplannable(&desired, self.current, &past, configuration)?;
-        if desired.has_nothing_to_plan() && self.absent == Absent::Kept {
-            Ok(Loaded::default())
+        let baseline = match self.absent {
+            _ if self.current.is_empty() => Baseline::Live,
+            Absent::Kept => Baseline::Files,
+            Absent::Pruned => Baseline::Pruned,
+        };
+        let places = self.desired.places();
+        let others: Vec<_> = self.current.iter().map(|path| Source::files(path, self.desired.depth)).collect();
+        let trees = || Ok([Tree::of_work_tree(&others, &places), Tree::of_work_tree(&places, &others)]);
+        let Sides { desired, current: documents, has_unchanged } =
+            self.rendering(baseline, connection, configuration).compare(current.documents, desired, trees)?;
+        let loses_a_release = documents.iter().any(|old| old.release().is_some());
+        let loaded = if desired.has_nothing_to_plan() && self.absent == Absent::Kept && !loses_a_release {
+            Loaded::default()
         } else if self.current.is_empty() {
-            sources::live(desired, self.absent, &connection.open().await?, connection, configuration).await
+            sources::live(desired, self.absent, &connection.open().await?, connection, configuration).await?
         } else {
-            sources::offline(desired, current, self.absent, connection, configuration)
+            sources::offline(desired, Current { documents, ..current }, self.absent, connection, configuration)?
+        };
+        Ok(Loaded { has_unchanged, ..loaded })
+    }
+
+    fn rendering<'s>(
+        &'s self,
+        baseline: Baseline,
+        connection: &'s Connection,
+        configuration: &'s Configuration,
+    ) -> GitOpsRequest<'s> {
+        let unchanged = match (configuration.coming_operator(), self.may_be_empty) {
+            (Some(_), _) => Unchanged::Always,
+            (None, false) => Unchanged::IfNothingElseIsPlanned,
+            (None, true) => Unchanged::IfItsSurroundingsChange,
+        };
+        GitOpsRequest {
+            baseline,
+            unchanged,
+            charts: self.charts,
+            namespace: connection.namespace.as_deref(),
+            configuration,
         }
     }
 

@@ -8,6 +8,7 @@ use futures::{StreamExt, stream};
 
 use super::configuration::{Configuration, Datacenters};
 use super::current::{Current, Provenance};
+use super::gitops::Releases;
 use super::pairing::{self, Namespace};
 use super::sorting::{self, Sorted};
 use super::{LoadError, extras, operator_config, probe, survey};
@@ -37,6 +38,8 @@ pub struct Loaded {
     pub removed: Vec<PlanInput>,
     pub operator_configs: Vec<ConfigInput>,
     pub surroundings: Surroundings,
+    /// A release that may make a cluster was passed over, since it has not changed.
+    pub has_unchanged: bool,
 }
 
 impl Loaded {
@@ -73,10 +76,12 @@ pub fn offline(
     let stored = pairing::identify_current(current.clusters, &clusters, &namespace)?;
     let scope = pairing::namespaces(&clusters, &desired.others, &namespace);
     let has_past = matches!(provenance, Provenance::Revision { .. });
+    let releases = Releases::of(&clusters);
     // An export holds clusters that are none of this input's business. An old manifest does not, whatever it began as.
     let is_pruned = |id: &Id, document: &Document| {
         let is_export = !has_past && write::came_from_a_cluster(&document.value);
-        absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace))
+        (absent == Absent::Pruned && (!is_export || scope.is_empty() || scope.contains(&id.namespace)))
+            || releases.delete(document)
     };
     let around = [current.others, current.operator_configs].concat();
     let surroundings = Surroundings {
@@ -94,7 +99,7 @@ pub fn offline(
     };
     let inputs = drafts.into_iter().map(input).collect();
     let operator_configs = operator_configs(desired.operator_configs, &surroundings.current, configuration)?;
-    Ok(Loaded { inputs, removed, operator_configs, surroundings })
+    Ok(Loaded { inputs, removed, operator_configs, surroundings, ..Loaded::default() })
 }
 
 /// The clusters in files, with no change to their manifests.
@@ -137,13 +142,18 @@ pub async fn live(
             ids.extend(survey::cluster_ids(api, &namespace).await?);
         }
     }
+    let releases = Releases::of(&clusters);
+    for namespace in &releases.namespaces {
+        ids.extend(survey::cluster_ids(api, namespace).await?);
+    }
     let input = pairing::index(desired.others.into_iter().map(|document| document.value), &clusters, &namespace);
     let mut objects = live_objects(api, &ids, configuration).await?;
     if !desired.operator_configs.is_empty() {
         operator_config::read_into(&mut objects, api).await?;
     }
     let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&objects, &id)?))).collect();
-    let (drafts, removed) = pair(clusters, &current, |_, _| absent == Absent::Pruned, &objects, configuration)?;
+    let is_pruned = |_: &Id, stored: &Document| absent == Absent::Pruned || releases.delete(stored);
+    let (drafts, removed) = pair(clusters, &current, is_pruned, &objects, configuration)?;
     let mut configs = Vec::new();
     for config in operator_configs(desired.operator_configs, &objects, configuration)? {
         let dry_run = operator_config::dry_run(api, &config).await;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::trace;
 use super::tree::{Located, Origin};
+use crate::k8s::writer::{Link, Writer};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Location {
@@ -40,6 +41,8 @@ impl fmt::Display for Location {
 #[derive(Clone, Debug)]
 pub struct Document {
     pub value: Value,
+    /// The object of Flux or Argo CD that deploys it, if one is at hand.
+    pub writer: Option<Arc<Writer>>,
     file: Arc<str>,
     origin: Arc<Origin>,
     /// For what a command has rendered: the values files behind it, weakest first.
@@ -53,13 +56,22 @@ impl Document {
     }
 
     pub(super) fn from_node(node: Located, file: Arc<str>) -> Self {
-        Self { value: node.value, file, origin: Arc::new(node.origin), values: None }
+        Self { value: node.value, writer: None, file, origin: Arc::new(node.origin), values: None }
     }
 
     /// For a rendered object, whose own lines are in no file. It is then located in these values files, weakest first.
     pub fn traced_to(self, values: Vec<Document>) -> Self {
         let file = values.last().map_or(self.file, |strongest| strongest.file.clone());
         Self { file, values: Some(values.into()), ..self }
+    }
+
+    pub(super) fn with_value(self, value: Value) -> Self {
+        Self { value, ..self }
+    }
+
+    /// The HelmRelease or Application whose chart makes it.
+    pub fn release(&self) -> Option<&Writer> {
+        self.writer.as_deref().filter(|writer| writer.link == Link::Chart)
     }
 
     pub fn is_rendered(&self) -> bool {

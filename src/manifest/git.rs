@@ -43,6 +43,12 @@ pub fn tracking(file: &Path) -> Tracking {
     }
 }
 
+/// The addresses that a repository fetches from.
+pub(super) fn remote_urls(root: &Path) -> Vec<String> {
+    let settings = line(git(root).args(["config", "--get-regexp", r"^remote\..*\.url$"])).unwrap_or_default();
+    settings.lines().filter_map(|setting| Some(setting.split_once(' ')?.1.to_owned())).collect()
+}
+
 pub(super) struct GitRevision {
     /// The top of the work tree.
     pub root: PathBuf,

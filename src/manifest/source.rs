@@ -74,6 +74,10 @@ impl<'a> Source<'a> {
         }
     }
 
+    pub fn is_gone(self) -> bool {
+        self.path != STDIN && self.path.try_exists().is_ok_and(|exists| !exists)
+    }
+
     pub fn require_a_past(self) -> Result<(), ManifestError> {
         let path = self.path;
         let is_a_pipe = path == STDIN || (path.exists() && !path.is_file() && !path.is_dir());

@@ -175,15 +175,3 @@ fn what_the_webhook_would_refuse_does_not_fail_a_manifest_that_is_unchanged() {
     same.plan("-o json").exits(0).plan().finds("rejected", "The next change would be rejected");
     Project::changing(std::slice::from_ref(&current), &[redeployed(&current)]).plan("").exits(3).says("REJECTED");
 }
-
-#[test]
-fn a_patch_that_flux_would_apply_is_not_passed_over() {
-    let flux = |kind: &str| {
-        let spec = json!({"patches": [{"target": {"kind": kind}, "patch": "[]"}]});
-        json!({"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "metadata": {"name": "apps"}, "spec": spec})
-    };
-    let with = |kind| Project::changing(&[cluster("a/x", 3)], &[cluster("a/x", 3), flux(kind)]);
-    with("ScyllaCluster").plan("").exits(1).says("Kustomization apps patches a ScyllaCluster");
-    with("ScyllaCluster").plan("--allow unsupported-kind").exits(0);
-    with("Deployment").plan("").exits(0);
-}

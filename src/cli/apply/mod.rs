@@ -189,8 +189,14 @@ impl Invocation<'_> {
                 .or(name.as_ref())
                 .ok_or_else(|| CliError::Usage("name the ScyllaCluster to resume or abort".into()))?;
             let id = Id::new(&self.api.namespace, name);
-            let manifest =
-                if has_files { Some(alone(manifest_of(desired.load(&self.configuration)?, &id)?, &id)) } else { None };
+            let manifest = if has_files {
+                Some(alone(
+                    manifest_of(desired.load(self.connection.namespace.as_deref(), &self.configuration)?, &id)?,
+                    &id,
+                ))
+            } else {
+                None
+            };
             let mode = if abort.is_some() {
                 ResumeMode::Abort
             } else if has_files {
@@ -202,7 +208,9 @@ impl Invocation<'_> {
         }
         let loaded = match (plan, name, has_files) {
             (Some(path), _, false) => self.saved(&path.clone()).await?,
-            (None, None, true) => self.live(desired.load(&self.configuration)?).await?,
+            (None, None, true) => {
+                self.live(desired.load(self.connection.namespace.as_deref(), &self.configuration)?).await?
+            }
             (None, Some(name), false) => {
                 self.configuration.set_open_ended();
                 self.live_as_it_is(&Id::new(&self.api.namespace, name)).await?

@@ -10,16 +10,6 @@ use crate::util::json::Lenient;
 
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesJson6902", "patchesStrategicMerge"];
 
-/// Whether it may have Flux or Argo CD change a ScyllaCluster: one of `clusters`, or one that is not at hand.
-pub fn patches_a_cluster<'a>(document: &Document, clusters: impl IntoIterator<Item = &'a Document>) -> bool {
-    let patches = patches_of(document);
-    if patches.is_empty() {
-        return false;
-    }
-    let is_selected = |cluster: &Document| patches.iter().any(|patch| selects(&patch["target"], cluster));
-    patches.iter().copied().any(names_a_cluster) || clusters.into_iter().any(is_selected)
-}
-
 /// The patches that it applies to the repository's files. Those of a HelmRelease reach only its own chart.
 pub(super) fn patches_of(document: &Document) -> Vec<&Value> {
     if (is_of_flux(document) || is_of_argo(document)) && !release::is_helm_release(document) {

@@ -1,7 +1,11 @@
 //! Objects that have a chart rendered: Flux's HelmRelease, Argo CD's Application and ApplicationSet, and k3s's HelmChart.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
+use super::side::{Deployed, GitOpsSide};
+use super::tree::{Tree, contents};
 use super::{is_of_argo, is_of_flux};
 use crate::k8s::kind::KIND;
 use crate::manifest::Document;
@@ -11,13 +15,25 @@ const CHART: &str = "scylla";
 /// The operator's other charts, which hold no database of the user's.
 const SIBLING_CHARTS: [&str; 2] = ["scylla-operator", "scylla-manager"];
 /// What Helm reads of a chart's folder.
-const CHART_FILES: [&str; 6] =
-    ["Chart.yaml", "Chart.lock", "requirements.yaml", "values.yaml", "templates/*", "charts/*"];
+const CHART_FILES: [&str; 8] = [
+    "Chart.yaml",
+    "Chart.lock",
+    "requirements.yaml",
+    ".helmignore",
+    "values.yaml",
+    "templates/*",
+    "charts/*",
+    "files/*",
+];
 
-pub fn is_release(document: &Document) -> bool {
+pub(super) fn is_release(document: &Document) -> bool {
     is_helm_release(document)
         || is_k3s_chart(document)
         || (is_of_argo(document) && matches!(document.kind(), "Application" | "ApplicationSet"))
+}
+
+pub(super) fn is_application(document: &Document) -> bool {
+    is_of_argo(document) && document.kind() == "Application"
 }
 
 fn is_k3s_chart(document: &Document) -> bool {
@@ -59,23 +75,21 @@ impl Chart {
 pub(super) struct ChartRelease<'a> {
     pub document: &'a Document,
     /// The OCIRepository or HelmChart of a HelmRelease, and the repository behind that, as far as they are at hand.
-    pub origins: Vec<&'a Document>,
+    pub origins: Vec<Deployed>,
 }
 
 impl<'a> ChartRelease<'a> {
-    pub fn new(document: &'a Document, documents: &'a [Document]) -> Self {
-        let find = |reference: &'a Value| {
-            documents.iter().filter(move |other| {
-                let namespace = reference["namespace"].as_str().or(document.namespace());
-                is_of_flux(other) && is_named(other, reference["kind"].text(), reference["name"].text(), namespace)
-            })
+    pub fn new(release: &'a Deployed, side: &GitOpsSide) -> Self {
+        let find = |reference: &Value| {
+            let namespace = reference["namespace"].as_str().or(release.document.namespace());
+            side.look_up(release, reference["kind"].text(), reference["name"].text(), namespace)
         };
-        let spec = &document.value["spec"];
-        let mut origins: Vec<_> = find(&spec["chartRef"]).collect();
-        let repositories = origins.iter().map(|chart| &chart.value["spec"]["sourceRef"]);
+        let spec = release.spec();
+        let mut origins = find(&spec["chartRef"]);
+        let repositories = origins.iter().map(|chart| &chart.spec()["sourceRef"]);
         let repositories: Vec<_> = repositories.chain([&spec["chart"]["spec"]["sourceRef"]]).flat_map(find).collect();
         origins.extend(repositories);
-        Self { document, origins }
+        Self { document: &release.document, origins }
     }
 
     pub fn chart(&self) -> Chart {
@@ -84,29 +98,16 @@ impl<'a> ChartRelease<'a> {
             return Chart::named(spec["chart"].text());
         }
         if is_helm_release(self.document) {
-            let oci = self.origins.iter().filter(|origin| origin.kind() == "OCIRepository");
-            let mut names: Vec<_> = oci.map(|origin| origin.value["spec"]["url"].text()).collect();
+            let oci = self.origins.iter().filter(|origin| origin.document.kind() == "OCIRepository");
+            let mut names: Vec<_> = oci.map(|origin| origin.spec()["url"].text()).collect();
             names.extend(self.flux_charts().map(|chart| chart["chart"].text()).filter(|name| !name.is_empty()));
             // Without the object that it refers to, that object's name is all there is to go by.
             let named = names.into_iter().map(Chart::named).max();
             return named.unwrap_or_else(|| Chart::named(spec["chartRef"]["name"].text().trim_end_matches("-chart")));
         }
+        let is_listed = spec["generators"].to_string().contains(&format!(":\"{CHART}\""));
         let of_source = |source: &Value| {
-            let chart = source["chart"].text();
-            let path = source["path"].text();
-            let url = source["repoURL"].text();
-            if chart.contains("{{") && spec["generators"].to_string().contains(&format!(":\"{CHART}\"")) {
-                Chart::Scylla
-            } else if !chart.is_empty() {
-                Chart::named(chart)
-            } else if url.starts_with("oci://") {
-                Chart::named(url)
-            } else if source["helm"].is_object() || url.contains("/scylla-operator") {
-                Chart::named(path)
-            } else {
-                // A folder called `scylla` mostly holds plain manifests. If it is a chart, its files say so.
-                Chart::Other
-            }
+            if is_listed && source["chart"].text().contains("{{") { Chart::Scylla } else { argo_chart(source) }
         };
         let with_content =
             self.argo_sources().filter(|source| source["chart"].is_string() || source["path"].is_string());
@@ -116,31 +117,19 @@ impl<'a> ChartRelease<'a> {
     /// The files that it reads, from the top of their repository. A `*` or a `{{template}}` stands for any text.
     pub fn files(&self) -> Vec<String> {
         let mut files = Vec::new();
-        let chart_in = |folder: &str| CHART_FILES.map(|file| format!("{folder}/{file}"));
         for chart in self.flux_charts().filter(|chart| chart["sourceRef"]["kind"] != "HelmRepository") {
             files.extend(chart["chart"].as_str().into_iter().flat_map(chart_in));
-            files.extend(chart["valuesFiles"].items().iter().map(|file| file.text().to_owned()));
+            let named = chart["valuesFiles"].items().iter().chain([&chart["valuesFile"], &chart["chart"]]);
+            files.extend(named.filter_map(Value::as_str).map(str::to_owned));
         }
-        for source in self.argo_sources() {
-            let folder = source["path"].as_str();
-            files.extend(folder.into_iter().flat_map(chart_in));
-            let parameters = source["helm"]["fileParameters"].items().iter().map(|parameter| &parameter["path"]);
-            for file in source["helm"]["valueFiles"].items().iter().chain(parameters).map(Lenient::text) {
-                if file.starts_with(['$', '/']) {
-                    // `$values/` names another source, and both forms start at the top of a repository.
-                    files.extend(file.split_once('/').map(|(_, path)| path.to_owned()));
-                } else {
-                    files.extend(folder.map(|folder| format!("{folder}/{file}")));
-                }
-            }
-        }
+        files.extend(self.argo_sources().flat_map(argo_files));
         files.extend(generator_files(&self.document.value["spec"]["generators"]));
         files
     }
 
-    fn flux_charts(&self) -> impl Iterator<Item = &'a Value> {
-        let charts = self.origins.iter().filter(|origin| origin.kind() == "HelmChart");
-        charts.map(|chart| &chart.value["spec"]).chain([&self.document.value["spec"]["chart"]["spec"]])
+    fn flux_charts(&self) -> impl Iterator<Item = &Value> {
+        let charts = self.origins.iter().filter(|origin| origin.document.kind() == "HelmChart");
+        charts.map(Deployed::spec).chain([&self.document.value["spec"]["chart"]["spec"]])
     }
 
     fn argo_sources(&self) -> impl Iterator<Item = &'a Value> {
@@ -150,10 +139,56 @@ impl<'a> ChartRelease<'a> {
     }
 }
 
-/// Whether a reference may mean this object. A manifest without a namespace may be written to any.
-pub(super) fn is_named(object: &Document, kind: &str, name: &str, namespace: Option<&str>) -> bool {
-    (object.kind(), object.name()) == (kind, name)
-        && object.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
+/// The name and contents of each file that these paths stand for, with the path that led to it. A chart brings those of
+/// the repository that it depends on.
+pub(super) fn read_all(mut paths: Vec<String>, tree: &Tree) -> Vec<(String, String, Value)> {
+    let mut seen = BTreeSet::new();
+    let mut files = Vec::new();
+    while let Some(path) = paths.pop() {
+        for (name, file) in tree.files(&path).into_iter().filter(|(_, file)| seen.insert(file.clone())) {
+            let value = contents(&file);
+            let dependencies = value["dependencies"].items().iter();
+            let folders = dependencies.filter_map(|own| own["repository"].text().strip_prefix("file://"));
+            paths.extend(folders.flat_map(|folder| chart_in(&format!("{path}/../{folder}"))));
+            files.push((path.clone(), name, value));
+        }
+    }
+    files
+}
+
+fn chart_in(folder: &str) -> Vec<String> {
+    CHART_FILES.iter().map(|file| format!("{folder}/{file}")).collect()
+}
+
+pub(super) fn argo_chart(source: &Value) -> Chart {
+    let [chart, path, url] = ["chart", "path", "repoURL"].map(|key| source[key].text());
+    if !chart.is_empty() {
+        Chart::named(chart)
+    } else if url.starts_with("oci://") {
+        Chart::named(url)
+    } else if source["helm"].is_object() || url.contains("/scylla-operator") {
+        Chart::named(path)
+    } else {
+        // A folder called `scylla` mostly holds plain manifests. If it is a chart, its files say so.
+        Chart::Other
+    }
+}
+
+/// Those that one source reads, other than manifests.
+pub(super) fn argo_files(source: &Value) -> Vec<String> {
+    let folder = source["path"].as_str();
+    let mut files: Vec<_> = folder.into_iter().flat_map(chart_in).collect();
+    let parameters = source["helm"]["fileParameters"].items().iter().map(|parameter| &parameter["path"]);
+    let named = source["helm"]["valueFiles"].items().iter().chain(parameters).map(Lenient::text);
+    for file in named.chain([".argocd-source*", "*sonnet"]) {
+        if file.starts_with(['$', '/']) && !file.trim_start_matches(['$', '{']).starts_with("ARGOCD_") {
+            // `$values/` names another source, and both forms start at the top of a repository.
+            files.extend(file.split_once('/').map(|(_, path)| path.to_owned()));
+        } else {
+            files.extend(folder.map(|folder| format!("{folder}/{file}")));
+        }
+    }
+    files
 }
 
 /// The files from which an ApplicationSet takes its parameters. Generators nest.

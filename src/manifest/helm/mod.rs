@@ -8,3 +8,4 @@ mod template;
 
 pub use command::{HelmCommand, HelmCommandError, HelmVerb};
 pub use release::HelmPreview;
+pub(super) use template::ensure_dependencies;

@@ -9,6 +9,7 @@ mod events;
 mod evidence;
 mod faults;
 mod fleet;
+mod gitops;
 mod helm;
 mod journal;
 mod late_steps;

@@ -1,49 +1,23 @@
-//! What Flux or Argo CD would do to a database never passes because the ScyllaClusters in view are unchanged.
+//! What cannot be rendered, here for want of Helm or of its chart, stops the gate if it has changed, and only then.
 
-use serde_json::{Value, json};
-
-use crate::common::Run;
-use crate::project::{Project, cluster};
-use crate::support::{edited, plan_texts, run};
-
-const THREE: &str = "racks: [{name: a, members: 3}]";
-const ONE: &str = "racks: [{name: a, members: 1}]";
-
-fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
-    json!({"apiVersion": api_version, "kind": kind, "metadata": {"namespace": "a", "name": name}, "spec": spec})
-}
-
-fn helm_release(chart: &str) -> Value {
-    let chart = json!({"chart": chart, "version": "1.21.1", "sourceRef": {"kind": "HelmRepository", "name": "charts"}});
-    object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "orders", json!({"interval": "1h", "chart": {"spec": chart}}))
-}
-
-fn application(source: Value) -> Value {
-    object("argoproj.io/v1alpha1", "Application", "orders", json!({"source": source}))
-}
+use super::*;
+use crate::support::{plan_texts, run};
 
 fn application_set(generators: Value, source: Value) -> Value {
     let spec = json!({"generators": generators, "template": {"spec": {"source": source}}});
     object("argoproj.io/v1alpha1", "ApplicationSet", "orders", spec)
 }
 
-fn flux_kustomization(spec: Value) -> Value {
-    object("kustomize.toolkit.fluxcd.io/v1", "Kustomization", "apps", spec)
-}
-
-fn with_spec(object: &Value, key: &str, value: Value) -> Value {
-    edited(object, |object| object["spec"][key] = value)
-}
-
 /// Plans these objects beside a cluster that does not change.
 fn beside(current: &[Value], desired: &[Value], flags: &str) -> Run {
     let unchanged = [cluster("a/x", 3)];
-    Project::changing(&[&unchanged, current].concat(), &[&unchanged, desired].concat()).plan(flags)
+    let project = Project::changing(&[&unchanged, current].concat(), &[&unchanged, desired].concat());
+    without_programs(&project, &format!("-f new.yaml --current old.yaml {flags}"))
 }
 
-#[track_caller]
-fn is_quiet(run: Run) {
-    assert_eq!(run.exits(0).stderr, "");
+fn without_programs(project: &Project, flags: &str) -> Run {
+    let mut plugin = project.command(PLUGIN);
+    Run::of(plugin.arg("plan").args(flags.split_whitespace()).env("HELM_BIN", "no-helm").env("KUBECTL_PATH", "false"))
 }
 
 fn case(name: &str, desired: &str, flags: &str) -> Run {
@@ -102,7 +76,7 @@ fn a_live_plan_cannot_know_a_release_to_be_unchanged() {
     Project::changing(&[], &[helm_release("scylla")])
         .run("plan -f new.yaml --allow-empty")
         .exits(1)
-        .says("only --current");
+        .says("cannot be rendered: the HelmRepository charts is not in the input");
     Project::changing(&[], &[helm_release("redis")]).run("plan -f new.yaml --allow-empty").exits(0);
 }
 
@@ -173,12 +147,20 @@ fn the_chart_may_be_named_by_another_object() {
 fn flux_may_patch_a_release_or_fill_in_its_variables() {
     let release = with_spec(&helm_release("scylla"), "values", json!({"racks": [{"members": "${NODES:=3}"}]}));
     let change = |spec: Value| {
-        beside(&[release.clone(), flux_kustomization(json!({}))], &[release.clone(), flux_kustomization(spec)], "")
+        let current = flux_kustomization(json!({"postBuild": {"substitute": {"REGION": "us"}}}));
+        let desired = spec
+            .as_object()
+            .unwrap()
+            .iter()
+            .fold(current.clone(), |own, (key, value)| with_spec(&own, key, value.clone()));
+        beside(&[release.clone(), current], &[release.clone(), desired], "")
     };
     let patch = |name: &str| json!({"patches": [{"target": {"kind": "HelmRelease", "name": name}, "patch": "[]"}]});
-    change(patch("orders")).exits(1).says("a patch of it has changed");
+    change(patch("orders")).exits(1).says("HelmRelease orders deploys the scylla chart");
     is_quiet(change(patch("redis")));
-    change(json!({"postBuild": {"substitute": {"NODES": "1"}}})).exits(1).says("its variable NODES has changed");
+    change(json!({"postBuild": {"substitute": {"NODES": "1"}}}))
+        .exits(1)
+        .says("HelmRelease orders deploys the scylla chart");
     is_quiet(change(json!({"postBuild": {"substitute": {"REGION": "eu"}}})));
 }
 
@@ -191,7 +173,7 @@ fn file_change(release: &Value, files: &[(&str, &str)], (file, text): (&str, &st
         project.write(file, text);
     }
     project.commit();
-    project.write(file, text).run("plan -R -f deploy --current-ref main")
+    without_programs(project.write(file, text), "-R -f deploy --current-ref main")
 }
 
 #[test]
@@ -206,7 +188,7 @@ fn a_values_file_counts_wherever_it_is_in_the_repository() {
     let files = [("envs/prod.yaml", THREE), ("envs/web.yaml", "replicas: 3")];
     for release in &releases {
         file_change(release, &files, ("envs/prod.yaml", ONE)).exits(1).says("its file envs/prod.yaml has changed");
-        is_quiet(file_change(release, &files, ("envs/prod.yaml", &format!("{THREE} # Enough.\r\n"))));
+        is_quiet(file_change(release, &files, ("envs/prod.yaml", &format!("{THREE}# Enough.\r\n"))));
         is_quiet(file_change(release, &files, ("envs/web.yaml", "replicas: 1")));
     }
 }
@@ -232,8 +214,10 @@ fn a_kustomization_that_is_not_built_may_generate_values_patch_a_release_or_drop
     change("deploy/db/sizes.yaml", ONE).exits(1).says("its ConfigMap sizes has changed");
     change(own, &format!("{listed}patches: [{{target: {{name: orders}}, patch: '[]'}}]"))
         .exits(1)
-        .says("a patch of it");
-    change(own, &listed.replace("release.yaml", "")).exits(1).says("the kustomizations that include it");
+        .says("a patch, variable or kustomization of it");
+    change(own, &listed.replace("release.yaml", ""))
+        .exits(1)
+        .says("is no longer deployed by deploy/db/kustomization.yaml");
     is_quiet(change(own, &listed.replace("release.yaml", "release.yaml, more.yaml")));
 }
 
@@ -245,8 +229,10 @@ fn values_files_are_found_in_the_folders_that_are_compared() {
         project.manifests(&format!("{side}/all.yaml"), &[cluster("a/x", 3), application(source.clone())]);
         project.write(&format!("{side}/db/sizes.yaml"), THREE);
     }
-    is_quiet(project.run("plan -R -f new --current old"));
-    project.write("new/db/sizes.yaml", ONE).run("plan -R -f new --current old").exits(1).says("its file db/sizes.yaml");
+    is_quiet(without_programs(&project, "-R -f new --current old"));
+    without_programs(project.write("new/db/sizes.yaml", ONE), "-R -f new --current old")
+        .exits(1)
+        .says("its file db/sizes.yaml");
 }
 
 #[test]
@@ -257,19 +243,19 @@ fn a_release_that_is_deleted_from_git_is_no_fault_of_the_past() {
 }
 
 #[test]
-fn a_patch_needs_no_kind_to_hit_a_cluster() {
-    let name = "flux-patch-without-kind";
-    case(name, "desired", "--allow-empty").exits(1).says("Kustomization db patches a ScyllaCluster");
-    is_quiet(case(name, "current", ""));
-}
-
-#[test]
 fn a_patch_counts_if_its_target_may_select_a_cluster() {
     let labelled = [edited(&cluster("a/x", 3), |cluster| cluster["metadata"]["labels"] = json!({"tier": "db"}))];
     let status = |target: &Value| {
         let patches = json!({"patches": [{"target": target, "patch": "[]"}]});
-        [flux_kustomization(patches.clone()), application(json!({"path": "deploy", "kustomize": patches}))]
-            .map(|patcher| Project::changing(&labelled, &[labelled[0].clone(), patcher]).plan("").code)
+        [flux_kustomization(patches.clone()), application(json!({"path": "deploy", "kustomize": patches}))].map(
+            |patcher| {
+                without_programs(
+                    &Project::changing(&labelled, &[labelled[0].clone(), patcher]),
+                    "-f new.yaml --current old.yaml",
+                )
+                .code
+            },
+        )
     };
     let hits = json!([
         {}, {"name": "x"}, {"name": "w|x", "namespace": "a"}, {"kind": "Scylla.*"}, {"version": "v1"},
@@ -292,7 +278,10 @@ fn a_patch_counts_with_no_cluster_in_view_and_when_it_is_taken_away() {
     let patch = json!({"target": {"name": "x"}, "patch": "[{op: remove, path: /spec/datacenter/racks/0}]"});
     let patcher = [flux_kustomization(json!({"patches": [patch]}))];
     Project::changing(&[], &patcher).plan("--allow-empty").exits(1).says("patches a ScyllaCluster");
-    beside(&patcher, &[flux_kustomization(json!({}))], "").exits(1).says("no longer patches a ScyllaCluster");
+    beside(&patcher, &[flux_kustomization(json!({}))], "")
+        .exits(1)
+        .says("ScyllaCluster x cannot be told as it is deployed");
+    is_quiet(beside(&patcher, &patcher, ""));
 }
 
 #[test]
