@@ -77,11 +77,30 @@ impl History {
         steps.collect()
     }
 
+    /// Two etcds have no order in common, so this goes by when the test bed saw each event.
+    pub(crate) fn merged(histories: [Self; 2]) -> Self {
+        let mut events: Vec<_> = histories.into_iter().flat_map(|history| history.events).collect();
+        events.sort_by_key(|event| event.seen_at);
+        // A pod that is not first heard of by its start was a node at the mark.
+        let mut first = HashMap::new();
+        for event in &events {
+            first.entry(event.pod.clone()).or_insert(event.what);
+        }
+        let members = first.iter().filter(|(_, what)| **what != What::Start).map(|(pod, _)| pod).collect();
+        Self { most_down: Self::most_down(&events, members, 0), events }
+    }
+
     fn replay(mut events: Vec<Event>, mark: u64) -> Self {
         events.sort_by_key(|event| event.revision);
-        let (mut members, mut down) = (HashSet::new(), HashSet::new());
+        let most_down = Self::most_down(&events, HashSet::new(), mark);
+        events.retain(|event| event.revision > mark);
+        Self { events, most_down }
+    }
+
+    fn most_down<'a>(events: &'a [Event], mut members: HashSet<&'a String>, mark: u64) -> usize {
+        let mut down = HashSet::new();
         let mut most_down = 0;
-        for Event { what, pod, revision, .. } in &events {
+        for Event { what, pod, revision, .. } in events {
             match what {
                 What::Ready => {
                     members.insert(pod);
@@ -96,8 +115,7 @@ impl History {
             }
             most_down = if *revision > mark { most_down.max(down.len()) } else { down.len() };
         }
-        events.retain(|event| event.revision > mark);
-        Self { events, most_down }
+        most_down
     }
 }
 

@@ -34,7 +34,10 @@ impl Namespace {
     pub(crate) fn create_in(plane: Arc<ControlPlane>) -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(1);
         // All of one length, so that text which has a name wraps the same way in every run.
-        let name = format!("test-{:04}", NEXT.fetch_add(1, Ordering::Relaxed));
+        Self::named(plane, format!("test-{:04}", NEXT.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    pub(crate) fn named(plane: Arc<ControlPlane>, name: String) -> Self {
         plane.api().create("", &json!({"kind": "Namespace", "metadata": {"name": name}})).unwrap();
         let relay = Relay::to(plane.servers.port);
         let everything = json!({"kind": "ClusterRole", "rules": [
@@ -63,6 +66,14 @@ impl Namespace {
         let scylla = self.scylla.get_or_init(start).clone();
         self.kubelet.bind_pods();
         scylla
+    }
+
+    /// The same for both namespaces, whose pods are then the nodes of one database.
+    pub fn serve_scylla_with(&self, other: &Self) -> [Arc<Scylla>; 2] {
+        let [here, there] = [self, other].map(Self::serve_scylla);
+        here.join(&there);
+        there.join(&here);
+        [here, there]
     }
 
     /// A new user with exactly these Roles and ClusterRoles. A Role that names no namespace
@@ -175,6 +186,16 @@ impl Namespace {
     pub fn history(&self) -> History {
         self.catch_up();
         self.recorded()
+    }
+
+    /// The same for the pods of two control planes, in the order that it was seen. Both must be healthy at their marks.
+    pub fn history_with(&self, other: &Self) -> History {
+        History::merged([self.history(), other.history()])
+    }
+
+    /// This namespace's users get no answer from the API server, as behind a broken link, or get answers again.
+    pub fn set_unreachable(&self, is_unreachable: bool) {
+        self.relay.set_silent(is_unreachable);
     }
 
     /// Drops every connection of this namespace's users, and so ends their watches.

@@ -35,6 +35,7 @@ pub struct User {
     pub name: String,
     /// Its context's namespace is the test's.
     pub kubeconfig: PathBuf,
+    own_kubeconfig: Value,
     home: PathBuf,
     audit_log: PathBuf,
 }
@@ -70,6 +71,25 @@ impl User {
         path
     }
 
+    /// Replaces this user's kubeconfig with one that has a context of each name, with that user's cluster and token.
+    /// The first is the current one.
+    pub fn use_contexts(&self, contexts: &[(&str, &User)]) {
+        let mut merged = json!({"apiVersion": "v1", "kind": "Config", "current-context": contexts[0].0});
+        for key in ["clusters", "users", "contexts"] {
+            let entry = |(name, user): &(&str, &User)| {
+                let mut entry = user.own_kubeconfig[key][0].clone();
+                entry["name"] = json!(name);
+                if key == "contexts" {
+                    entry["context"]["cluster"] = json!(name);
+                    entry["context"]["user"] = json!(name);
+                }
+                entry
+            };
+            merged[key] = contexts.iter().map(entry).collect();
+        }
+        fs::write(&self.kubeconfig, serde_yaml::to_string(&merged).unwrap()).unwrap();
+    }
+
     /// Every request for a resource that this user has made, allowed or not, in order.
     pub fn requests(&self) -> Vec<Request> {
         let log = fs::read_to_string(&self.audit_log).unwrap_or_default();
@@ -101,14 +121,15 @@ impl User {
         let token = &api.request("POST", &path, Some(&request)).unwrap()["status"]["token"];
 
         let home = servers.folder().join(&account);
+        let kubeconfig = plane::kubeconfig(servers.folder(), port, token.text(), namespace);
         let user = Self {
+            own_kubeconfig: serde_yaml::from_str(&kubeconfig).unwrap(),
             name: format!("system:serviceaccount:{namespace}:{account}"),
             kubeconfig: home.join("kubeconfig"),
             audit_log: servers.folder().join(AUDIT_LOG),
             home,
         };
         fs::create_dir(&user.home).unwrap();
-        let kubeconfig = plane::kubeconfig(servers.folder(), port, token.text(), namespace);
         fs::write(&user.kubeconfig, kubeconfig).unwrap();
         for (index, role) in roles.iter().enumerate() {
             let namespace = role["metadata"]["namespace"].as_str().unwrap_or(namespace);

@@ -19,6 +19,7 @@ use crate::workers::{PerNamespace, Workers};
 use crate::{Api, Kubelet, Namespace, Release, Sidecar};
 
 static SHARED: OnceLock<Arc<ControlPlane>> = OnceLock::new();
+static SECOND: OnceLock<Arc<ControlPlane>> = OnceLock::new();
 
 pub struct ControlPlane {
     pub(crate) operator: Operator,
@@ -37,9 +38,23 @@ impl ControlPlane {
         SHARED.get_or_init(Self::dedicated).clone()
     }
 
+    /// Another Kubernetes cluster, which the tests of a database in two share likewise.
+    pub fn second() -> Arc<Self> {
+        SECOND.get_or_init(Self::dedicated_second).clone()
+    }
+
     /// An instance for one test, which may stop its servers or look across namespaces.
     pub fn dedicated() -> Arc<Self> {
-        let servers = Servers::start();
+        Self::start("10.96.0.0/17")
+    }
+
+    /// The same, with Service addresses that no first control plane has.
+    pub fn dedicated_second() -> Arc<Self> {
+        Self::start("10.96.128.0/17")
+    }
+
+    fn start(service_range: &str) -> Arc<Self> {
+        let servers = Servers::start(service_range);
         let mirror = Mirror::new(&servers.api);
         let recorder = Recorder::start(&mirror);
         mirror.follow(&["Pod", "Service", "StatefulSet"]);
@@ -59,6 +74,11 @@ impl ControlPlane {
     /// A new, empty namespace.
     pub fn namespace(self: &Arc<Self>) -> Namespace {
         Namespace::create_in(self.clone())
+    }
+
+    /// A new, empty namespace with the name of one in another control plane.
+    pub fn namesake_of(self: &Arc<Self>, other: &Namespace) -> Namespace {
+        Namespace::named(self.clone(), other.name.clone())
     }
 
     pub fn api(&self) -> &Api {
@@ -128,7 +148,7 @@ impl ControlPlane {
     }
 
     fn assert_dedicated(&self) {
-        let is_shared = SHARED.get().is_some_and(|shared| std::ptr::eq(&**shared, self));
+        let is_shared = [&SHARED, &SECOND].into_iter().filter_map(OnceLock::get).any(|shared| std::ptr::eq(&**shared, self));
         assert!(!is_shared, "this would disturb other tests: use ControlPlane::dedicated()");
     }
 }

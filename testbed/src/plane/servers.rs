@@ -44,7 +44,8 @@ pub struct Servers {
 }
 
 impl Servers {
-    pub fn start() -> Self {
+    /// Services get their addresses from `service_range`.
+    pub fn start(service_range: &str) -> Self {
         let scratch = Scratch::new();
         let folder = &scratch.path;
         let write = |name, text: &str| fs::write(folder.join(name), text).unwrap();
@@ -59,7 +60,7 @@ impl Servers {
         let mut etcd = program("etcd", etcd_args(etcd_port)).start();
         wait_until("etcd to listen", || is_listening(&mut etcd, etcd_port));
 
-        let api_program = program("kube-apiserver", api_server_args(port, etcd_port));
+        let api_program = program("kube-apiserver", api_server_args(port, etcd_port, service_range));
         let mut api_server = api_program.start();
         wait_until("the API server's certificate", || {
             api_server.assert_running();
@@ -147,11 +148,11 @@ fn etcd_args(port: u16) -> String {
 
 /// With no watch cache and no compaction, a watch resumes from etcd's own history: it loses
 /// nothing over a restart, and expires only when a test asks for that.
-fn api_server_args(port: u16, etcd_port: u16) -> String {
+fn api_server_args(port: u16, etcd_port: u16, service_range: &str) -> String {
     format!(
         "--etcd-servers=http://127.0.0.1:{etcd_port} --watch-cache=false --etcd-compaction-interval=0
          --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port={port} --cert-dir=.
-         --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16
+         --endpoint-reconciler-type=none --service-cluster-ip-range={service_range}
          --token-auth-file=tokens.csv --authorization-mode=RBAC --allow-privileged
          --service-account-key-file=signing.key --service-account-signing-key-file=signing.key
          --service-account-issuer=testbed --enable-priority-and-fairness=false

@@ -42,6 +42,8 @@ struct State {
     datacenter_suffix: String,
     faults: Vec<(String, Fault)>,
     requests: Vec<String>,
+    /// The other control planes in which this namespace has nodes of the database.
+    elsewhere: Vec<Arc<Mirror>>,
 }
 
 /// The database of one namespace: all of its ScyllaDB pods, and any nodes that a test adds.
@@ -136,6 +138,12 @@ impl Scylla {
         self.state.lock().unwrap().requests.clone()
     }
 
+    /// These nodes see those of a namespace of the same name in another control plane.
+    pub(crate) fn join(&self, other: &Self) {
+        assert_eq!(self.namespace, other.namespace);
+        self.state.lock().unwrap().elsewhere.push(other.mirror.clone());
+    }
+
     /// Starts the endpoint, and registers it as a Kubernetes node with the namespace's name.
     pub(crate) fn start(namespace: &str, mirror: &Arc<Mirror>, folder: &Path) -> Arc<Self> {
         let scylla = Arc::new(Self { namespace: namespace.into(), mirror: mirror.clone(), state: Mutex::default() });
@@ -171,8 +179,10 @@ impl Scylla {
 
     /// The database as the pod `witness` sees it.
     fn nodes(&self, state: &State, witness: &str) -> Vec<Node> {
-        let services = self.mirror.list("Service", &self.namespace);
-        let members = services.iter().filter_map(|service| self.member(service, state));
+        let members = std::iter::once(&self.mirror).chain(&state.elsewhere).flat_map(|mirror| {
+            let services = mirror.list("Service", &self.namespace).into_iter();
+            services.filter_map(move |service| self.member(mirror, &service, state))
+        });
         let as_seen = |node: Node| {
             let is_hidden =
                 [None, Some(witness.to_owned())].into_iter().any(|by| state.hidden.contains(&(node.name.clone(), by)));
@@ -182,8 +192,8 @@ impl Scylla {
         members.chain(state.without_pods.iter().cloned()).map(as_seen).collect()
     }
 
-    fn member(&self, service: &Value, state: &State) -> Option<Node> {
-        let pod = self.mirror.get("Pod", &self.namespace, service.name()).unwrap_or_default();
+    fn member(&self, mirror: &Mirror, service: &Value, state: &State) -> Option<Node> {
+        let pod = mirror.get("Pod", &self.namespace, service.name()).unwrap_or_default();
         let is_known = state.known_pods.as_ref().is_none_or(|known| known.contains(pod.uid()));
         let address = service["spec"]["clusterIP"].as_str().filter(|address| *address != "None");
         Some(Node {
