@@ -2,6 +2,7 @@
 
 pub mod assumption;
 pub mod finding;
+pub mod member;
 pub mod nodes;
 pub mod orphans;
 pub mod overrides;

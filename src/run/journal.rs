@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::RunError;
+use super::joint::Joint;
 use super::pause::PauseReason;
 use crate::client::api::{Address, Api};
 use crate::input::plan_input::PlanInput;
@@ -22,7 +23,10 @@ use crate::scylladb::keyspace::Keyspace;
 use crate::util::json::{Lenient, or_empty};
 use crate::util::words;
 
-const VERSION: u32 = 1;
+/// That of an apply to one cluster, which every release can go on from.
+const PLAIN_FORMAT: u32 = 1;
+/// That of one member's part in an apply to a database. The first release refuses it, as it would take it for the whole.
+const JOINT_FORMAT: u32 = 2;
 const KEY: &str = "journal.json";
 /// Beside the journal: the run that may write it.
 const RUN: &str = "run";
@@ -63,6 +67,11 @@ pub struct Journal {
     /// What the nodes showed. It counts only if they cannot be asked again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seen_keyspaces: Option<Arc<[Keyspace]>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    joint: Option<Joint>,
+    /// The member is locked with the others, and not changed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stands_by: bool,
     /// The ConfigMap's resource version when this was read from it.
     #[serde(skip)]
     read_at: Option<String>,
@@ -81,7 +90,9 @@ impl Journal {
         let templates =
             stateful_sets(&input.before.cluster, objects).map(|(rack, set)| (rack.to_owned(), set.template().clone()));
         Self {
-            format_version: VERSION,
+            format_version: PLAIN_FORMAT,
+            joint: None,
+            stands_by: false,
             uid: or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned),
             started_by: who.to_owned(),
             started_at: crate::util::clock::now(),
@@ -114,11 +125,32 @@ impl Journal {
         Ok((journal.uid.is_none() || journal.uid.as_deref() == uid).then_some(journal))
     }
 
-    fn decode(id: &Id, text: &str) -> Result<Self, RunError> {
+    pub fn joint(&self) -> Option<&Joint> {
+        self.joint.as_ref()
+    }
+
+    pub fn join(&mut self, joint: Joint) {
+        self.format_version = JOINT_FORMAT;
+        self.joint = Some(joint);
+    }
+
+    /// This journal, to be written over the one that was found.
+    pub fn in_place_of(self, found: Option<&Self>) -> Self {
+        Self { read_at: found.and_then(|found| found.read_at.clone()), ..self }
+    }
+
+    pub fn datacenter(&self) -> &str {
+        self.desired["spec"]["datacenter"]["name"].text()
+    }
+
+    pub(super) fn decode(id: &Id, text: &str) -> Result<Self, RunError> {
         let corrupt = |error: serde_json::Error| RunError::Journal { id: id.clone(), cause: error.to_string() };
         let value: Value = serde_json::from_str(text).map_err(corrupt)?;
         match value["formatVersion"].as_u64() {
-            Some(format) if format > VERSION.into() => Err(RunError::LaterJournal { id: id.clone(), format }),
+            Some(format) if format > JOINT_FORMAT.into() => Err(RunError::LaterJournal { id: id.clone(), format }),
+            Some(format) if (format == u64::from(JOINT_FORMAT)) == value["joint"].is_null() => {
+                Err(RunError::Journal { id: id.clone(), cause: format!("it is not as format {format} has it") })
+            }
             _ => Self::deserialize(&value).map_err(corrupt),
         }
     }
@@ -162,6 +194,11 @@ pub struct Store {
 impl Store {
     pub fn new(id: &Id, run: &str) -> Self {
         Self { id: id.clone(), run: run.to_owned() }
+    }
+
+    /// Takes over the journal that was found, or else creates one.
+    pub async fn claim(&self, api: &Api, journal: &Journal) -> Result<(), RunError> {
+        if journal.read_at.is_some() { self.take_over(api, journal).await } else { self.create(api, journal).await }
     }
 
     /// Fails if there is one already, which makes this the first lock.

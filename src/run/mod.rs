@@ -10,6 +10,7 @@ pub mod helm;
 pub mod hold;
 pub mod interruption;
 pub mod job;
+pub mod joint;
 pub mod journal;
 mod keyspaces;
 pub mod leftovers;
