@@ -9,12 +9,15 @@ use crate::input::plan_input::PlanInput;
 use crate::k8s::meta::Id;
 use crate::k8s::{diff, write};
 use crate::manifest::{Location, ManifestError};
+use crate::model::member::DatabaseMember;
 use crate::model::settings::Settings;
 use crate::scylladb::keyspace::Keyspace;
-use crate::util::json::or_empty;
+use crate::util::json::{Lenient, or_empty};
 
 const KIND: &str = "SavedPlan";
-const VERSION: u32 = 1;
+const PLAIN_FORMAT: u32 = 1;
+/// With members in several Kubernetes clusters, of which the first release would lock only one.
+const MEMBERS_FORMAT: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -38,6 +41,9 @@ pub struct SavedPlan {
     /// What the nodes showed. It counts only if they cannot be asked again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seen_keyspaces: Option<Arc<[Keyspace]>>,
+    /// All members of its database, if that is in several Kubernetes clusters.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<DatabaseMember>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,6 +59,7 @@ impl SavedPlan {
     pub fn of(input: &PlanInput) -> Option<Self> {
         let uid = or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned);
         (uid.is_some() || !input.before.exists).then(|| Self {
+            members: Vec::new(),
             target: input.id().clone(),
             uid,
             current: write::user_part(or_empty(&input.stored)),
@@ -60,6 +67,10 @@ impl SavedPlan {
             settings: input.settings.clone(),
             seen_keyspaces: input.seen_keyspaces().cloned(),
         })
+    }
+
+    pub fn datacenter(&self) -> &str {
+        self.manifest["spec"]["datacenter"]["name"].text()
     }
 
     /// `stored` is the object as it is now, or null. Its status does not count.
@@ -73,14 +84,15 @@ impl SavedPlan {
 }
 
 pub fn encode(plans: Vec<SavedPlan>) -> serde_json::Result<String> {
-    serde_json::to_string_pretty(&File { kind: KIND.to_owned(), format_version: VERSION, plans })
+    let format_version = if plans.iter().all(|plan| plan.members.is_empty()) { PLAIN_FORMAT } else { MEMBERS_FORMAT };
+    serde_json::to_string_pretty(&File { kind: KIND.to_owned(), format_version, plans })
 }
 
 pub fn decode(text: &str, file: &str) -> Result<Vec<SavedPlan>, ManifestError> {
     let refuse = |cause: String| ManifestError::at(Location::whole_file(file), cause);
     let value = serde_json::from_str::<Value>(text).ok().filter(|value| value["kind"] == KIND);
     let value = value.ok_or_else(|| refuse("this is not a file from `kubectl scylla plan --out`".into()))?;
-    if value["formatVersion"] != VERSION {
+    if value["formatVersion"] != PLAIN_FORMAT && value["formatVersion"] != MEMBERS_FORMAT {
         return Err(refuse(format!(
             "this plan is in format {}, which needs a later release of the plugin",
             value["formatVersion"]
@@ -94,12 +106,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn format_1_opens_whole() {
-        let text = include_str!("../../testdata/formats/saved-plan-1.json");
-        let rewritten = encode(decode(text, "plan.json").unwrap()).unwrap();
-        crate::util::json::assert_kept(
-            &serde_json::from_str(text).unwrap(),
-            &serde_json::from_str(&rewritten).unwrap(),
-        );
+    fn every_format_opens_whole() {
+        let texts = [
+            include_str!("../../testdata/formats/saved-plan-1.json"),
+            include_str!("../../testdata/formats/saved-plan-2.json"),
+        ];
+        for text in texts {
+            let rewritten = encode(decode(text, "plan.json").unwrap()).unwrap();
+            crate::util::json::assert_kept(
+                &serde_json::from_str(text).unwrap(),
+                &serde_json::from_str(&rewritten).unwrap(),
+            );
+        }
     }
 }
