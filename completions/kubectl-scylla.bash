@@ -65,7 +65,7 @@ _kubectl__scylla() {
 
     case "${cmd}" in
         kubectl__scylla)
-            opts="-n -s -v -h -V --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help --version plan apply hold status explain completion help"
+            opts="-n -s -v -h -V --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help --version plan apply hold status explain completion help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -84,6 +84,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --peer-context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -167,7 +171,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__apply)
-            opts="-f -k -R -o -y -n -s -v -h --safe --filename --kustomize --recursive --render --plan --resume --abort --dry-run --output --yes --max-steps --soak --step-timeout --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -o -y -n -s -v -h --safe --filename --kustomize --recursive --render --plan --resume --abort --dry-run --output --yes --max-steps --soak --step-timeout --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -281,6 +285,10 @@ _kubectl__scylla() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --peer-context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --cluster)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -361,7 +369,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__completion)
-            opts="-n -s -v -h --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help kubectl bash zsh fish powershell"
+            opts="-n -s -v -h --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help kubectl bash zsh fish powershell"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -380,6 +388,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --peer-context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -463,7 +475,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__explain)
-            opts="-n -s -v -h --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help arbiter-misused below-replication-factor broadcast-unreachable claim-terminating cleanup-jobs client-side-apply cluster-removed config-not-applied connections-cut cpu-reshard crds-behind database-unsettled datacenter-in-use datacenter-mismatch datacenter-not-replicated decommission-in-flight evidence-missing floating-tag leftover-volume memory-per-shard no-current-cluster node-identity operator-config-status operator-upgrade-path orphaned-nodes pdb-blocked pending-restart quorum-loss rack-emptied rack-held rack-shift raft-majority-loss redundant-rollout rejected removal-ignored repeated-rollout restart-budget rf-rack-invalid rollout-in-flight rollout-stuck scylla-args-duplicate scylla-args-ignored scylla-args-mangled scylla-args-override selector-mismatch setting-unused shared-host simple-strategy stale-decommission-label stale-seeds stop-budget support-matrix template-edited unexpected-template unknown-field unknown-operator unready-pod unschedulable-pod unsupported-kind unsupported-override upgrade-hooks upgrade-path volumes-deleted metadata metadata.labels metadata.annotations spec spec.version spec.repository spec.agentVersion spec.agentRepository spec.scyllaArgs spec.developerMode spec.cpuset spec.externalSeeds spec.forceRedeploymentReason spec.sysctls spec.imagePullSecrets spec.imagePullSecrets.name spec.readinessGates spec.readinessGates.conditionType spec.minTerminationGracePeriodSeconds spec.minReadySeconds spec.automaticOrphanedNodeCleanup spec.dnsDomains spec.genericUpgrade spec.genericUpgrade.failureStrategy spec.genericUpgrade.pollInterval spec.podMetadata spec.podMetadata.labels spec.podMetadata.annotations spec.network spec.network.hostNetworking spec.network.dnsPolicy spec.network.ipFamilies spec.network.ipFamilyPolicy spec.alternator spec.alternator.port spec.alternator.writeIsolation spec.alternator.insecureEnableHTTP spec.alternator.insecureDisableAuthorization spec.alternator.servingCertificate spec.alternator.servingCertificate.type spec.alternator.servingCertificate.operatorManagedOptions spec.alternator.servingCertificate.operatorManagedOptions.additionalDNSNames spec.alternator.servingCertificate.operatorManagedOptions.additionalIPAddresses spec.alternator.servingCertificate.userManagedOptions spec.alternator.servingCertificate.userManagedOptions.secretName spec.exposeOptions spec.exposeOptions.cql spec.exposeOptions.cql.ingress spec.exposeOptions.cql.ingress.disabled spec.exposeOptions.cql.ingress.ingressClassName spec.exposeOptions.cql.ingress.annotations spec.exposeOptions.cql.ingress.labels spec.exposeOptions.nodeService spec.exposeOptions.nodeService.type spec.exposeOptions.nodeService.annotations spec.exposeOptions.nodeService.labels spec.exposeOptions.nodeService.externalTrafficPolicy spec.exposeOptions.nodeService.internalTrafficPolicy spec.exposeOptions.nodeService.allocateLoadBalancerNodePorts spec.exposeOptions.nodeService.loadBalancerClass spec.exposeOptions.broadcastOptions spec.exposeOptions.broadcastOptions.nodes spec.exposeOptions.broadcastOptions.nodes.type spec.exposeOptions.broadcastOptions.nodes.podIP spec.exposeOptions.broadcastOptions.nodes.podIP.source spec.exposeOptions.broadcastOptions.clients spec.exposeOptions.broadcastOptions.clients.type spec.exposeOptions.broadcastOptions.clients.podIP spec.exposeOptions.broadcastOptions.clients.podIP.source spec.backups spec.backups.name spec.backups.dc spec.backups.keyspace spec.backups.startDate spec.backups.interval spec.backups.cron spec.backups.timezone spec.backups.numRetries spec.backups.retryWait spec.backups.location spec.backups.rateLimit spec.backups.retention spec.backups.snapshotParallel spec.backups.uploadParallel spec.repairs spec.repairs.name spec.repairs.dc spec.repairs.keyspace spec.repairs.startDate spec.repairs.interval spec.repairs.cron spec.repairs.timezone spec.repairs.numRetries spec.repairs.retryWait spec.repairs.failFast spec.repairs.host spec.repairs.ignoreDownHosts spec.repairs.intensity spec.repairs.parallel spec.repairs.smallTableThreshold spec.datacenter spec.datacenter.name spec.datacenter.racks spec.datacenter.racks.name spec.datacenter.racks.members spec.datacenter.racks.storage spec.datacenter.racks.storage.capacity spec.datacenter.racks.storage.storageClassName spec.datacenter.racks.storage.metadata spec.datacenter.racks.storage.metadata.labels spec.datacenter.racks.storage.metadata.annotations spec.datacenter.racks.resources spec.datacenter.racks.resources.limits spec.datacenter.racks.resources.requests spec.datacenter.racks.resources.claims spec.datacenter.racks.agentResources spec.datacenter.racks.agentResources.limits spec.datacenter.racks.agentResources.requests spec.datacenter.racks.agentResources.claims spec.datacenter.racks.placement spec.datacenter.racks.placement.nodeAffinity spec.datacenter.racks.placement.podAffinity spec.datacenter.racks.placement.podAntiAffinity spec.datacenter.racks.placement.tolerations spec.datacenter.racks.volumes spec.datacenter.racks.volumeMounts spec.datacenter.racks.agentVolumeMounts spec.datacenter.racks.scyllaConfig spec.datacenter.racks.scyllaAgentConfig spec.datacenter.racks.exposeOptions spec.datacenter.racks.exposeOptions.nodeService spec.datacenter.racks.exposeOptions.nodeService.labels spec.datacenter.racks.exposeOptions.nodeService.annotations ScyllaOperatorConfig ScyllaOperatorConfig.spec ScyllaOperatorConfig.spec.scyllaUtilsImage ScyllaOperatorConfig.spec.unsupportedBashToolsImageOverride ScyllaOperatorConfig.spec.unsupportedGrafanaImageOverride ScyllaOperatorConfig.spec.unsupportedPrometheusVersionOverride ScyllaOperatorConfig.spec.configuredClusterDomain"
+            opts="-n -s -v -h --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help arbiter-misused below-replication-factor broadcast-unreachable claim-terminating cleanup-jobs client-side-apply cluster-removed config-not-applied connections-cut cpu-reshard crds-behind database-unsettled datacenter-in-use datacenter-mismatch datacenter-not-replicated decommission-in-flight evidence-missing floating-tag leftover-volume memory-per-shard no-current-cluster node-identity operator-config-status operator-upgrade-path orphaned-nodes pdb-blocked pending-restart quorum-loss rack-emptied rack-held rack-shift raft-majority-loss redundant-rollout rejected removal-ignored repeated-rollout restart-budget rf-rack-invalid rollout-in-flight rollout-stuck scylla-args-duplicate scylla-args-ignored scylla-args-mangled scylla-args-override selector-mismatch setting-unused shared-host simple-strategy stale-decommission-label stale-seeds stop-budget support-matrix template-edited unexpected-template unknown-field unknown-operator unready-pod unschedulable-pod unsupported-kind unsupported-override upgrade-hooks upgrade-path volumes-deleted metadata metadata.labels metadata.annotations spec spec.version spec.repository spec.agentVersion spec.agentRepository spec.scyllaArgs spec.developerMode spec.cpuset spec.externalSeeds spec.forceRedeploymentReason spec.sysctls spec.imagePullSecrets spec.imagePullSecrets.name spec.readinessGates spec.readinessGates.conditionType spec.minTerminationGracePeriodSeconds spec.minReadySeconds spec.automaticOrphanedNodeCleanup spec.dnsDomains spec.genericUpgrade spec.genericUpgrade.failureStrategy spec.genericUpgrade.pollInterval spec.podMetadata spec.podMetadata.labels spec.podMetadata.annotations spec.network spec.network.hostNetworking spec.network.dnsPolicy spec.network.ipFamilies spec.network.ipFamilyPolicy spec.alternator spec.alternator.port spec.alternator.writeIsolation spec.alternator.insecureEnableHTTP spec.alternator.insecureDisableAuthorization spec.alternator.servingCertificate spec.alternator.servingCertificate.type spec.alternator.servingCertificate.operatorManagedOptions spec.alternator.servingCertificate.operatorManagedOptions.additionalDNSNames spec.alternator.servingCertificate.operatorManagedOptions.additionalIPAddresses spec.alternator.servingCertificate.userManagedOptions spec.alternator.servingCertificate.userManagedOptions.secretName spec.exposeOptions spec.exposeOptions.cql spec.exposeOptions.cql.ingress spec.exposeOptions.cql.ingress.disabled spec.exposeOptions.cql.ingress.ingressClassName spec.exposeOptions.cql.ingress.annotations spec.exposeOptions.cql.ingress.labels spec.exposeOptions.nodeService spec.exposeOptions.nodeService.type spec.exposeOptions.nodeService.annotations spec.exposeOptions.nodeService.labels spec.exposeOptions.nodeService.externalTrafficPolicy spec.exposeOptions.nodeService.internalTrafficPolicy spec.exposeOptions.nodeService.allocateLoadBalancerNodePorts spec.exposeOptions.nodeService.loadBalancerClass spec.exposeOptions.broadcastOptions spec.exposeOptions.broadcastOptions.nodes spec.exposeOptions.broadcastOptions.nodes.type spec.exposeOptions.broadcastOptions.nodes.podIP spec.exposeOptions.broadcastOptions.nodes.podIP.source spec.exposeOptions.broadcastOptions.clients spec.exposeOptions.broadcastOptions.clients.type spec.exposeOptions.broadcastOptions.clients.podIP spec.exposeOptions.broadcastOptions.clients.podIP.source spec.backups spec.backups.name spec.backups.dc spec.backups.keyspace spec.backups.startDate spec.backups.interval spec.backups.cron spec.backups.timezone spec.backups.numRetries spec.backups.retryWait spec.backups.location spec.backups.rateLimit spec.backups.retention spec.backups.snapshotParallel spec.backups.uploadParallel spec.repairs spec.repairs.name spec.repairs.dc spec.repairs.keyspace spec.repairs.startDate spec.repairs.interval spec.repairs.cron spec.repairs.timezone spec.repairs.numRetries spec.repairs.retryWait spec.repairs.failFast spec.repairs.host spec.repairs.ignoreDownHosts spec.repairs.intensity spec.repairs.parallel spec.repairs.smallTableThreshold spec.datacenter spec.datacenter.name spec.datacenter.racks spec.datacenter.racks.name spec.datacenter.racks.members spec.datacenter.racks.storage spec.datacenter.racks.storage.capacity spec.datacenter.racks.storage.storageClassName spec.datacenter.racks.storage.metadata spec.datacenter.racks.storage.metadata.labels spec.datacenter.racks.storage.metadata.annotations spec.datacenter.racks.resources spec.datacenter.racks.resources.limits spec.datacenter.racks.resources.requests spec.datacenter.racks.resources.claims spec.datacenter.racks.agentResources spec.datacenter.racks.agentResources.limits spec.datacenter.racks.agentResources.requests spec.datacenter.racks.agentResources.claims spec.datacenter.racks.placement spec.datacenter.racks.placement.nodeAffinity spec.datacenter.racks.placement.podAffinity spec.datacenter.racks.placement.podAntiAffinity spec.datacenter.racks.placement.tolerations spec.datacenter.racks.volumes spec.datacenter.racks.volumeMounts spec.datacenter.racks.agentVolumeMounts spec.datacenter.racks.scyllaConfig spec.datacenter.racks.scyllaAgentConfig spec.datacenter.racks.exposeOptions spec.datacenter.racks.exposeOptions.nodeService spec.datacenter.racks.exposeOptions.nodeService.labels spec.datacenter.racks.exposeOptions.nodeService.annotations ScyllaOperatorConfig ScyllaOperatorConfig.spec ScyllaOperatorConfig.spec.scyllaUtilsImage ScyllaOperatorConfig.spec.unsupportedBashToolsImageOverride ScyllaOperatorConfig.spec.unsupportedGrafanaImageOverride ScyllaOperatorConfig.spec.unsupportedPrometheusVersionOverride ScyllaOperatorConfig.spec.configuredClusterDomain"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -482,6 +494,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --peer-context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -677,12 +693,16 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__hold)
-            opts="-A -n -s -v -h --all-namespaces --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-A -n -s -v -h --all-namespaces --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --policy)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --namespace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -696,6 +716,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --peer-context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -779,7 +803,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__plan)
-            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --chart --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --chart --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -905,6 +929,10 @@ _kubectl__scylla() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --peer-context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --cluster)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -985,7 +1013,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__status)
-            opts="-A -o -n -s -v -h --all-namespaces --output --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-A -o -n -s -v -h --all-namespaces --output --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1032,6 +1060,10 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --peer-context)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

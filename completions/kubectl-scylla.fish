@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_kubectl_scylla_global_optspecs
-    string join \n n/namespace= kubeconfig= context= cluster= user= s/server= token= as= as-group= as-uid= certificate-authority= client-certificate= client-key= insecure-skip-tls-verify= tls-server-name= request-timeout= cache-dir= disable-compression= v/v= h/help V/version
+    string join \n n/namespace= kubeconfig= context= peer-context= cluster= user= s/server= token= as= as-group= as-uid= certificate-authority= client-certificate= client-key= insecure-skip-tls-verify= tls-server-name= request-timeout= cache-dir= disable-compression= v/v= h/help V/version
 end
 
 function __fish_kubectl_scylla_needs_command
@@ -27,6 +27,7 @@ end
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s s -l server -d 'The address of the API server' -r
@@ -183,6 +184,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l p
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s s -l server -d 'The address of the API server' -r
@@ -319,6 +321,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l 
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s s -l server -d 'The address of the API server' -r
@@ -345,9 +348,11 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l 
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l no-probe -d 'Do not contact ScyllaDB'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l no-policy -d 'Read no policy file'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l policy -d 'The policy file [default: the nearest .kubectl-scylla.yaml in the repository]' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s s -l server -d 'The address of the API server' -r
@@ -367,6 +372,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l d
 false\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l no-policy -d 'Read no policy file'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s o -l output -d 'The format of the report' -r -f -a "table\t''
 json\t''"
@@ -398,6 +404,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s s -l server -d 'The address of the API server' -r
@@ -424,6 +431,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -s s -l server -d 'The address of the API server' -r
@@ -446,6 +454,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand explain" -
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s s -l server -d 'The address of the API server' -r

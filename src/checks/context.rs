@@ -81,7 +81,8 @@ impl Context<'_> {
 
     /// A kubectl command in the cluster's namespace, as in `kubectl label service c-client -n db`.
     pub fn kubectl(&self, verb: &str, name: &str) -> String {
-        format!("kubectl {verb} {} -n {}", words::shell(name), words::shell(&self.desired().id.namespace))
+        let context = self.input.label().map(|label| label.context_flag()).unwrap_or_default();
+        format!("kubectl {verb} {} -n {}{context}", words::shell(name), words::shell(&self.desired().id.namespace))
     }
 
     pub fn is_direct(&self) -> bool {

@@ -111,7 +111,13 @@ fn release(context: &Context) -> Option<Finding> {
 fn reach(context: &Context) -> Option<Finding> {
     let desired = context.desired();
     // One Kubernetes cluster cannot hold two objects of one name.
-    let is_apart = |peer: &Profile| peer.cluster.id == desired.id;
+    let is_in_another_context = |peer: &Profile| {
+        context
+            .input
+            .membership()
+            .is_some_and(|membership| membership.is_apart_from(&peer.cluster.spec.datacenter.name))
+    };
+    let is_apart = |peer: &Profile| peer.cluster.id == desired.id || is_in_another_context(peer);
     let is_any_apart = profiles(context).any(|(_, peer)| is_apart(peer));
     let concerned = profiles(context).filter(|(_, peer)| is_apart(peer) || !is_any_apart);
     let all = concerned.map(|(_, peer)| &*peer.cluster).chain([desired]);

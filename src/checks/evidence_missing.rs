@@ -3,7 +3,6 @@
 use super::needs::nothing_more;
 use super::{Check, Context};
 use crate::input::evidence::{self, Missing};
-use crate::k8s::inventory::Failure;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::model::overrides::Override;
 
@@ -27,8 +26,11 @@ pub fn finding(missing: &[Missing]) -> Option<Finding> {
         return None;
     }
     let message = format!("The plan may be worse than it looks: it {}.", evidence::describe(missing));
-    let is_forbidden = missing.iter().filter_map(Missing::unread).any(|unread| unread.failure == Failure::Forbidden);
+    let is_forbidden = missing.iter().any(Missing::is_forbidden);
     let cure = if is_forbidden { "Grant what the Roles in docs/rbac have" } else { "Plan again once that answers" };
-    let remedy = format!("{cure}. To go on without it, pass --allow evidence-missing.");
+    let remedy = match missing.iter().any(|missing| matches!(missing, Missing::Member(_))) {
+        true => format!("{cure}. `apply --safe` needs every member of the database that it is told of."),
+        false => format!("{cure}. To go on without it, pass --allow evidence-missing."),
+    };
     Some(Finding::new(EVIDENCE_MISSING, message, remedy))
 }

@@ -5,7 +5,6 @@ use super::{Check, Context};
 use crate::engine::route::Outcome;
 use crate::k8s::kind::Kind;
 use crate::model::finding::{Finding, FindingKind, Severity};
-use crate::model::target::command;
 use crate::operator::names::journal_name;
 use crate::util::words;
 
@@ -32,9 +31,11 @@ fn holds(context: &Context) -> Vec<Finding> {
     let remedy = match is_paused {
         true => format!(
             "An apply is unfinished: go on with `{}`, or go back with --abort.",
-            command("apply --safe --resume", id)
+            context.input.command("apply --safe --resume")
         ),
-        false => format!("Step through what is pending, and end the hold, with `{}`.", command("apply --safe", id)),
+        false => {
+            format!("Step through what is pending, and end the hold, with `{}`.", context.input.command("apply --safe"))
+        }
     };
     let is_stuck = context.route.outcome == Outcome::Stuck;
     let (severity, consequence) = match context.is_direct() {

@@ -27,8 +27,8 @@ fn kept_settings(context: &Context) -> Vec<Finding> {
         let message = format!("{} stays in force: the ScyllaDBDatacenter keeps it as an annotation.", change.path);
         let remedy = format!(
             "Afterwards run `{}`, `{remove}` and `{}`.",
-            crate::model::target::command("hold", id),
-            crate::model::target::command("apply --safe", id)
+            context.input.command("hold"),
+            context.input.command("apply --safe")
         );
         Some(Finding::new(REMOVAL_IGNORED, message, remedy).at(change.path.clone()))
     });

@@ -1,9 +1,11 @@
 //! `kubectl scylla hold`.
 
+use super::options::PolicyOptions;
 use super::selection::ClusterSelection;
 use super::{CliError, Exit};
 use crate::client::api::Address;
 use crate::client::connection::Connection;
+use crate::client::contexts::Contexts;
 use crate::k8s::kind::Kind;
 use crate::load::configuration::Configuration;
 use crate::model::target;
@@ -22,6 +24,8 @@ use crate::util::{clock, words};
 pub struct HoldArguments {
     #[command(flatten)]
     selection: ClusterSelection,
+    #[command(flatten)]
+    policy: PolicyOptions,
 }
 
 const EXAMPLES: &str = "Examples:
@@ -31,23 +35,39 @@ const EXAMPLES: &str = "Examples:
   # Before the operator is upgraded
   kubectl scylla hold -A";
 
-pub async fn run(HoldArguments { selection }: HoldArguments, connection: &Connection) -> Result<Exit, CliError> {
+pub async fn run(
+    HoldArguments { selection, policy }: HoldArguments,
+    connection: &Connection,
+) -> Result<Exit, CliError> {
     if !selection.is_given() {
         return Err(CliError::Usage("name a ScyllaCluster, or pass -A for all of them".into()));
     }
-    let api = connection.open().await?;
-    let inputs = selection.load(&api, &Configuration::default()).await?.inputs;
+    let contexts = Contexts::open(connection).await?;
+    let mut inputs = Vec::new();
+    for loaded in selection.load(&contexts, &Configuration::of_contexts(policy.choice())?).await? {
+        let api = loaded.api(&contexts).await?;
+        inputs.extend(loaded.inputs.into_iter().map(|input| (api.clone(), input)));
+    }
     if inputs.is_empty() {
         return Err(CliError::Usage("there is no ScyllaCluster to hold".into()));
     }
-    for namespace in inputs.iter().map(|input| &input.id().namespace) {
-        permissions::require(&api, namespace, &[("patch", Address::all(Kind::StatefulSet, namespace))]).await?;
+    for (api, input) in &inputs {
+        let namespace = &input.id().namespace;
+        let permitted =
+            permissions::require(api, namespace, &[("patch", Address::all(Kind::StatefulSet, namespace))]).await;
+        permitted.map_err(|error| error.at(input.membership().map(|membership| &membership.own)))?;
     }
-    let signature = format!("{} since {}", lock::whoami(&api).await, clock::now());
+    let signature = format!("{} since {}", lock::whoami(&contexts.own).await, clock::now());
     let mut exit = Exit::Passed;
-    for input in &inputs {
-        let id = input.id();
-        match hold(&api, input, &signature).await {
+    for (api, input) in &inputs {
+        let id = target::name(input.id(), input.label().as_ref());
+        // The members that answer are held all the same.
+        let membership = input.membership().filter(|membership| membership.all[0] == membership.own);
+        for member in membership.into_iter().flat_map(|membership| &membership.unread) {
+            complain("error", &format!("not every datacenter of {} may be held: could not read {member}", input.id()));
+            exit = Exit::Failed;
+        }
+        match hold(api, input, &signature).await {
             Ok(state) => {
                 let racks = words::count(state.racks.len(), "rack");
                 let warnings = events::warnings(&Unguarded::of(&state));
@@ -62,7 +82,7 @@ pub async fn run(HoldArguments { selection }: HoldArguments, connection: &Connec
                         out,
                         "{}\n  {}",
                         text::indented(&message, 0).join("\n"),
-                        words::inert(&target::command("apply --safe", id))
+                        words::inert(&input.command("apply --safe"))
                     )
                 })?;
             }

@@ -83,12 +83,28 @@ pub struct DatabaseOptions {
     /// Do not contact ScyllaDB
     #[arg(long)]
     no_probe: bool,
+    #[command(flatten)]
+    policy: PolicyOptions,
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct PolicyOptions {
     /// The policy file [default: the nearest .kubectl-scylla.yaml in the repository]
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
     /// Read no policy file
     #[arg(long, conflicts_with = "policy")]
     no_policy: bool,
+}
+
+impl PolicyOptions {
+    pub fn choice(&self) -> PolicyChoice {
+        match &self.policy {
+            Some(file) => PolicyChoice::File(file.clone()),
+            None if self.no_policy => PolicyChoice::NoPolicy,
+            None => PolicyChoice::Nearest,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -123,11 +139,7 @@ pub fn configuration(database: &DatabaseOptions, change: &ChangeOptions) -> Resu
         adopt_keys: change.adopt_metadata.iter().cloned().collect(),
         ..Layer::default()
     };
-    let policy = match &database.policy {
-        Some(file) => PolicyChoice::File(file.clone()),
-        None if database.no_policy => PolicyChoice::NoPolicy,
-        None => PolicyChoice::Nearest,
-    };
+    let policy = database.policy.choice();
     let repairs = change.repair.iter().cloned().collect();
     Configuration::load(Flags { layer, policy, multi_dc: database.multi_dc, no_probe: database.no_probe, repairs })
 }

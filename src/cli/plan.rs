@@ -104,7 +104,7 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         charts: &arguments.chart,
     };
     let loaded = request.load(&connection, &mut configuration).await?;
-    if loaded.is_empty() && !loaded.has_unchanged && !arguments.allow_empty {
+    if loaded.iter().all(|loaded| loaded.is_empty() && !loaded.has_unchanged) && !arguments.allow_empty {
         let lack = if request.desired.is_given() {
             request.desired.lacks_clusters()
         } else {
@@ -113,20 +113,24 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         return Err(CliError::Usage(format!("{lack}; if that is as it should be, pass --allow-empty")));
     }
     if let Some(path) = &arguments.out {
-        if !loaded.operator_configs.is_empty() {
+        if loaded.iter().any(|loaded| !loaded.operator_configs.is_empty()) {
             return Err(CliError::Usage(
                 "--out saves plans for ScyllaClusters only; apply the ScyllaOperatorConfig with -f".into(),
             ));
         }
-        save(&loaded.inputs, path)?;
+        save(loaded.iter().flat_map(|loaded| &loaded.inputs).collect(), path)?;
     }
-    let mut plans = plan::plan_all(&loaded.inputs, &loaded.surroundings);
+    let groups: Vec<_> = loaded.iter().map(|loaded| (&loaded.inputs[..], &loaded.surroundings)).collect();
+    let mut plans: Vec<_> =
+        groups.iter().flat_map(|(inputs, surroundings)| plan::plan_all(inputs, surroundings)).collect();
     if let Some(folder) = &arguments.emit_stages {
-        staging::add(&loaded.inputs, &loaded.surroundings, &mut plans)?;
+        staging::add(&groups, &mut plans)?;
         stage_files::write(folder, &plans)?;
     }
-    plans.extend(loaded.removed.iter().map(|input| removal::plan(input, &loaded.surroundings)));
-    plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.surroundings)));
+    for loaded in &loaded {
+        plans.extend(loaded.removed.iter().map(|input| removal::plan(input, &loaded.surroundings)));
+        plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.surroundings)));
+    }
     arguments.output.write(&plans, arguments.current_ref.as_deref())?;
     if plans.iter().any(|plan| !plan.passes) {
         Ok(Exit::Refused)
@@ -137,8 +141,11 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
     }
 }
 
-fn save(inputs: &[PlanInput], path: &Path) -> Result<(), CliError> {
-    let (own, of_releases): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| input.manifest.release().is_none());
+fn save(inputs: Vec<&PlanInput>, path: &Path) -> Result<(), CliError> {
+    if let Some(member) = inputs.iter().find_map(|input| input.membership()?.unread.first()) {
+        return Err(CliError::Usage(format!("--out needs every member of the database, and could not read {member}")));
+    }
+    let (own, of_releases): (Vec<_>, Vec<_>) = inputs.into_iter().partition(|input| input.manifest.release().is_none());
     for release in of_releases.iter().filter_map(|input| input.manifest.release()) {
         let lack = format!(
             "--out saves no plan for what {} deploys, since only its own tool may write that",

@@ -1,9 +1,10 @@
 //! `NAME | -A`, for the commands that act on live clusters as they are.
 
-use crate::client::api::Api;
+use crate::client::contexts::Contexts;
 use crate::load::LoadError;
 use crate::load::configuration::Configuration;
-use crate::load::sources::{self, Loaded};
+use crate::load::members::live;
+use crate::load::sources::Loaded;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ClusterSelection {
@@ -20,8 +21,8 @@ impl ClusterSelection {
     }
 
     /// With neither, every cluster in the namespace.
-    pub async fn load(&self, api: &Api, configuration: &Configuration) -> Result<Loaded, LoadError> {
-        let namespace = if self.all_namespaces { "" } else { &api.namespace };
-        sources::live_as_they_are(api, namespace, self.name.as_deref(), configuration).await
+    pub async fn load(&self, contexts: &Contexts<'_>, configuration: &Configuration) -> Result<Vec<Loaded>, LoadError> {
+        let namespace = if self.all_namespaces { "" } else { &contexts.own.namespace };
+        live::load_as_they_are(namespace, self.name.as_deref(), contexts, configuration).await
     }
 }

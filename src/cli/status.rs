@@ -5,9 +5,13 @@ use futures::future::join_all;
 use super::options::{self, DatabaseOptions};
 use super::selection::ClusterSelection;
 use super::{CliError, Exit};
+use crate::client::api::Api;
 use crate::client::connection::Connection;
-use crate::input::databases::{self, PeerIndex};
+use crate::client::contexts::Contexts;
+use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
 use crate::report::console::RunFormat;
 use crate::report::status;
 use crate::run::journal::Journal;
@@ -30,46 +34,43 @@ pub struct StatusArguments {
 
 const EXAMPLES: &str = "Examples:
   kubectl scylla status orders -n scylla
-  kubectl scylla status -A -o json";
+  kubectl scylla status -A -o json
+
+  # A database with a datacenter in each of two Kubernetes clusters
+  kubectl scylla status orders --context us --peer-context eu";
 
 pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<Exit, CliError> {
     let configuration = options::configuration(&arguments.database, &Default::default())?;
-    let api = connection.open().await?;
-    let loaded = arguments.selection.load(&api, &configuration).await?;
-    let peer_index = PeerIndex::new(&loaded.inputs, &loaded.surroundings);
-    let mut statuses = Vec::new();
-    // It takes seconds to see that a lock is not renewed, so all are watched at once.
-    let applies = join_all(loaded.inputs.iter().map(async |input| {
-        let journal = Journal::find(input.id(), &loaded.surroundings.current);
-        let running = match journal {
-            Ok(Some(_)) => lock::holder(&api, input.id()).await.ok().flatten(),
-            _ => None,
-        };
-        (journal, running)
-    }));
-    for (input, (journal, running)) in loaded.inputs.iter().zip(applies.await) {
-        let mut assumptions = input.assumptions.clone();
-        let peers = peer_index.of(input);
-        let database = databases::database(input, &peers, &mut assumptions);
-        let mut missing = evidence::all_missing(input, &peers, &loaded.surroundings.current);
-        // These bear only on a change.
-        missing.retain(|missing| !matches!(missing, Missing::Extra(_) | Missing::Tablets(_)));
-        let (journal, journal_error) = match journal {
-            Ok(journal) => (journal, None),
-            Err(error) => (None, Some(error.to_string())),
-        };
-        let status = Status::of(
-            &input.before,
-            &loaded.surroundings,
-            &database,
-            journal.as_ref().zip(Some(running)),
-            assumptions,
-        );
-        statuses.push(Status { journal_error, ..status.lacking(&missing) });
+    let contexts = Contexts::open(connection).await?;
+    let loaded = arguments.selection.load(&contexts, &configuration).await?;
+    let mut inputs = Vec::new();
+    for loaded in &loaded {
+        let api = loaded.api(&contexts).await?;
+        let peer_index = PeerIndex::new(&loaded.inputs, &loaded.surroundings);
+        inputs
+            .extend(loaded.inputs.iter().map(|input| (api.clone(), input, peer_index.of(input), &loaded.surroundings)));
     }
+    // It takes seconds to see that a lock is not renewed, so all are watched at once.
+    let statuses =
+        join_all(inputs.iter().map(|(api, input, peers, surroundings)| of(api, input, peers, surroundings))).await;
     print(|out| match arguments.output {
         RunFormat::Table => status::write(out, &statuses),
         RunFormat::Json => status::write_json(out, &statuses),
     })?;
     Ok(Exit::Passed)
+}
+
+async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> Status {
+    let mut assumptions = input.assumptions.clone();
+    let database = databases::database(input, peers, &mut assumptions);
+    let mut missing = evidence::all_missing(input, peers, &surroundings.current);
+    // These bear only on a change.
+    missing.retain(|missing| !matches!(missing, Missing::Extra(_) | Missing::Tablets(_)));
+    let (journal, journal_error) = match Journal::find(input.id(), &surroundings.current) {
+        Ok(journal) => (journal, None),
+        Err(error) => (None, Some(error.to_string())),
+    };
+    let running = if journal.is_some() { lock::holder(api, input.id()).await.ok().flatten() } else { None };
+    let status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(running)), assumptions);
+    Status { journal_error, ..status.lacking(&missing) }
 }

@@ -23,6 +23,9 @@ pub struct Connection {
     /// The kubeconfig context
     #[arg(long, global = true, value_name = "NAME")]
     context: Option<String>,
+    /// Another context with a datacenter of the same database, under the same namespace and name; may be repeated
+    #[arg(long, global = true, value_name = "NAME")]
+    pub peer_context: Vec<String>,
     /// The kubeconfig cluster
     #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
     cluster: Option<String>,
@@ -120,6 +123,21 @@ impl Connection {
             server,
             namespace,
         })
+    }
+
+    /// The same kubeconfig at another context. No flag that names a server or a credential is taken there.
+    pub(super) fn at(&self, context: &str) -> Self {
+        Self {
+            namespace: self.namespace.clone(),
+            kubeconfig: self.kubeconfig.clone(),
+            context: Some(context.to_owned()),
+            // Without these, the user would act there with more rights than they have asked for.
+            impersonate: self.impersonate.clone(),
+            as_group: self.as_group.clone(),
+            as_uid: self.as_uid.clone(),
+            request_timeout: self.request_timeout,
+            ..Self::default()
+        }
     }
 
     fn kubeconfig(&self) -> Result<Option<Kubeconfig>, ClientError> {

@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod connection;
+pub mod contexts;
 pub mod dry_run;
 pub mod patch;
 pub mod probe;

@@ -17,11 +17,12 @@ use crate::k8s::kind::Kind;
 const TRUST: Duration = Duration::from_secs(5);
 
 pub struct Changes {
+    sender: Sender<Kind>,
     reports: Receiver<Kind>,
     changed: BTreeSet<Kind>,
     /// None once everything is due to be read.
     trusted_since: Option<Instant>,
-    _watches: JoinSet<()>,
+    watches: JoinSet<()>,
 }
 
 /// What a reading must fetch again.
@@ -31,14 +32,18 @@ pub enum Stale {
     Only(BTreeSet<Kind>),
 }
 
-impl Changes {
-    pub fn watch(api: &Api, addresses: Vec<Address>) -> Self {
+impl Default for Changes {
+    fn default() -> Self {
         let (sender, reports) = mpsc::channel(256);
-        let mut watches = JoinSet::new();
+        Self { sender, reports, changed: BTreeSet::new(), trusted_since: None, watches: JoinSet::new() }
+    }
+}
+
+impl Changes {
+    pub fn watch(&mut self, api: &Api, addresses: Vec<Address>) {
         for address in addresses {
-            watches.spawn(follow(api.clone(), address, sender.clone()));
+            self.watches.spawn(follow(api.clone(), address, self.sender.clone()));
         }
-        Self { reports, changed: BTreeSet::new(), trusted_since: None, _watches: watches }
     }
 
     /// Returns after a change, or after a while without one. `effort` is how long the last reading took.

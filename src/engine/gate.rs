@@ -11,6 +11,7 @@ use crate::model::state::{NodeRef, Outage, State};
 use crate::scylladb::database::{Database, QuorumRequirement, QuorumStatus};
 use crate::scylladb::gossip::RingAnomaly;
 use crate::scylladb::replicas::Margin;
+use crate::scylladb::version::Version;
 use crate::util::words;
 
 /// Why the gate is shut.
@@ -31,6 +32,17 @@ pub enum Blocker {
     DownElsewhere {
         datacenter: String,
         nodes: u32,
+    },
+    BusyElsewhere {
+        datacenter: String,
+        step: String,
+    },
+    /// `is_transient` if the same apply upgrades that datacenter too.
+    MixedVersions {
+        datacenter: String,
+        theirs: Version,
+        ours: Version,
+        is_transient: bool,
     },
     Unsettled(RingAnomaly),
     Leftovers(Vec<String>),
@@ -62,7 +74,7 @@ impl Blocker {
     /// Whether no wait will end it.
     pub fn is_permanent(&self) -> bool {
         match self {
-            Self::Budget { is_transient, .. } => !is_transient,
+            Self::Budget { is_transient, .. } | Self::MixedVersions { is_transient, .. } => !is_transient,
             Self::Quorum { .. }
             | Self::LastNode { .. }
             | Self::Raft { .. }
@@ -71,6 +83,7 @@ impl Blocker {
             Self::Down { .. }
             | Self::WarmingUp { .. }
             | Self::DownElsewhere { .. }
+            | Self::BusyElsewhere { .. }
             | Self::Unsettled(_)
             | Self::Leftovers(_)
             | Self::Cleanup(_)
@@ -81,7 +94,9 @@ impl Blocker {
     /// The findings that open this gate when they are allowed. `docs/apply.md` has the same table.
     pub fn overrides(&self) -> &'static [Override] {
         match self {
-            Self::DownElsewhere { .. } | Self::Unsettled(_) => &[Override::DatabaseUnsettled],
+            Self::DownElsewhere { .. } | Self::BusyElsewhere { .. } | Self::Unsettled(_) => {
+                &[Override::DatabaseUnsettled]
+            }
             Self::Cleanup(_) | Self::Budget { .. } => &[Override::PdbBlocked],
             Self::Quorum { .. } => &[Override::QuorumLoss],
             Self::Raft { .. } => &[Override::RaftMajorityLoss, Override::QuorumLoss],
@@ -90,6 +105,7 @@ impl Blocker {
             | Self::WarmingUp { .. }
             | Self::Leftovers(_)
             | Self::Degraded(_)
+            | Self::MixedVersions { .. }
             | Self::Tablets { .. }
             | Self::LastNode { .. } => &[],
         }
@@ -119,6 +135,11 @@ impl Gate<'_> {
         if let Some(peer) = self.database.peers.iter().find(|peer| peer.down() > 0) {
             self.unless_allowed(Blocker::DownElsewhere { datacenter: peer.name.clone(), nodes: peer.down() })?;
         }
+        for peer in &self.database.activities {
+            if let Some(step) = peer.under_way.clone() {
+                self.unless_allowed(Blocker::BusyElsewhere { datacenter: peer.datacenter.clone(), step })?;
+            }
+        }
         state.anomalies.first().map_or(Ok(()), |anomaly| self.unless_allowed(Blocker::Unsettled(anomaly.clone())))
     }
 
@@ -135,6 +156,17 @@ impl Gate<'_> {
             return Err(Blocker::Leftovers(leftovers));
         }
         state.report.degraded.clone().map_or(Ok(()), |message| Err(Blocker::Degraded(message)))
+    }
+
+    /// No node may join or leave while the datacenters run different releases of ScyllaDB.
+    pub fn versions_agree(&self) -> Result<(), Blocker> {
+        let Some(ours) = self.state.running_version() else { return Ok(()) };
+        let blockers = self.database.activities.iter().filter_map(|peer| {
+            let theirs = peer.version_other_than(ours)?;
+            let is_transient = peer.is_coming_to(ours);
+            Some(Blocker::MixedVersions { datacenter: peer.datacenter.clone(), theirs, ours, is_transient })
+        });
+        blockers.max_by_key(Blocker::is_permanent).map_or(Ok(()), Err)
     }
 
     /// Whether these nodes, each named once, may be out at the same time.
@@ -225,6 +257,13 @@ impl fmt::Display for Blocker {
             Self::WarmingUp { rack } => write!(f, "a pod of rack {rack} is not yet available"),
             Self::DownElsewhere { datacenter, nodes } => {
                 write!(f, "datacenter {datacenter} has {} down", words::count(*nodes as usize, "node"))
+            }
+            Self::BusyElsewhere { datacenter, step } => write!(f, "datacenter {datacenter} is busy with {step}"),
+            Self::MixedVersions { datacenter, theirs, ours, .. } => {
+                write!(
+                    f,
+                    "no node may join or leave while this datacenter runs ScyllaDB {ours} and {datacenter} runs {theirs}"
+                )
             }
             Self::Unsettled(anomaly) => anomaly.fmt(f),
             Self::Leftovers(names) => write!(f, "a decommission has yet to remove {}", words::list(names)),

@@ -2,6 +2,7 @@
 //!
 //! `plan` runs it to the end against a simulated cluster. `apply` asks it for one step at a time.
 
+pub mod activity;
 pub mod adoption;
 pub mod change;
 pub mod decision;

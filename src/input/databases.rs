@@ -8,12 +8,12 @@ use super::profile::Profile;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
 use crate::engine::route::{self, StepKind};
+use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::manifest::Document;
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::settings::ReplicationFactor;
-use crate::model::state::State;
 use crate::observe::{self, document};
 use crate::scylladb::arbiters::Arbiters;
 use crate::scylladb::database::{Database, EVERY_KEYSPACE, Weight};
@@ -31,6 +31,25 @@ pub struct Peer {
     pub rolls: bool,
     /// What its ScyllaCluster shows, for the checks of a plan.
     pub profile: Option<Arc<Profile>>,
+}
+
+impl Peer {
+    /// One of which only the nodes are known.
+    pub fn unnamed(datacenter: Datacenter) -> Self {
+        Self { id: None, datacenter, rolls: false, profile: None }
+    }
+
+    /// A cluster of the same input. `objects` are those of its own Kubernetes cluster.
+    pub fn planned(input: &PlanInput, objects: &Inventory) -> Self {
+        let restarts =
+            || route::direct(&input.before, &input.desired, &Database::default()).count(StepKind::Restart) > 0;
+        Self {
+            id: Some(input.id().clone()),
+            datacenter: input.before.node_counts(),
+            rolls: input.rejections.is_empty() && restarts(),
+            profile: Some(Profile::of_planned(input, objects).into()),
+        }
+    }
 }
 
 /// The name of the database that `--multi-dc` makes of every cluster in sight.
@@ -53,14 +72,7 @@ impl PeerIndex {
             return peer_index;
         };
         for input in inputs.iter().filter(|input| input.before.exists) {
-            let restarts =
-                || route::direct(&input.before, &input.desired, &Database::default()).count(StepKind::Restart) > 0;
-            peer_index.add(
-                &input.before,
-                Profile::of_planned(input, &surroundings.current),
-                input.rejections.is_empty() && restarts(),
-                input.settings.database.as_deref(),
-            );
+            peer_index.add(Peer::planned(input, &surroundings.current), input.settings.database.as_deref());
         }
         let planned: BTreeSet<_> = inputs.iter().map(|input| input.id()).collect();
         for stored in
@@ -75,24 +87,15 @@ impl PeerIndex {
                     .database
                     .as_ref()
                     .filter(|name| *name == EVERY_CLUSTER));
-                peer_index.add(
-                    &state,
-                    Profile::new(&state, &surroundings.current),
-                    false,
-                    database.map(String::as_str),
-                );
+                let profile = Some(Profile::new(&state, &surroundings.current).into());
+                let peer = Peer { id: Some(id), profile, ..Peer::unnamed(state.node_counts()) };
+                peer_index.add(peer, database.map(String::as_str));
             }
         }
         peer_index
     }
 
-    fn add(&mut self, state: &State, profile: Profile, rolls: bool, database: Option<&str>) {
-        let peer = Peer {
-            id: Some(state.cluster.id.clone()),
-            datacenter: state.node_counts(),
-            rolls,
-            profile: Some(profile.into()),
-        };
+    fn add(&mut self, peer: Peer, database: Option<&str>) {
         if let Some(database) = database {
             self.by_database.entry(database.to_owned()).or_default().push(peer.clone());
         }
@@ -101,7 +104,10 @@ impl PeerIndex {
 
     /// Those that we are told of, and those that its nodes list. Of two views of one datacenter, the worse counts.
     pub fn of(&self, input: &PlanInput) -> Vec<Peer> {
-        let mut peers = self.told_of(input);
+        let mut peers = input.membership().map(|membership| membership.peers.clone()).unwrap_or_default();
+        let mut more = self.told_of(input);
+        more.retain(|other| peers.iter().all(|member| member.datacenter.name != other.datacenter.name));
+        peers.extend(more);
         for seen in input.seen_datacenters() {
             match peers.iter_mut().find(|peer| peer.datacenter.name == seen.name) {
                 Some(peer) if peer.datacenter.down() < seen.down() => peer.datacenter = seen.clone(),
@@ -186,6 +192,7 @@ pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumpt
         assumptions.push(assumption);
         database = build(&[given, &[assumed]].concat());
     }
+    database.activities = input.membership().map(|membership| membership.activities.clone()).unwrap_or_default();
     if !peers.is_empty() {
         assumptions.push(Assumption::new(
             AssumptionId::OneDatabase,

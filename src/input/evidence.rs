@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::answers::ScyllaAnswer;
 use super::databases::Peer;
+use super::membership::UnreadMember;
 use super::plan_input::PlanInput;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
@@ -75,6 +76,8 @@ pub enum Missing {
     Extra(Unread),
     /// The objects of another datacenter's ScyllaCluster.
     Peer(Unread),
+    /// The same in another context. No apply goes on without them, since it must lock that member too.
+    Member(UnreadMember),
     DryRun(String),
     /// Which nodes ScyllaDB sees as up.
     Liveness(String),
@@ -102,11 +105,19 @@ impl Missing {
         }
     }
 
+    /// Whether it was denied, which no wait changes.
+    pub fn is_forbidden(&self) -> bool {
+        match self {
+            Self::Member(member) => member.failure == Failure::Forbidden,
+            _ => self.unread().is_some_and(|unread| unread.failure == Failure::Forbidden),
+        }
+    }
+
     /// Whether an apply must have it before its first write. Every step is decided on the cluster's own objects, so those
     /// cannot be waived. What ScyllaDB says is asked again before each step, and each write has a dry run of its own.
     pub fn holds_up_an_apply(&self, settings: &Settings) -> bool {
         match self {
-            Self::Objects(_) => true,
+            Self::Objects(_) | Self::Member(_) => true,
             Self::Extra(_) | Self::Peer(_) => !settings.allows(Override::EvidenceMissing),
             Self::DryRun(_) | Self::Liveness(_) | Self::Keyspaces(_) | Self::Tablets(_) => false,
         }
@@ -139,6 +150,7 @@ impl Missing {
                 moves_nodes
                     && matches!(unread.kind, Kind::ScyllaCluster | Kind::StatefulSet | Kind::Pod | Kind::Service)
             }
+            Self::Member(_) => is_a_change,
             Self::Liveness(_) | Self::Keyspaces(_) => moves_nodes,
             Self::DryRun(_) => true,
             Self::Tablets(_) => route.count(StepKind::Decommission) > 0 || (moves_nodes && reshapes_racks(input)),
@@ -164,6 +176,7 @@ impl fmt::Display for Missing {
             Self::Objects(unread) | Self::Extra(unread) | Self::Peer(unread) => {
                 write!(f, "{unread} ({})", unread.failure)
             }
+            Self::Member(member) => member.fmt(f),
             Self::DryRun(why) => write!(f, "the answer to the dry run ({why})"),
             Self::Liveness(why) => write!(f, "which nodes ScyllaDB sees as up ({why})"),
             Self::Keyspaces(why) => write!(f, "how the keyspaces are replicated ({why})"),

@@ -5,6 +5,7 @@ pub mod changes;
 pub mod databases;
 pub mod evidence;
 pub mod keyspaces;
+pub mod membership;
 pub mod nodetool_logs;
 pub mod plan_input;
 pub mod profile;

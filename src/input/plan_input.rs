@@ -1,24 +1,30 @@
 //! All that one cluster is planned from.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
 use super::answers::Probing;
 use super::evidence::{self, Evidence, Missing};
+use super::membership::Membership;
+use super::surroundings::Surroundings;
 use super::transition::Transition;
 use super::{keyspaces, profile};
 use crate::client::dry_run::DryRun;
 use crate::engine::goal::{Goal, Operation, Restoration, SpecChange};
 use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::KIND;
 use crate::k8s::meta::Id;
+use crate::model::member::MemberLabel;
 use crate::model::nodes::Health;
+use crate::model::target::{self, Target};
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::RemoteNode;
 use crate::scylladb::keyspace::Keyspace;
 use crate::scylladb::replicas::Datacenter;
 use crate::scylladb::ring::Keyspaces;
+use crate::scylladb::version::Version;
 
 /// The planner's input for one cluster: its [`Transition`], with all the evidence about it. Nothing changes it once built.
 #[derive(Clone, Debug)]
@@ -33,6 +39,7 @@ pub struct PlanInput {
     datacenter_names: Option<DatacenterNames>,
     arbiter_racks: BTreeSet<String>,
     named_peers: Vec<Id>,
+    membership: Option<Arc<Membership>>,
     probing: Probing,
     missing: Vec<Missing>,
 }
@@ -87,9 +94,41 @@ impl PlanInput {
             remote_nodes: learned.remote_nodes,
             datacenter_names,
             named_peers,
+            membership: None,
             probing,
             missing,
         }
+    }
+
+    /// The same cluster as a member of a database in several Kubernetes clusters, once all of those are loaded.
+    pub fn with_membership(mut self, membership: Membership) -> Self {
+        self.missing.extend(membership.unread.iter().cloned().map(Missing::Member));
+        Self { membership: Some(Arc::new(membership)), ..self }
+    }
+
+    /// The same, where the journals of the other members, by datacenter, say which version they are on their way to.
+    pub fn with_coming_versions(mut self, versions: &BTreeMap<String, Version>) -> Self {
+        for peer in self.membership.iter_mut().flat_map(|membership| &mut Arc::make_mut(membership).activities) {
+            peer.coming_version = versions.get(&peer.datacenter).copied().or(peer.coming_version);
+        }
+        self
+    }
+
+    pub fn membership(&self) -> Option<&Membership> {
+        self.membership.as_deref()
+    }
+
+    pub fn label(&self) -> Option<MemberLabel> {
+        self.membership().map(Membership::label)
+    }
+
+    pub fn target(&self, surroundings: &Surroundings) -> Target {
+        Target { kind: KIND, id: self.id().clone(), context: surroundings.context.clone(), member: self.label() }
+    }
+
+    /// One of our commands for this cluster.
+    pub fn command(&self, verb: &str) -> String {
+        target::member_command(verb, self.id(), self.label().as_ref())
     }
 
     /// The same cluster on its way to exactly this object, which was admitted before.

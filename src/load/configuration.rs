@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::LoadError;
-use super::policy::{self, Layer, Policy, ReplicationSource};
+use super::policy::{self, Layer, MemberAddress, Policy, ReplicationSource};
 use crate::input::databases::EVERY_CLUSTER;
 use crate::input::evidence::Notes;
 use crate::input::transition::Transition;
@@ -17,6 +18,7 @@ use crate::manifest::helm::{HelmCommand, HelmVerb};
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::FindingKind;
 use crate::model::settings::{FailOn, KeyspacesFrom, ReplicationFactor, RouteKind, Settings};
+use crate::observe::gossip_view::HostIds;
 use crate::operator::release::Release;
 use crate::scylladb::cql;
 use crate::scylladb::keyspace::{Keyspace, Replication};
@@ -25,9 +27,9 @@ use crate::util::words;
 /// The name of each cluster's datacenter.
 pub type Datacenters = BTreeMap<Id, String>;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Configuration {
-    policy: Policy,
+    policy: Rc<Policy>,
     policy_file: Option<PathBuf>,
     flags: Flags,
     open_ended: bool,
@@ -35,14 +37,19 @@ pub struct Configuration {
     assumptions: BTreeMap<Id, Assumption>,
     /// The release that the operator is to be upgraded to.
     coming_operator: Option<Release>,
-    remembered: BTreeMap<Id, Remembered>,
+    /// By cluster, and then by datacenter.
+    remembered: BTreeMap<Id, BTreeMap<String, Remembered>>,
+    /// The databases in several contexts that a saved plan or a journal tells of, as they were found on this machine.
+    recorded_databases: Vec<Vec<MemberAddress>>,
+    /// While one member of such a database is loaded: the others.
+    elsewhere: HostIds,
     /// A schema may come through a pipe, which can be read only once.
-    schema_texts: RefCell<BTreeMap<PathBuf, Arc<str>>>,
-    schemas: RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>,
+    schema_texts: Rc<RefCell<BTreeMap<PathBuf, Arc<str>>>>,
+    schemas: Rc<RefCell<BTreeMap<SchemaKey, Arc<[Keyspace]>>>>,
 }
 
 /// What the command line says.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Flags {
     /// Laid over the policy file.
     pub layer: Layer,
@@ -53,7 +60,7 @@ pub struct Flags {
     pub repairs: BTreeSet<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub enum PolicyChoice {
     #[default]
     Nearest,
@@ -62,7 +69,7 @@ pub enum PolicyChoice {
 }
 
 /// What a saved plan or a journal was made with. It takes the place of the policy file.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Remembered {
     pub settings: Settings,
     pub seen_keyspaces: Option<Arc<[Keyspace]>>,
@@ -81,7 +88,13 @@ impl Configuration {
             PolicyChoice::NoPolicy => None,
         };
         let policy = policy_file.as_deref().map(Policy::load).transpose()?.unwrap_or_default();
-        Ok(Self { policy_file, policy, flags, ..Self::default() })
+        Ok(Self { policy_file, policy: Rc::new(policy), flags, ..Self::default() })
+    }
+
+    /// Takes from the policy file only the contexts of its databases.
+    pub fn of_contexts(policy: PolicyChoice) -> Result<Self, LoadError> {
+        let whole = Self::load(Flags { policy, ..Flags::default() })?;
+        Ok(Self { policy: Rc::new(whole.policy.only_contexts()), ..Self::default() })
     }
 
     /// Sets the gate, where given, over what the policy says.
@@ -118,17 +131,50 @@ impl Configuration {
         self.open_ended = true;
     }
 
-    pub fn remember(&mut self, id: &Id, remembered: Remembered) {
-        self.remembered.insert(id.clone(), remembered);
+    pub fn remember(&mut self, id: &Id, datacenter: &str, remembered: Remembered) {
+        self.remembered.entry(id.clone()).or_default().insert(datacenter.to_owned(), remembered);
+    }
+
+    /// Takes the place of an earlier record of the same database.
+    pub fn record_database(&mut self, members: Vec<MemberAddress>) {
+        let is_the_same =
+            |known: &MemberAddress| members.iter().any(|new| (&new.context, &new.id) == (&known.context, &known.id));
+        self.recorded_databases.retain(|known| !known.iter().any(is_the_same));
+        self.recorded_databases.push(members);
+    }
+
+    pub fn recorded_database(&self, id: &Id) -> Option<&[MemberAddress]> {
+        self.recorded_databases.iter().map(Vec::as_slice).find(|members| members.iter().any(|member| member.id == *id))
+    }
+
+    /// The policy file's databases in several contexts that have a member of this namespace and name.
+    pub fn spread_databases<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a str, &'a [MemberAddress])> {
+        self.policy.spread_databases(id)
+    }
+
+    /// For loading one member of a database in several Kubernetes clusters. `all` may have that member too.
+    pub fn of_member(&self, datacenter: &str, all: &HostIds) -> Self {
+        let mut own = Self { elsewhere: all.clone(), ..self.clone() };
+        own.elsewhere.remove(datacenter);
+        own.remembered.values_mut().for_each(|earlier| earlier.retain(|name, _| name == datacenter));
+        own
+    }
+
+    pub fn elsewhere(&self) -> &HostIds {
+        &self.elsewhere
+    }
+
+    fn remembered(&self, id: &Id) -> Option<&Remembered> {
+        self.remembered.get(id)?.values().next()
     }
 
     pub fn earlier_keyspaces(&self, id: &Id) -> Option<Arc<[Keyspace]>> {
-        self.remembered.get(id)?.seen_keyspaces.clone()
+        self.remembered(id)?.seen_keyspaces.clone()
     }
 
     /// The other clusters that the policy file or a journal puts in this one's database.
     pub fn peers_of(&self, id: &Id) -> Vec<Id> {
-        let mut peers = self.remembered.get(id).map(|earlier| earlier.peers.clone()).unwrap_or_default();
+        let mut peers = self.remembered(id).map(|earlier| earlier.peers.clone()).unwrap_or_default();
         if let Some(own) = self.database_of(id)
             && !self.flags.multi_dc
         {
@@ -140,7 +186,7 @@ impl Configuration {
 
     /// The settings of one of the clusters at hand.
     pub fn settings(&self, id: &Id, at_hand: &Datacenters) -> Result<Settings, LoadError> {
-        let layer = self.layer(id);
+        let layer = self.layer(id, at_hand.get(id).map(String::as_str));
         let keyspaces = match &layer.replication {
             Some(ReplicationSource::Factor(ReplicationFactor(Replication::PerDatacenter(factors))))
                 if self.flags.layer.replication.is_none()
@@ -173,7 +219,7 @@ impl Configuration {
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),
         };
-        Ok(match self.remembered.get(id) {
+        Ok(match self.remembered(id) {
             Some(earlier) => settings.over(earlier.settings.clone()),
             None => settings,
         })
@@ -183,9 +229,10 @@ impl Configuration {
     pub fn notes(&self, transition: &Transition, at_hand: &Datacenters) -> Notes {
         let assumed = self.assumptions.get(transition.id()).cloned().map(Notes::from).unwrap_or_default();
         assumed.and(match &self.policy_file {
-            Some(file) if !self.remembered.contains_key(transition.id()) => {
+            Some(file) if self.remembered(transition.id()).is_none() => {
                 let message = format!("Settings are from {}, where no flag overrides them.", file.display());
-                let misses = policy::misses::notes(&self.policy, transition, at_hand);
+                let elsewhere: Vec<_> = self.elsewhere.keys().map(String::as_str).collect();
+                let misses = policy::misses::notes(&self.policy, transition, at_hand, &elsewhere);
                 Notes::from(Assumption::new(AssumptionId::PolicyFile, message)).and(misses)
             }
             _ => Notes::default(),
@@ -193,7 +240,7 @@ impl Configuration {
     }
 
     pub fn allows(&self, id: &Id, finding: FindingKind) -> bool {
-        self.layer(id).allowed.contains_key(finding.id)
+        self.layer(id, None).allowed.contains_key(finding.id)
     }
 
     /// Whether ScyllaDB may be contacted.
@@ -217,7 +264,7 @@ impl Configuration {
         else {
             return Ok(());
         };
-        if at_hand.is_empty() || at_hand.values().any(|name| factors.contains_key(name)) {
+        if at_hand.is_empty() || at_hand.values().chain(self.elsewhere.keys()).any(|name| factors.contains_key(name)) {
             return Ok(());
         }
         let named = words::list(factors.keys());
@@ -225,8 +272,8 @@ impl Configuration {
         Err(LoadError::Usage(format!("--rf names {named}, but no datacenter of the input, which has {known}")))
     }
 
-    fn layer(&self, id: &Id) -> Layer {
-        let mut layer = if self.remembered.contains_key(id) { Layer::default() } else { self.policy.of(id) };
+    fn layer(&self, id: &Id, datacenter: Option<&str>) -> Layer {
+        let mut layer = if self.remembered(id).is_some() { Layer::default() } else { self.policy.of(id, datacenter) };
         if self.flags.layer.consistency.is_some() {
             layer.consistency_by_keyspace.clear();
         }
@@ -239,9 +286,11 @@ impl Configuration {
 
     /// The datacenters of a cluster's database, its own included.
     fn datacenters_with(&self, id: &Id, at_hand: &Datacenters) -> BTreeSet<String> {
-        let Some(database) = self.database_of(id) else { return at_hand.get(id).cloned().into_iter().collect() };
-        let members = at_hand.iter().filter(|(other, _)| self.database_of(other) == Some(database));
-        members.map(|(_, name)| name.clone()).collect()
+        let here: Vec<_> = match self.database_of(id) {
+            Some(database) => at_hand.keys().filter(|other| self.database_of(other) == Some(database)).collect(),
+            None => vec![id],
+        };
+        here.into_iter().filter_map(|id| at_hand.get(id)).chain(self.elsewhere.keys()).cloned().collect()
     }
 
     fn schema(&self, file: &Path, datacenters: BTreeSet<String>) -> Result<Arc<[Keyspace]>, manifest::ManifestError> {

@@ -19,6 +19,7 @@ pub struct Current {
 }
 
 /// Where it came from, which tells how far to trust the absence of a cluster.
+#[derive(Clone)]
 pub enum Provenance {
     /// If they have no cluster at all, that may be a mishap.
     Files,

@@ -6,6 +6,7 @@ pub mod desired;
 pub mod extras;
 pub mod gitops;
 pub mod helm;
+pub mod members;
 pub mod operator_config;
 pub mod pairing;
 pub mod past;

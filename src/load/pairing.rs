@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::members::datacenter_of;
+use super::sorting::Sorted;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
@@ -44,9 +46,13 @@ pub fn identify(
             }
             (own, _) => Id::new(own.unwrap_or(namespace.name()), document.name()),
         };
-        match seen.insert(id.clone(), document.location()) {
-            Some(first) => {
-                Err(ManifestError::at(document.location(), format!("the ScyllaCluster {id} is also at {first}")))
+        match seen.insert(id.clone(), (document.location(), datacenter_of(&document).to_owned())) {
+            Some((first, datacenter)) => {
+                let hint = match datacenter == datacenter_of(&document) {
+                    true => "",
+                    false => "; if they are datacenters of one database, name the other's context with --peer-context",
+                };
+                Err(ManifestError::at(document.location(), format!("the ScyllaCluster {id} is also at {first}{hint}")))
             }
             None => Ok((id, document)),
         }
@@ -77,6 +83,19 @@ pub fn identify_current(
         }
     }
     Ok(identified)
+}
+
+/// The id that each of these clusters, of either side, will be given, unless that is refused as ambiguous.
+pub fn likely_ids(clusters: &[&Document], namespace: &Namespace) -> impl Fn(&Document) -> Id + use<> {
+    let mut namespaces = BTreeMap::new();
+    for cluster in clusters.iter().filter(|_| matches!(namespace, Namespace::Default(_))) {
+        namespaces.extend(cluster.namespace().map(|own| (cluster.name().to_owned(), own.to_owned())));
+    }
+    let default = namespace.name().to_owned();
+    move |cluster| {
+        let namesakes = namespaces.get(cluster.name()).unwrap_or(&default);
+        Id::new(cluster.namespace().unwrap_or(namesakes), cluster.name())
+    }
 }
 
 type Namesakes<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
@@ -113,6 +132,13 @@ pub fn namespaces(clusters: &[(Id, Document)], others: &[Document], namespace: &
         _ => other.namespace(),
     });
     clusters.iter().map(|(id, _)| id.namespace.as_str()).chain(named).map(str::to_owned).collect()
+}
+
+/// Those of them that the input names, for a part of the input that is loaded by itself.
+pub fn namespaces_named(desired: &Sorted, namespace: &Namespace) -> BTreeSet<String> {
+    let mut named = namespaces(&[], &desired.others, namespace);
+    named.extend(desired.clusters.iter().filter_map(Document::namespace).map(str::to_owned));
+    named
 }
 
 /// Indexes objects. Those without a namespace go where the clusters do, if that is one place.

@@ -7,9 +7,11 @@ use super::current::{Current, Provenance};
 use super::desired::Desired;
 use super::gitops::{GitOpsRequest, Sides};
 use super::helm::HelmUpgrade;
-use super::sources::{self, Absent, Loaded};
+use super::members::{files, live};
+use super::sources::{Absent, Loaded};
 use super::{LoadError, past};
 use crate::client::connection::Connection;
+use crate::client::contexts::Contexts;
 use crate::manifest::Source;
 use crate::manifest::gitops::{Baseline, GivenChart, Tree, Unchanged};
 use crate::manifest::helm::{HelmCommand, HelmVerb};
@@ -28,7 +30,15 @@ pub struct PlanRequest<'a> {
 }
 
 impl PlanRequest<'_> {
-    pub async fn load(&self, connection: &Connection, configuration: &mut Configuration) -> Result<Loaded, LoadError> {
+    pub async fn load(
+        &self,
+        connection: &Connection,
+        configuration: &mut Configuration,
+    ) -> Result<Vec<Loaded>, LoadError> {
+        if !connection.peer_context.is_empty() && (!self.current.is_empty() || self.current_ref.is_some()) {
+            let message = "--peer-context is for live clusters; in files, give the other datacenters with the rest";
+            return Err(LoadError::Usage(message.into()));
+        }
         if !self.desired.is_given() {
             return self.load_as_they_are(connection, configuration).await;
         }
@@ -50,7 +60,7 @@ impl PlanRequest<'_> {
         helm: &HelmCommand,
         connection: &Connection,
         configuration: &mut Configuration,
-    ) -> Result<Loaded, LoadError> {
+    ) -> Result<Vec<Loaded>, LoadError> {
         let api = connection.open().await?;
         let upgrade = HelmUpgrade::preview(helm.clone(), &api, configuration).await?;
         let request = Self { desired: upgrade.desired(), ..*self };
@@ -64,7 +74,7 @@ impl PlanRequest<'_> {
         reference: &str,
         connection: &Connection,
         configuration: &Configuration,
-    ) -> Result<Loaded, LoadError> {
+    ) -> Result<Vec<Loaded>, LoadError> {
         let (desired, past) = self.desired.read_with_past(reference)?;
         let places = self.desired.places();
         let trees = || Ok([Tree::of_revision(&places, reference)?, Tree::of_work_tree(&places, &[])]);
@@ -75,10 +85,15 @@ impl PlanRequest<'_> {
             None => Default::default(),
         };
         let past = Current { documents, nodetool: Vec::new(), provenance: Provenance::Revision { untracked } };
-        Ok(Loaded { has_unchanged, ..sources::offline(desired, past, Absent::Pruned, connection, configuration)? })
+        let loaded = files::load(desired, past, Absent::Pruned, connection, configuration)?;
+        Ok(loaded.into_iter().map(|loaded| Loaded { has_unchanged, ..loaded }).collect())
     }
 
-    async fn load_change(&self, connection: &Connection, configuration: &Configuration) -> Result<Loaded, LoadError> {
+    async fn load_change(
+        &self,
+        connection: &Connection,
+        configuration: &Configuration,
+    ) -> Result<Vec<Loaded>, LoadError> {
         let reads_stdin = |paths: &[PathBuf]| paths.iter().any(|path| path == "-");
         let is_taken = reads_stdin(&self.desired.files) || self.desired.helm().is_some_and(HelmCommand::reads_stdin);
         if is_taken && reads_stdin(self.current) {
@@ -98,13 +113,13 @@ impl PlanRequest<'_> {
             self.rendering(baseline, connection, configuration).compare(current.documents, desired, trees)?;
         let loses_a_release = documents.iter().any(|old| old.release().is_some());
         let loaded = if desired.has_nothing_to_plan() && self.absent == Absent::Kept && !loses_a_release {
-            Loaded::default()
+            vec![Loaded::default()]
         } else if self.current.is_empty() {
-            sources::live(desired, self.absent, &connection.open().await?, connection, configuration).await?
+            live::load(desired, self.absent, &Contexts::open(connection).await?, configuration).await?
         } else {
-            sources::offline(desired, Current { documents, ..current }, self.absent, connection, configuration)?
+            files::load(desired, Current { documents, ..current }, self.absent, connection, configuration)?
         };
-        Ok(Loaded { has_unchanged, ..loaded })
+        Ok(loaded.into_iter().map(|loaded| Loaded { has_unchanged, ..loaded }).collect())
     }
 
     fn rendering<'s>(
@@ -132,7 +147,7 @@ impl PlanRequest<'_> {
         &self,
         connection: &Connection,
         configuration: &Configuration,
-    ) -> Result<Loaded, LoadError> {
+    ) -> Result<Vec<Loaded>, LoadError> {
         let is_asked_for = self.all_namespaces || configuration.coming_operator().is_some();
         if !is_asked_for || self.absent == Absent::Pruned || self.current_ref.is_some() {
             return Err(LoadError::Usage(
@@ -141,10 +156,10 @@ impl PlanRequest<'_> {
         }
         if !self.current.is_empty() {
             let current = Current::load(self.current, self.desired.depth)?;
-            return sources::offline_as_they_are(current, connection, configuration);
+            return files::load_as_they_are(current, connection, configuration);
         }
-        let api = connection.open().await?;
-        let namespace = if self.all_namespaces { "" } else { &api.namespace };
-        sources::live_as_they_are(&api, namespace, None, configuration).await
+        let contexts = Contexts::open(connection).await?;
+        let namespace = if self.all_namespaces { "" } else { &contexts.own.namespace };
+        live::load_as_they_are(namespace, None, &contexts, configuration).await
     }
 }

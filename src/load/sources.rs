@@ -14,6 +14,7 @@ use super::sorting::{self, Sorted};
 use super::{LoadError, extras, operator_config, probe, survey};
 use crate::client::api::Api;
 use crate::client::connection::Connection;
+use crate::client::contexts::Contexts;
 use crate::input::answers::ScyllaAnswer;
 use crate::input::evidence::{Evidence, Notes};
 use crate::input::plan_input::PlanInput;
@@ -36,6 +37,8 @@ pub struct Loaded {
     pub inputs: Vec<PlanInput>,
     /// The current clusters that the input lacks, if those are pruned.
     pub removed: Vec<PlanInput>,
+    /// The members of a planned cluster's database that the input leaves alone.
+    pub bystanders: Vec<PlanInput>,
     pub operator_configs: Vec<ConfigInput>,
     pub surroundings: Surroundings,
     /// A release that may make a cluster was passed over, since it has not changed.
@@ -43,6 +46,11 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    /// The client that it was read through.
+    pub async fn api(&self, contexts: &Contexts<'_>) -> Result<Api, LoadError> {
+        Ok(contexts.api(self.surroundings.context.as_ref().unwrap_or(&contexts.own.context)).await?)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.inputs.is_empty() && self.removed.is_empty() && self.operator_configs.is_empty()
     }
@@ -62,11 +70,12 @@ pub fn namespace(connection: &Connection, default: &str) -> Namespace {
     connection.namespace.clone().map_or_else(|| Namespace::Default(default.to_owned()), Namespace::Chosen)
 }
 
-/// Nothing here touches a network.
+/// Nothing here touches a network. `scope` has the namespaces that the rest of the input writes to.
 pub fn offline(
     desired: Sorted,
     Current { documents, nodetool, provenance }: Current,
     absent: Absent,
+    scope: &BTreeSet<String>,
     connection: &Connection,
     configuration: &Configuration,
 ) -> Result<Loaded, LoadError> {
@@ -74,7 +83,7 @@ pub fn offline(
     let namespace = namespace(connection, "default");
     let clusters = pairing::identify(desired.clusters, &current.clusters, &namespace)?;
     let stored = pairing::identify_current(current.clusters, &clusters, &namespace)?;
-    let scope = pairing::namespaces(&clusters, &desired.others, &namespace);
+    let scope = scope | &pairing::namespaces(&clusters, &desired.others, &namespace);
     let has_past = matches!(provenance, Provenance::Revision { .. });
     let releases = Releases::of(&clusters);
     // An export holds clusters that are none of this input's business. An old manifest does not, whatever it began as.
@@ -128,6 +137,7 @@ pub fn offline_as_they_are(
 pub async fn live(
     desired: Sorted,
     absent: Absent,
+    scope: &BTreeSet<String>,
     api: &Api,
     connection: &Connection,
     configuration: &Configuration,
@@ -136,7 +146,7 @@ pub async fn live(
     let clusters = pairing::identify(desired.clusters, &[], &namespace)?;
     let mut ids: BTreeSet<_> = clusters.iter().map(|(id, _)| id.clone()).collect();
     if absent == Absent::Pruned {
-        let mut scope = pairing::namespaces(&clusters, &desired.others, &namespace);
+        let mut scope = scope | &pairing::namespaces(&clusters, &desired.others, &namespace);
         scope.extend(scope.is_empty().then(|| api.namespace.clone()));
         for namespace in scope {
             ids.extend(survey::cluster_ids(api, &namespace).await?);
@@ -159,20 +169,15 @@ pub async fn live(
         let dry_run = operator_config::dry_run(api, &config).await;
         configs.push(config.with_dry_run(dry_run));
     }
-    Ok(Loaded { removed, operator_configs: configs, ..ask_the_rest(drafts, objects, input, api, configuration).await })
+    Ok(Loaded { removed, operator_configs: configs, ..ask_the_rest(drafts, objects, input, api, configuration).await? })
 }
 
-/// The live clusters in a namespace, or in all if it is empty, with no change to their manifests.
+/// These live clusters, with no change to their manifests.
 pub async fn live_as_they_are(
     api: &Api,
-    namespace: &str,
-    name: Option<&str>,
+    ids: BTreeSet<Id>,
     configuration: &Configuration,
 ) -> Result<Loaded, LoadError> {
-    let ids = match name {
-        Some(name) => BTreeSet::from([Id::new(namespace, name)]),
-        None => survey::cluster_ids(api, namespace).await?.into_iter().collect(),
-    };
     let objects = live_objects(api, &ids, configuration).await?;
     let with_document = |id: Id| match stored(&objects, &id) {
         Some(document) => Ok((id, document)),
@@ -180,7 +185,7 @@ pub async fn live_as_they_are(
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
     let drafts = as_they_are(clusters, &objects, configuration)?;
-    Ok(ask_the_rest(drafts, objects, Inventory::default(), api, configuration).await)
+    ask_the_rest(drafts, objects, Inventory::default(), api, configuration).await
 }
 
 /// Makes the dry runs, reads what only some plans need, and asks ScyllaDB. Then it builds the planner's input.
@@ -190,7 +195,7 @@ async fn ask_the_rest(
     input: Inventory,
     api: &Api,
     configuration: &Configuration,
-) -> Loaded {
+) -> Result<Loaded, LoadError> {
     let (transitions, evidence): (Vec<_>, Vec<_>) = drafts.into_iter().unzip();
     let dry_run = async |transition: &Transition| {
         let is_written = !transition.before.exists || transition.desired != transition.before.cluster;
@@ -199,10 +204,20 @@ async fn ask_the_rest(
     let dry_runs: Vec<_> = stream::iter(&transitions).map(dry_run).buffered(survey::CONCURRENCY).collect().await;
     let unread_extras = extras::read_into(&mut current, api, &transitions, &input).await;
     let answers = if configuration.probes() {
-        probe::survey_all(api, transitions.iter().map(|transition| &transition.before).collect(), &current).await
+        probe::survey_all(
+            api,
+            transitions.iter().map(|transition| &transition.before).collect(),
+            &current,
+            configuration.elsewhere(),
+        )
+        .await
     } else {
         transitions.iter().map(|_| ScyllaAnswer::Waived).collect()
     };
+
+    for (transition, answer) in transitions.iter().zip(&answers) {
+        refuse_outsiders(transition, answer, api)?;
+    }
 
     let surroundings = Surroundings {
         context: Some(api.context.clone()),
@@ -222,7 +237,19 @@ async fn ask_the_rest(
             &surroundings.current,
         ));
     }
-    Loaded { inputs, surroundings, ..Loaded::default() }
+    Ok(Loaded { inputs, surroundings, ..Loaded::default() })
+}
+
+/// Names and uids cannot tell a context that leads to another database's datacenter, but the nodes can.
+fn refuse_outsiders(transition: &Transition, answer: &ScyllaAnswer, api: &Api) -> Result<(), LoadError> {
+    let ScyllaAnswer::Seen(survey) = answer else { return Ok(()) };
+    let Some(outsider) = survey.gossip_view.outsiders.first() else { return Ok(()) };
+    Err(LoadError::Usage(format!(
+        "the nodes of {} in the context {} know no node of datacenter {outsider}: one of the contexts leads to another \
+         database, or a datacenter has not joined (--no-probe does not ask)",
+        transition.id(),
+        api.context
+    )))
 }
 
 /// The live ScyllaCluster as a document.

@@ -128,7 +128,11 @@ pub fn insert(inventory: &mut Inventory, Address { kind, namespace, name, .. }: 
 }
 
 pub fn unread(Address { kind, namespace, name, .. }: Address, error: &ClientError) -> Unread {
-    let failure = match error {
+    Unread { kind, namespace, name, failure: failure(error) }
+}
+
+pub fn failure(error: &ClientError) -> Failure {
+    match error {
         ClientError::Refused { code: 403, .. } => Failure::Forbidden,
         ClientError::Refused { code: 404, .. } => Failure::NotServed,
         ClientError::Refused { code, message, .. } => Failure::Other(format!("status {code}: {message}")),
@@ -137,8 +141,7 @@ pub fn unread(Address { kind, namespace, name, .. }: Address, error: &ClientErro
             Failure::Other(format!("no answer in {}", humantime::format_duration(*after)))
         }
         error => Failure::Other(error.to_string()),
-    };
-    Unread { kind, namespace, name, failure }
+    }
 }
 
 /// The objects of one of the operator's kinds. There are none until its CRD is installed.

@@ -70,6 +70,15 @@ impl<'a> Member<'a> {
     }
 }
 
+/// The host IDs of each datacenter that is in another Kubernetes cluster, by its name in the spec.
+pub type HostIds = BTreeMap<String, BTreeSet<String>>;
+
+/// Those of one ScyllaCluster, from the Services of its namespace.
+pub fn host_ids<'a>(cluster: &str, services: impl Iterator<Item = Service<'a>>) -> BTreeSet<String> {
+    let ours = services.filter(|service| service.label(labels::CLUSTER) == Some(cluster));
+    ours.filter_map(|service| service.annotation(labels::HOST_ID)).map(str::to_owned).collect()
+}
+
 /// Several nodes' views, taken together. A node is down if any other says so.
 #[derive(Clone, Debug, Default)]
 pub struct GossipView {
@@ -82,11 +91,13 @@ pub struct GossipView {
     pub names: DatacenterNames,
     /// What could not be learned. With any, things may be worse than they look.
     pub gaps: Vec<String>,
+    /// The datacenters that were said to be of this database, and of whose nodes it has none.
+    pub outsiders: Vec<String>,
 }
 
 impl GossipView {
     /// None if we cannot tell which node is which pod.
-    pub fn new(state: &State, objects: &Inventory, replies: &Replies) -> Option<Self> {
+    pub fn new(state: &State, objects: &Inventory, elsewhere: &HostIds, replies: &Replies) -> Option<Self> {
         let views = &replies.views;
         let members: Vec<_> =
             state.nodes(|_| true).map(|(node_ref, _)| Member::new(state, objects, node_ref)).collect();
@@ -118,7 +129,11 @@ impl GossipView {
             .anomalies
             .extend(Some(replies.schema_versions).filter(|&count| count > 1).map(RingAnomaly::SchemaVersions));
         gossip_view.add_operations(state, &members, replies);
-        gossip_view.name_datacenters(state, objects, &members, replies);
+        gossip_view.name_datacenters(state, objects, elsewhere, &members, replies);
+        let is_outside =
+            |ids: &BTreeSet<String>| !ids.is_empty() && ids.iter().all(|id| replies.address_of(id).is_none());
+        gossip_view.outsiders =
+            elsewhere.iter().filter(|(_, ids)| is_outside(ids)).map(|(name, _)| name.clone()).collect();
         Some(gossip_view)
     }
 
@@ -166,7 +181,14 @@ impl GossipView {
     }
 
     /// A datacenter is known by its nodes, whatever ScyllaDB calls it.
-    fn name_datacenters(&mut self, state: &State, objects: &Inventory, members: &[Member], replies: &Replies) {
+    fn name_datacenters(
+        &mut self,
+        state: &State,
+        objects: &Inventory,
+        elsewhere: &HostIds,
+        members: &[Member],
+        replies: &Replies,
+    ) {
         let datacenter_at = |address: IpAddr| Some(replies.places.get(&address)?.datacenter.as_str());
         // By host ID if there is one, since a pod's address may have been another node's.
         let datacenter_of = |member: &Member| match member.host_id.and_then(|id| replies.address_of(id)) {
@@ -184,6 +206,10 @@ impl GossipView {
             for service in objects.every::<Service>() {
                 let address = service.annotation(labels::HOST_ID).and_then(|id| replies.address_of(id));
                 peers.extend(address.and_then(datacenter_at).zip(service.label(labels::DATACENTER)));
+            }
+            for (name, ids) in elsewhere {
+                let theirs = ids.iter().filter_map(|id| datacenter_at(replies.address_of(id)?));
+                peers.extend(theirs.map(|theirs| (theirs, name.as_str())));
             }
         }
         self.names = DatacenterNames::new((own, &state.cluster.spec.datacenter.name), &peers, &Vec::from_iter(all));
@@ -276,7 +302,11 @@ mod tests {
             let view =
                 NodeView { host_ids: [("10.0.0.1".parse().unwrap(), "id".into())].into(), ..NodeView::default() };
             let replies = Replies { views: vec![("c-dc-a-0".into(), view)], ..Replies::default() };
-            assert_eq!(GossipView::new(&state, &objects, &replies).unwrap().gaps.len(), gaps, "{version}");
+            assert_eq!(
+                GossipView::new(&state, &objects, &HostIds::new(), &replies).unwrap().gaps.len(),
+                gaps,
+                "{version}"
+            );
         }
     }
 

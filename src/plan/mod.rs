@@ -18,7 +18,6 @@ use crate::input::changes::{self, Change, Class};
 use crate::input::databases::{self, Peer};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
-use crate::k8s::kind::KIND;
 use crate::k8s::write::Via;
 use crate::manifest::Location;
 use crate::model::assumption::Assumption;
@@ -147,7 +146,7 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
 
     let release = before.operator.release;
     Plan {
-        target: Target { kind: KIND, id: input.desired.id.clone(), context: surroundings.context.clone() },
+        target: input.target(surroundings),
         operation: if before.exists { PlanOperation::Update } else { PlanOperation::Create },
         operator_version: release.minor_name(),
         operator_release: release.to_string(),

@@ -158,7 +158,7 @@ impl ConfigInput {
         }
         let route = self.route(&changes);
         Plan {
-            target: Target { kind: CONFIG_KIND, id: self.id(), context: surroundings.context.clone() },
+            target: Target { kind: CONFIG_KIND, id: self.id(), context: surroundings.context.clone(), member: None },
             operation: if self.stored.is_none() { PlanOperation::Create } else { PlanOperation::Update },
             operator_version: self.release.minor_name(),
             operator_release: self.release.to_string(),

@@ -6,10 +6,8 @@ use crate::checks::datacenter_in_use;
 use crate::engine::route::{Outcome, Route};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
-use crate::k8s::kind::KIND;
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::Finding;
-use crate::model::target::Target;
 use crate::util::words;
 
 pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
@@ -19,14 +17,15 @@ pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
     let nodes = before.cluster.size() as usize;
     let message = format!(
         "{} is no longer in the input. A tool that prunes deletes it, and stops its {} at once.",
-        input.id(),
+        input.target(surroundings),
         words::count(nodes, "node")
     );
     let remedy = "Put it back. If it is meant to go, allow cluster-removed for it in the policy file or with --allow.";
-    let in_use = datacenter_in_use::still_named(input, &[], &surroundings.current);
+    let peers = input.membership().map_or(&[][..], |membership| &membership.peers);
+    let in_use = datacenter_in_use::still_named(input, peers, &surroundings.current);
     let findings = std::iter::once(Finding::new(CLUSTER_REMOVED, message, remedy)).chain(in_use);
     Plan {
-        target: Target { kind: KIND, id: input.id().clone(), context: surroundings.context.clone() },
+        target: input.target(surroundings),
         operation: PlanOperation::Delete,
         operator_version: release.minor_name(),
         operator_release: release.to_string(),

@@ -59,7 +59,7 @@ impl SavedPlan {
     pub fn of(input: &PlanInput) -> Option<Self> {
         let uid = or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned);
         (uid.is_some() || !input.before.exists).then(|| Self {
-            members: Vec::new(),
+            members: input.membership().map(|membership| membership.all.clone()).unwrap_or_default(),
             target: input.id().clone(),
             uid,
             current: write::user_part(or_empty(&input.stored)),

@@ -1,9 +1,9 @@
 //! Plans as remarks on lines of the repository, for the formats that CI systems read.
 
 use super::verdict;
-use crate::k8s::meta::Id;
 use crate::manifest::Location;
 use crate::model::finding::{Finding, Severity};
+use crate::model::target::Target;
 use crate::plan::Plan;
 use crate::util::words;
 
@@ -11,7 +11,7 @@ use crate::util::words;
 pub type Resolver<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub struct Annotation<'a> {
-    pub cluster: &'a Id,
+    pub cluster: &'a Target,
     /// None for the verdict on the plan as a whole.
     pub finding: Option<&'a Finding>,
     pub severity: Severity,
@@ -40,11 +40,10 @@ pub fn annotations(plans: &[Plan]) -> Vec<Annotation<'_>> {
 }
 
 fn of_finding<'a>(plan: &'a Plan, finding: &'a Finding) -> Annotation<'a> {
-    let message =
-        format!("{}{}: {} Fix: {}", plan.target.id, verdict::excuse(finding), finding.message, finding.remedy);
+    let message = format!("{}{}: {} Fix: {}", plan.target, verdict::excuse(finding), finding.message, finding.remedy);
     let message = finding.statements.iter().fold(message, |message, statement| format!("{message} {statement}"));
     Annotation {
-        cluster: &plan.target.id,
+        cluster: &plan.target,
         finding: Some(finding),
         severity: if finding.allowed { Severity::Info } else { finding.severity },
         message: words::inert(&message),
@@ -58,7 +57,7 @@ fn of_verdict(plan: &Plan) -> Annotation<'_> {
     let label = verdict::label(plan).0;
     let sentences = verdict::sentences(plan).join(" ");
     let assumed: Vec<_> = plan.assumptions.iter().map(ToString::to_string).collect();
-    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target.id, assumed.join(" "));
+    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target, assumed.join(" "));
     let message = words::inert(message.trim_end_matches(" Assumed: "));
-    Annotation { cluster: &plan.target.id, finding: None, severity, message, location: &plan.source }
+    Annotation { cluster: &plan.target, finding: None, severity, message, location: &plan.source }
 }

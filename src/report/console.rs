@@ -10,6 +10,8 @@ use super::events::{self, Worded};
 use super::table::{self, Detail};
 use super::text;
 use crate::k8s::meta::Id;
+use crate::model::member::MemberLabel;
+use crate::model::target;
 use crate::run::events::{Event, Reporter, TakenStep};
 use crate::run::pause::Pause;
 use crate::util::terminal::print;
@@ -30,11 +32,12 @@ pub struct Console {
     progress: (usize, usize),
     /// The Helm command that a resume takes.
     helm_command: Option<String>,
+    member: Option<MemberLabel>,
 }
 
 impl Console {
     pub fn new(format: RunFormat) -> Self {
-        Self { format, spinner: None, waiting: String::new(), progress: (0, 0), helm_command: None }
+        Self { format, spinner: None, waiting: String::new(), progress: (0, 0), helm_command: None, member: None }
     }
 
     pub fn resumes_with_helm(&self) -> bool {
@@ -63,7 +66,7 @@ impl Console {
 
 impl Reporter for Console {
     fn report(&mut self, id: &Id, event: &Event) {
-        let mut worded = events::word(id, event);
+        let mut worded = events::word(id, self.member.as_ref(), event);
         if let (Worded::Paused { resume, .. }, Some(helm)) = (&mut worded, &self.helm_command) {
             *resume += &format!(" -- {helm}");
         }
@@ -80,9 +83,13 @@ impl Reporter for Console {
         }
         // A log that cannot be written is no reason to leave a cluster half changed.
         let _ = print(|out| match self.format {
-            RunFormat::Json => write_json(out, id, &worded),
-            RunFormat::Table => write_text(out, id, &worded),
+            RunFormat::Json => write_json(out, id, self.member.as_ref(), &worded),
+            RunFormat::Table => write_text(out, &target::name(id, self.member.as_ref()), &worded),
         });
+    }
+
+    fn set_member(&mut self, member: Option<MemberLabel>) {
+        self.member = member;
     }
 
     fn set_progress(&mut self, taken: usize, planned: usize) {
@@ -99,14 +106,18 @@ impl Reporter for Console {
     }
 }
 
-fn write_json(out: &mut dyn io::Write, id: &Id, event: &Worded) -> io::Result<()> {
+fn write_json(out: &mut dyn io::Write, id: &Id, member: Option<&MemberLabel>, event: &Worded) -> io::Result<()> {
     let mut line = json!(event);
     line["time"] = clock::now().into();
     line["cluster"] = id.to_string().into();
+    if let Some(member) = member {
+        line["datacenter"] = json!(member.datacenter);
+        line["context"] = json!(member.context);
+    }
     writeln!(out, "{line}")
 }
 
-fn write_text(out: &mut dyn io::Write, id: &Id, event: &Worded) -> io::Result<()> {
+fn write_text(out: &mut dyn io::Write, cluster: &str, event: &Worded) -> io::Result<()> {
     let lines = match event {
         Worded::Plan { context, server, plan } => {
             table::write(out, std::slice::from_ref(plan), Detail::Plain)?;
@@ -132,5 +143,5 @@ fn write_text(out: &mut dyn io::Write, id: &Id, event: &Worded) -> io::Result<()
         Worded::Done { message } => vec![format!("done: {message}")],
         Worded::Release { message, command } => vec![message.clone(), format!("to make them agree: {command}")],
     };
-    lines.iter().try_for_each(|line| writeln!(out, "{} {}", clock::now(), words::inert(&format!("{id}: {line}"))))
+    lines.iter().try_for_each(|line| writeln!(out, "{} {}", clock::now(), words::inert(&format!("{cluster}: {line}"))))
 }

@@ -7,7 +7,8 @@ use crate::engine::decision::Waiting;
 use crate::engine::gate::Blocker;
 use crate::input::evidence;
 use crate::k8s::meta::Id;
-use crate::model::target::command;
+use crate::model::member::MemberLabel;
+use crate::model::target::member_command;
 use crate::plan::Plan;
 use crate::run::diagnosis::PodFact;
 use crate::run::events::{Completion, Event, PlanNote, Question, TakenStep, Wait};
@@ -54,7 +55,7 @@ pub enum Worded<'a> {
     },
 }
 
-pub fn word<'a>(id: &Id, event: &'a Event) -> Worded<'a> {
+pub fn word<'a>(id: &Id, member: Option<&MemberLabel>, event: &'a Event) -> Worded<'a> {
     match event {
         Event::Plan { server, plan } => {
             Worded::Plan { context: plan.target.context.as_deref().unwrap_or_default(), server, plan }
@@ -68,8 +69,8 @@ pub fn word<'a>(id: &Id, event: &'a Event) -> Worded<'a> {
             held: racks.is_some_and(|racks| racks.gap.is_none()),
             unguarded: racks.map(|racks| racks.unguarded.clone()).unwrap_or_default(),
             details: racks.map_or_else(|| vec!["the racks could not all be held".into()], details),
-            resume: command("apply --safe --resume", id),
-            abort: command("apply --safe --abort", id),
+            resume: member_command("apply --safe --resume", id, member),
+            abort: member_command("apply --safe --abort", id, member),
         },
         Event::Refused => {
             Worded::Refused { message: "nothing was written; the findings say what would make a safe route".into() }

@@ -60,10 +60,10 @@ fn heading(plan: &Plan) -> Vec<String> {
     };
     let gate = if plan.passes { verdict::gate(plan).to_owned() } else { format!("**{}**", verdict::gate(plan)) };
     vec![format!(
-        "### {sign} {label}: {} {} (operator {})\n\n{} {gate}",
+        "### {sign} {label}: {} {} ({})\n\n{} {gate}",
         plan.target.kind,
-        code(&plan.target.id.to_string()),
-        plan.operator_release,
+        code(&plan.target.to_string()),
+        prose(&plan.target.circumstances(&plan.operator_release)),
         prose(&verdict::sentences(plan).join(" ")),
     )]
 }

@@ -6,7 +6,9 @@ use colored::Colorize;
 
 use super::json::FORMAT_VERSION;
 use super::{events, text};
-use crate::model::target::command;
+use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::member::MemberLabel;
+use crate::model::target::member_command;
 use crate::run::journal::Direction;
 use crate::run::status::{RackStatus, Status};
 use crate::util::words;
@@ -16,56 +18,96 @@ pub fn write_json(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
 }
 
 pub fn write(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
-    let reports: Vec<_> = statuses.iter().map(|status| lines(status).join("\n")).collect();
+    let databases = statuses.chunk_by(|one, other| !one.members.is_empty() && one.members == other.members);
+    let reports: Vec<_> = databases.map(|members| lines(members).join("\n")).collect();
     writeln!(out, "{}", if reports.is_empty() { "There is no ScyllaCluster.".into() } else { reports.join("\n\n") })
 }
 
-fn lines(status: &Status) -> Vec<String> {
-    let title = format!("{} {} (operator {})", status.target.kind, status.target.id, status.operator_release);
-    let mut lines: Vec<_> = text::wrap(&title, "", "  ").iter().map(|line| line.bold().to_string()).collect();
-    lines.extend(
-        alerts(status)
-            .iter()
-            .flat_map(|alert| text::wrap(alert, "", "  "))
-            .map(|line| line.yellow().bold().to_string()),
-    );
+/// One cluster, or the members of one database.
+fn lines(members: &[Status]) -> Vec<String> {
+    let titles = members.iter().flat_map(|status| text::wrap(&status.target.title(&status.operator_release), "", "  "));
+    let mut lines: Vec<_> = titles.map(|line| line.bold().to_string()).collect();
+    let alerts = [unread, apply, unreadable_journal, hold].into_iter().flat_map(|alert| of_each(members, alert));
+    lines.extend(alerts.flat_map(|alert| text::wrap(&alert, "", "  ")).map(|line| line.yellow().bold().to_string()));
     lines.push(String::new());
-    lines.extend(text::columns(
-        ["RACK", "READY", "UPDATED", "VERSION", "REVISION", "PARTITION"],
-        status.racks.iter().map(row),
-    ));
+    let rows = members.iter().flat_map(|status| status.racks.iter().map(|rack| row(status, rack)));
+    lines.extend(text::columns(["RACK", "READY", "UPDATED", "VERSION", "REVISION", "PARTITION"], rows));
     lines.push(String::new());
 
-    let quorum = status.availability.tightest().map(|quorum_status| {
-        format!(
-            "{} has {} and needs {}",
-            quorum_status.requirement.describe(),
-            words::count(quorum_status.margin.live as usize, "live replica"),
-            quorum_status.margin.needed
-        )
-    });
-    let operator = &status.operator;
-    let activity = operator.degraded.as_ref().map(|message| format!("Degraded: {message}"));
-    let activity = activity
-        .or(operator.upgrading.then(|| "upgrading ScyllaDB".into()))
-        .or(operator.progressing.as_ref().map(|message| format!("Progressing: {message}")));
-    let facts = [
-        ("Nodes:    ", (!status.troubles.is_empty()).then(|| words::list(&status.troubles))),
+    let facts: [(_, Fact); 5] = [
+        ("Nodes:    ", |status| (!status.troubles.is_empty()).then(|| words::list(&status.troubles))),
         ("Quorum:   ", quorum),
-        ("Restart:  ", Some(possibility(status, |rack| &rack.restart_blocked_by))),
-        ("Drain:    ", Some(possibility(status, |rack| &rack.drain_blocked_by))),
+        ("Restart:  ", |status| Some(possibility(status, |rack| &rack.restart_blocked_by))),
+        ("Drain:    ", |status| Some(possibility(status, |rack| &rack.drain_blocked_by))),
         ("Operator: ", activity),
     ];
-    let assumed = status.assumptions.iter().map(|assumption| ("Assumed:  ", Some(assumption.to_string())));
-    for (label, fact) in facts.into_iter().chain(assumed) {
-        lines
-            .extend(fact.iter().flat_map(|fact| text::wrap(fact, &format!("  {label}"), &" ".repeat(label.len() + 2))));
+    let facts =
+        facts.into_iter().flat_map(|(label, fact)| of_each(members, fact).into_iter().map(move |fact| (label, fact)));
+    for (label, fact) in facts.chain(assumptions(members).into_iter().map(|assumption| ("Assumed:  ", assumption))) {
+        lines.extend(text::wrap(&fact, &format!("  {label}"), &" ".repeat(label.len() + 2)));
     }
     lines
 }
 
-fn alerts(status: &Status) -> Vec<String> {
-    let id = &status.target.id;
+type Fact = fn(&Status) -> Option<String>;
+
+/// Once if it is the same for all, and otherwise for each datacenter.
+fn of_each(members: &[Status], fact: Fact) -> Vec<String> {
+    let facts: Vec<_> = members.iter().map(fact).collect();
+    if facts.iter().all(|fact| *fact == facts[0]) {
+        return facts.into_iter().take(1).flatten().collect();
+    }
+    members.iter().zip(facts).filter_map(|(status, fact)| Some(format!("{}: {}", datacenter(status)?, fact?))).collect()
+}
+
+fn datacenter(status: &Status) -> Option<&str> {
+    status.target.member.as_ref().map(|member| member.datacenter.as_str())
+}
+
+fn assumptions(members: &[Status]) -> Vec<String> {
+    // The members that are shown together need not be said to be one database.
+    let is_plain_to_see = |status: &Status, assumption: &Assumption| {
+        members.len() > 1 && assumption.id == AssumptionId::OneDatabase && status.peers < members.len()
+    };
+    let mut lines = Vec::new();
+    for status in members {
+        for assumption in status.assumptions.iter().filter(|assumption| !is_plain_to_see(status, assumption)) {
+            let line = match datacenter(status) {
+                Some(name) if !members.iter().all(|other| other.assumptions.contains(assumption)) => {
+                    format!("{name}: {assumption}")
+                }
+                _ => assumption.to_string(),
+            };
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    lines
+}
+
+fn quorum(status: &Status) -> Option<String> {
+    let quorum_status = status.availability.tightest()?;
+    let live = words::count(quorum_status.margin.live as usize, "live replica");
+    Some(format!("{} has {live} and needs {}", quorum_status.requirement.describe(), quorum_status.margin.needed))
+}
+
+fn activity(Status { operator, .. }: &Status) -> Option<String> {
+    let degraded = operator.degraded.as_ref().map(|message| format!("Degraded: {message}"));
+    degraded
+        .or(operator.upgrading.then(|| "upgrading ScyllaDB".into()))
+        .or(operator.progressing.as_ref().map(|message| format!("Progressing: {message}")))
+}
+
+fn unread(status: &Status) -> Option<String> {
+    (!status.unread_members.is_empty()).then(|| format!("NOT SEEN: {}.", words::list(&status.unread_members)))
+}
+
+fn unreadable_journal(status: &Status) -> Option<String> {
+    status.journal_error.as_ref().map(|error| format!("UNFINISHED: {error}."))
+}
+
+fn hold(status: &Status) -> Option<String> {
     let holder = status
         .racks
         .iter()
@@ -73,13 +115,13 @@ fn alerts(status: &Status) -> Vec<String> {
         .map(|holder| format!(" by {holder}"))
         .unwrap_or_default();
     let ending = if status.apply.is_none() {
-        format!(" End the hold with `{}`.", command("apply --safe", id))
+        format!(" End the hold with `{}`.", command(status, "apply --safe"))
     } else {
         String::new()
     };
     let is_running = status.apply.as_ref().is_some_and(|apply| apply.running.is_some());
     let warnings = events::warnings(&status.unguarded);
-    let held = match (status.held, warnings.is_empty()) {
+    match (status.held, warnings.is_empty()) {
         (false, _) if status.apply.is_none() => None,
         // What a live run has asked for is behind its gate.
         _ if is_running => None,
@@ -87,22 +129,35 @@ fn alerts(status: &Status) -> Vec<String> {
         (true, false) => Some(format!("PARTLY HELD{holder}: {}.{ending}", warnings.join("; and "))),
         (false, true) => None,
         (false, false) => Some(format!("NOT HELD: {}.", warnings.join("; and "))),
-    };
-    let unreadable = status.journal_error.as_ref().map(|error| format!("UNFINISHED: {error}."));
-    let apply = status.apply.as_ref().map(|apply| {
-        let what = if apply.direction == Direction::Back { "The abort of the apply" } else { "The apply" };
-        let started = format!("{what} that {} started at {}", apply.started_by, apply.started_at);
-        let next = format!("Go on with `{}`, or go back with --abort.", command("apply --safe --resume", id));
-        match (&apply.running, &apply.paused) {
-            (Some(runner), _) => format!("RUNNING: {started} is being run by {runner}."),
-            (None, Some(reason)) => format!("PAUSED: {started} is paused ({reason}). {next}"),
-            (None, None) => format!("PAUSED: {started} was cut off. {next}"),
-        }
-    });
-    apply.into_iter().chain(unreadable).chain(held).collect()
+    }
 }
 
-fn row(rack: &RackStatus) -> [String; 6] {
+fn apply(status: &Status) -> Option<String> {
+    let apply = status.apply.as_ref()?;
+    let what = if apply.direction == Direction::Back { "The abort of the apply" } else { "The apply" };
+    let to = if apply.datacenters.is_empty() {
+        String::new()
+    } else {
+        format!(" to datacenters {}", words::list(&apply.datacenters))
+    };
+    let started = format!("{what}{to} that {} started at {}", apply.started_by, apply.started_at);
+    let next = format!("Go on with `{}`, or go back with --abort.", command(status, "apply --safe --resume"));
+    Some(match (&apply.running, &apply.paused) {
+        (Some(runner), _) => format!("RUNNING: {started} is being run by {runner}."),
+        (None, Some(reason)) => format!("PAUSED: {started} is paused ({reason}). {next}"),
+        (None, None) => format!("PAUSED: {started} was cut off. {next}"),
+    })
+}
+
+/// It works from any member, so all are given that of the first.
+fn command(status: &Status, verb: &str) -> String {
+    match status.members.first() {
+        Some(first) => member_command(verb, &first.id, Some(&MemberLabel::new(first, &status.members))),
+        None => status.target.command(verb),
+    }
+}
+
+fn row(status: &Status, rack: &RackStatus) -> [String; 6] {
     let hash = |revision: &str| revision.rsplit('-').next().unwrap_or_default().to_owned();
     let mut revision = hash(&rack.current_revision);
     if rack.update_revision != rack.current_revision {
@@ -113,7 +168,7 @@ fn row(rack: &RackStatus) -> [String; 6] {
     }
     let partition = format!("{}{}", rack.partition, if rack.held { " (held)" } else { "" });
     [
-        rack.name.clone(),
+        datacenter(status).map_or_else(|| rack.name.clone(), |datacenter| format!("{datacenter}/{}", rack.name)),
         format!("{}/{}", rack.ready, rack.members),
         format!("{}/{}", rack.updated, rack.members),
         rack.version.clone(),

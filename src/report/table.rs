@@ -24,10 +24,8 @@ pub enum Detail {
 pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<()> {
     if plans.len() != 1 {
         writeln!(out, "{}", verdict::summary(plans).bold())?;
-        let refused = plans
-            .iter()
-            .filter(|plan| !plan.passes)
-            .map(|plan| format!("{} {}", verdict::label(plan).0, plan.target.id));
+        let refused =
+            plans.iter().filter(|plan| !plan.passes).map(|plan| format!("{} {}", verdict::label(plan).0, plan.target));
         refused.flat_map(|line| text::indented(&line, 2)).try_for_each(|line| writeln!(out, "{line}"))?;
     }
     let render = |plan| {
@@ -83,7 +81,7 @@ fn paint(text: &str, mood: Mood) -> ColoredString {
 
 fn heading(plan: &Plan) -> Vec<String> {
     let (label, mood) = verdict::label(plan);
-    let title = format!("{label}: {} {} (operator {})", plan.target.kind, plan.target.id, plan.operator_release);
+    let title = format!("{label}: {}", plan.target.title(&plan.operator_release));
     let title = text::wrap(&title, "", "  ").into_iter().map(|line| paint(&line, mood).bold().to_string());
     let surprise = (plan.passes == (mood == Mood::Bad)).then(|| verdict::gate(plan).to_owned());
     title

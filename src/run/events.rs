@@ -10,10 +10,13 @@ use crate::engine::route::StepKind;
 use crate::input::evidence::Missing;
 use crate::k8s::meta::Id;
 use crate::load::helm::record::HelmRecord;
+use crate::model::member::MemberLabel;
 use crate::plan::Plan;
 
 pub trait Reporter {
     fn report(&mut self, id: &Id, event: &Event);
+    /// Which member of a database the next events are about, if any.
+    fn set_member(&mut self, member: Option<MemberLabel>);
     /// How many node steps are taken, and how many are planned.
     fn set_progress(&mut self, taken: usize, planned: usize);
     /// Leaves the terminal to a prompt.

@@ -93,10 +93,7 @@ impl<'a> GateProbe<'a> {
             may_go_without: input.settings.allows(Override::EvidenceMissing),
             has_answered,
             has_moved_a_node: job.origin == JobOrigin::Journal,
-            peers: peers
-                .into_iter()
-                .map(|datacenter| Peer { id: None, datacenter, rolls: false, profile: None })
-                .collect(),
+            peers: peers.into_iter().map(Peer::unnamed).collect(),
             in_doubt: false,
             settling: TabletSettling::new(job),
             keyspaces: KeyspaceCheck::new(job),
@@ -205,16 +202,15 @@ impl<'a> GateProbe<'a> {
     /// Marks in `reading` and `database` what the nodes say, and returns what they left open.
     async fn take_in(&mut self, replies: &Replies, reading: &mut Reading, database: &mut Database) -> Vec<String> {
         self.has_answered = true;
-        let Some(gossip_view) = GossipView::new(&reading.state, &reading.objects, replies) else {
+        let Some(gossip_view) =
+            GossipView::new(&reading.state, &reading.objects, &reading.host_ids_elsewhere(), replies)
+        else {
             return vec![probe::ProbeError::NoMatch.to_string()];
         };
         let mut gaps = gossip_view.gaps.clone();
         self.names = gossip_view.names.clone();
         let datacenters = gossip_view.fold_into(&mut reading.state);
-        let peers: Vec<_> = datacenters
-            .into_iter()
-            .map(|datacenter| Peer { id: None, datacenter, rolls: false, profile: None })
-            .collect();
+        let peers: Vec<_> = datacenters.into_iter().map(Peer::unnamed).collect();
         // A node that was down is not taken to be back on the strength of half an answer, unless the user says so.
         let is_whole = gaps.is_empty() || self.may_go_without;
         self.peers = if is_whole { peers } else { reading::merge(peers, &self.peers) };
@@ -256,8 +252,11 @@ impl<'a> GateProbe<'a> {
         Some(self.keyspaces.take_in(&seen, &self.names, database))
     }
 
-    fn set_peers(&self, reading: &Reading, database: &mut Database) {
-        let peers = reading::merge(reading.peers.clone(), &self.peers);
+    /// Puts in `database` the other datacenters, as this reading and the last answer show them.
+    pub fn set_peers(&self, reading: &Reading, database: &mut Database) {
+        let siblings = reading.siblings.iter().map(|sibling| Peer::unnamed(sibling.datacenter.clone())).collect();
+        let peers = reading::merge(reading::merge(siblings, &reading.peers), &self.peers);
+        database.activities = reading.siblings.iter().map(|sibling| sibling.activity.clone()).collect();
         database.peers = peers.into_iter().map(|peer| peer.datacenter).collect();
     }
 

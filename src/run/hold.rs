@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
+use super::journal::Journal;
 use super::pause::ControllerWait;
 use super::reading::Reading;
-use super::{RunError, lock, writes};
+use super::{RunError, job, lock, writes};
 use crate::client::api::Api;
 use crate::engine::progress::Progress;
 use crate::engine::rest;
 use crate::input::plan_input::PlanInput;
+use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
+use crate::load::survey;
 use crate::model::state::State;
 
 const RETRY: Duration = Duration::from_millis(100);
@@ -17,6 +21,10 @@ const RETRY: Duration = Duration::from_millis(100);
 pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State, RunError> {
     if let Some(holder) = lock::holder(api, input.id()).await.ok().flatten() {
         return Err(RunError::Locked { id: input.id().clone(), holder });
+    }
+    // Whoever was not told of the other members cannot know what goes on there.
+    if input.membership().is_none() {
+        refuse_a_joint_apply(api, input).await?;
     }
     let mut controller_wait = ControllerWait::default();
     for _ in 0..100 + 2 * input.before.racks.len() {
@@ -47,4 +55,16 @@ pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State
         }
     }
     Err(RunError::CannotHold("its StatefulSets keep changing".into()))
+}
+
+/// Fails if the cluster is part of an unfinished apply to several members of a database.
+pub async fn refuse_a_joint_apply(api: &Api, input: &PlanInput) -> Result<(), RunError> {
+    let id = input.id();
+    let mut objects = Inventory::default();
+    survey::read_what_answers(&mut objects, api, survey::config_maps(id)).await?;
+    input.stored.iter().for_each(|stored| objects.insert(Kind::ScyllaCluster, &id.namespace, stored.clone()));
+    match Journal::find(id, &objects) {
+        Ok(Some(journal)) if journal.joint().is_some() => Err(job::unfinished(input, &journal)),
+        _ => Ok(()),
+    }
 }

@@ -18,9 +18,7 @@ use crate::input::surroundings::Surroundings;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
-use crate::model::finding::Finding;
 use crate::model::overrides::Override;
-use crate::model::target;
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::names::journal_name;
 use crate::plan::{self, Plan};
@@ -41,6 +39,8 @@ pub struct ApplyJob {
     pub missing: Vec<Missing>,
     /// What to tell the user before they agree.
     pub notes: Vec<PlanNote>,
+    /// A member of the database that nothing was asked of, so that its plan is neither shown nor judged.
+    pub is_bystander: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,7 @@ pub enum JobOrigin {
 }
 
 /// What is to become of an unfinished apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ResumeMode {
     Resume,
     /// Go on, but to what a new manifest says.
@@ -59,22 +60,32 @@ pub enum ResumeMode {
 
 impl ApplyJob {
     pub fn new(input: PlanInput, peers: &[Peer], surroundings: &Surroundings, who: &str) -> Result<Self, RunError> {
-        let id = input.id();
-        if let Some(Journal { started_by: by, started_at: at, .. }) = Journal::find(id, &surroundings.current)? {
-            return Err(RunError::Unfinished {
-                id: id.clone(),
-                by,
-                at,
-                resume: target::command("apply --safe --resume", id),
-            });
+        match Journal::find(input.id(), &surroundings.current)? {
+            Some(journal) => Err(unfinished(&input, &journal)),
+            None => Ok(Self::anew(input, peers, surroundings, who, None)),
         }
-        let journal = Journal::begin(
-            &input,
-            &surroundings.current,
-            peers.iter().filter_map(|peer| peer.id.clone()).collect(),
-            who,
-        );
-        Ok(Self::planned(input, peers, surroundings, journal, JobOrigin::New, Vec::new()))
+    }
+
+    /// The same over any journal of a member that has only stood by so far.
+    pub fn anew(
+        input: PlanInput,
+        peers: &[Peer],
+        surroundings: &Surroundings,
+        who: &str,
+        found: Option<Journal>,
+    ) -> Self {
+        let peer_ids = peers.iter().filter_map(|peer| peer.id.clone()).collect();
+        let mut journal = Journal::begin(&input, &surroundings.current, peer_ids, who).in_place_of(found.as_ref());
+        found.as_ref().and_then(Journal::joint).cloned().into_iter().for_each(|joint| journal.join(joint));
+        let mut job = Self::planned(input, peers, surroundings, journal, JobOrigin::New, Vec::new());
+        job.journal.stands_by = job.input.membership().is_some() && !job.has_work();
+        Self { dead_journal: job.dead_journal.filter(|_| found.is_none()), found_journal: found, ..job }
+    }
+
+    /// For a member that is locked with the others, and left alone whatever is pending there.
+    pub fn standing_by(mut self) -> Self {
+        self.journal.stands_by = true;
+        Self { is_bystander: true, missing: Vec::new(), ..self }
     }
 
     pub fn pick_up(
@@ -164,6 +175,7 @@ impl ApplyJob {
         Self {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
             found_journal: None,
+            is_bystander: false,
             plan,
             input,
             database,
@@ -174,23 +186,32 @@ impl ApplyJob {
         }
     }
 
-    /// A killed run may have left a step that has not begun. If the plan is refused, this is why it must be taken back.
-    pub fn cause_to_take_back(&self) -> Option<&Finding> {
+    /// A killed run may have left a step that has not begun. If a plan is refused, that must be taken back.
+    pub fn has_a_step_to_take_back(&self) -> bool {
         let state = &self.input.before;
-        if self.origin == JobOrigin::New || requests::open(state, &Progress::new(state)).is_empty() {
-            return None;
-        }
-        self.plan.findings.first()
+        self.origin == JobOrigin::Journal && !requests::open(state, &Progress::new(state)).is_empty()
     }
 
     /// For a run that only pauses: what was refused does not get into the journal.
-    pub fn with_found_journal(mut self) -> Self {
-        self.journal = self.found_journal.take().unwrap_or(self.journal);
-        self
+    pub fn keep_found_journal(&mut self) {
+        match self.found_journal.take() {
+            Some(found) => self.journal = found,
+            None => self.journal.stands_by = true,
+        }
     }
 
     pub fn has_work(&self) -> bool {
-        self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty()
+        !self.journal.stands_by && (self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty())
+    }
+}
+
+/// Why nothing new can be begun while this journal is there.
+pub fn unfinished(input: &PlanInput, journal: &Journal) -> RunError {
+    let (id, by, at) = (input.id().clone(), journal.started_by.clone(), journal.started_at.clone());
+    let resume = input.command("apply --safe --resume");
+    match journal.joint() {
+        Some(joint) => RunError::UnfinishedTogether { id: id.into(), datacenters: joint.describe(), by, at, resume },
+        None => RunError::Unfinished { id, by, at, resume },
     }
 }
 

@@ -1,10 +1,14 @@
-//! What ties the journals of an apply to several members together.
+//! What ties the journals of an apply to several members together. [`super::custody`] says why they are as they are.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::RunError;
+use super::custody::RunPart;
+use super::job::JobOrigin;
 use super::journal::Journal;
+use super::lock::micro_time;
 use crate::model::member::DatabaseMember;
 use crate::util::words;
 
@@ -43,6 +47,50 @@ impl Joint {
             _ => Some(self.others.get(datacenter)?.clone().in_place_of(found)),
         }
     }
+}
+
+/// Makes the journals of these parts those of one run. Returns the order in which they are to be written and locked.
+pub fn bind(parts: &mut [RunPart]) -> Result<Vec<usize>, RunError> {
+    let members: Vec<_> = parts.iter().filter_map(RunPart::member).cloned().collect();
+    let mut order: Vec<_> = (0..parts.len()).collect();
+    if members.is_empty() {
+        return Ok(order);
+    }
+    let earlier = parts.iter().find_map(|part| part.job.journal.joint()).cloned();
+    // A plain journal is the only one there is to find. A new cluster has no uid, so only its journal shows where it is.
+    order.sort_by_key(|&index| {
+        let is_keeper = earlier.as_ref().is_some_and(|joint| joint.keeper == members[index].datacenter);
+        (
+            !is_keeper,
+            parts[index].job.origin == JobOrigin::New && earlier.is_none(),
+            members[index].uid.is_some() && earlier.is_none(),
+            &members[index].datacenter,
+        )
+    });
+    let keeper = order[0];
+    if let Some(&new) = order[1..].iter().find(|&&index| members[index].uid.is_none()) {
+        return Err(RunError::CreatedWithOthers(members[new].datacenter.clone()));
+    }
+
+    let Journal { started_by, started_at, .. } = parts[keeper].job.journal.clone();
+    let run = format!("{} {}", micro_time(), std::process::id());
+    let mut joint = Joint {
+        apply: earlier.map_or_else(|| run.clone(), |joint| joint.apply),
+        run,
+        keeper: members[keeper].datacenter.clone(),
+        members,
+        others: BTreeMap::new(),
+    };
+    let mut others = BTreeMap::new();
+    for &index in &order[1..] {
+        let journal = &mut parts[index].job.journal;
+        (journal.started_by, journal.started_at) = (started_by.clone(), started_at.clone());
+        journal.join(joint.clone());
+        others.insert(joint.members[index].datacenter.clone(), journal.clone());
+    }
+    joint.others = others;
+    parts[keeper].job.journal.join(joint);
+    Ok(order)
 }
 
 #[cfg(test)]

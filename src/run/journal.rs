@@ -202,7 +202,7 @@ impl Store {
     }
 
     /// Fails if there is one already, which makes this the first lock.
-    pub async fn create(&self, api: &Api, journal: &Journal) -> Result<(), RunError> {
+    async fn create(&self, api: &Api, journal: &Journal) -> Result<(), RunError> {
         let metadata = metadata(&self.id, journal.uid.as_deref());
         let data = journal.data(&self.run);
         let config_map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data});
@@ -213,7 +213,7 @@ impl Store {
     }
 
     /// Fails if the journal has changed since it was read.
-    pub async fn take_over(&self, api: &Api, journal: &Journal) -> Result<(), RunError> {
+    async fn take_over(&self, api: &Api, journal: &Journal) -> Result<(), RunError> {
         let mut change =
             json!({"metadata": metadata(&self.id, journal.uid.as_deref()), "data": journal.data(&self.run)});
         change["metadata"]["resourceVersion"] = json!(journal.read_at);

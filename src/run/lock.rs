@@ -157,18 +157,30 @@ impl Lock {
         }
     }
 
-    /// A client whose writes are sent only while the lock has been held without a break since now.
-    pub fn fenced(&self) -> Result<Api, RunError> {
+    /// Fails if the Lease is known to have been taken or deleted.
+    pub fn require_tenure(&self) -> Result<(), RunError> {
+        self.lease.tenure().lost_to.as_ref().map_or(Ok(()), |holder| Err(self.lease.lost_to(holder)))
+    }
+
+    /// Tells, whenever it is called, whether the lock has been held without a break since now.
+    pub fn unbroken_from_now(&self) -> impl Fn() -> bool + Send + Sync + use<> {
         let lease = self.lease.clone();
-        let tenure = self.lease.tenure();
-        if let Some(holder) = &tenure.lost_to {
-            return Err(lease.lost_to(holder));
-        }
-        let lapses = tenure.lapses;
-        Ok(self.lease.api.fenced(move || {
+        let lapses = self.lease.tenure().lapses;
+        move || {
             let tenure = lease.tenure();
             tenure.lapses == lapses && tenure.lost_to.is_none() && tenure.renewed.is_recent()
-        }))
+        }
+    }
+
+    /// Tells, whenever it is called, whether the Lease is known to have been taken or deleted.
+    pub fn loss(&self) -> impl Fn() -> bool + Send + Sync + use<> {
+        let lease = self.lease.clone();
+        move || lease.tenure().lost_to.is_some()
+    }
+
+    /// Whether it has gone unrenewed for so long that nothing may be written.
+    pub fn has_lapsed(&self) -> bool {
+        !self.lease.tenure().renewed.is_recent()
     }
 
     /// Asks the API server, for a Lease that was taken or deleted before its time.
@@ -195,7 +207,7 @@ impl Drop for Lock {
     }
 }
 
-fn micro_time() -> String {
+pub(super) fn micro_time() -> String {
     humantime::format_rfc3339_micros(SystemTime::now()).to_string()
 }
 

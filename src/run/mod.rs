@@ -1,6 +1,7 @@
 //! `apply --safe`: asks the engine for one step at a time, from a fresh snapshot each time, and takes it.
 
 pub mod back_out;
+pub mod custody;
 pub mod diagnosis;
 pub mod driver;
 pub mod events;
@@ -23,11 +24,14 @@ pub mod prompt;
 pub mod reading;
 pub mod recorder;
 pub mod retry;
+mod siblings;
 pub mod status;
 pub mod tablet_settling;
+pub mod unfinished;
 pub mod writes;
 
 use crate::k8s::meta::Id;
+use crate::model::member::DatabaseMember;
 use crate::operator::names;
 use crate::util::words;
 use crate::{client, manifest};
@@ -38,12 +42,26 @@ pub enum RunError {
     Client(#[from] client::ClientError),
     #[error(transparent)]
     Object(#[from] manifest::ManifestError),
+    #[error(transparent)]
+    Load(#[from] crate::load::LoadError),
     #[error("{id} is being changed by {holder}")]
     Locked { id: Id, holder: String },
     #[error("this run has lost its lock, and writes nothing more: {id} is being changed by {holder}")]
     LockLost { id: Id, holder: String },
     #[error("{id} has an unfinished apply, started by {by} at {at}; go on with `{resume}`, or go back with --abort")]
     Unfinished { id: Id, by: String, at: String, resume: String },
+    #[error(
+        "{id} is part of an unfinished apply to {datacenters}, started by {by} at {at}; go on with `{resume}`, or go back with --abort"
+    )]
+    UnfinishedTogether { id: Box<Id>, datacenters: String, by: String, at: String, resume: String },
+    #[error(
+        "{0} has an unfinished apply of its own; resume or abort that first, there and with no peers (--no-policy)"
+    )]
+    UnfinishedAlone(DatabaseMember),
+    #[error("nothing was written: create datacenter {0} in an apply that creates no other, and resumes none")]
+    CreatedWithOthers(String),
+    #[error("in {member}: {error}")]
+    InMember { member: Box<DatabaseMember>, error: Box<RunError> },
     #[error("the journal of {id} cannot be read: {cause}. {}", journal::remedy(id))]
     Journal { id: Id, cause: String },
     #[error("the journal of {id} is in format {format}, which needs a later release of the plugin")]
@@ -87,11 +105,32 @@ pub enum RunError {
 }
 
 impl RunError {
+    /// Says in which member of a database it happened, if there are several.
+    pub fn at(self, member: Option<&DatabaseMember>) -> Self {
+        match member {
+            Some(member) if !matches!(self, Self::InMember { .. }) => {
+                Self::InMember { member: Box::new(member.clone()), error: Box::new(self) }
+            }
+            _ => self,
+        }
+    }
+
+    fn cause(&self) -> &Self {
+        if let Self::InMember { error, .. } = self { error } else { self }
+    }
+
+    fn is_a_lost_lock(&self) -> bool {
+        matches!(self.cause(), Self::LockLost { .. })
+    }
+
     fn is_transient(&self) -> bool {
-        matches!(self, Self::Client(error) if error.is_transient())
+        matches!(self.cause(), Self::Client(error) if error.is_transient())
     }
 
     fn is_a_denial(&self) -> bool {
-        matches!(self, Self::Forbidden { .. } | Self::Client(client::ClientError::Refused { code: 401 | 403, .. }))
+        matches!(
+            self.cause(),
+            Self::Forbidden { .. } | Self::Client(client::ClientError::Refused { code: 401 | 403, .. })
+        )
     }
 }

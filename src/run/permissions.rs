@@ -16,14 +16,21 @@ pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
     let listed = crate::load::survey::workloads(&id.namespace).into_iter().map(|address| ("list", all(address.kind)));
     let mut needs: Vec<_> = listed.collect();
     needs.extend(crate::load::survey::config_maps(id).map(|address| ("get", address)));
-    needs.extend([
+    let changes = [
         ("patch", all(Kind::ScyllaCluster).named(&id.name)),
         ("patch", all(Kind::StatefulSet)),
         ("get", all(Kind::StatefulSet)),
-    ]);
-    needs.extend([("patch", all(Kind::Pod)), ("delete", all(Kind::Pod)), ("get", ours(Kind::Lease))]);
+        ("patch", all(Kind::Pod)),
+        ("delete", all(Kind::Pod)),
+    ];
+    needs.extend(changes.into_iter().filter(|_| job.has_work()));
+    needs.push(("get", ours(Kind::Lease)));
     for kind in [Kind::ConfigMap, Kind::Lease] {
         needs.extend([("create", all(kind)), ("patch", ours(kind)), ("delete", ours(kind))]);
+    }
+    // A member that is not changed is only read and locked.
+    if !job.has_work() {
+        return require(api, &id.namespace, &needs).await;
     }
     let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.is_a_repair);
     let scrubs = job.input.restoration().is_some_and(|restoration| restoration.leftovers != Default::default());

@@ -16,10 +16,13 @@ use crate::k8s::views::{Pod, StatefulSet};
 use crate::load::survey;
 use crate::manifest::Document;
 use crate::model::state::{NodeRef, State};
+use crate::observe::gossip_view::HostIds;
 use crate::observe::identity::NodeIdentity;
 use crate::observe::{self, document};
 use crate::operator::Operator;
 use crate::operator::cluster::ScyllaCluster;
+use crate::scylladb::activity::PeerActivity;
+use crate::scylladb::replicas::Datacenter;
 
 pub struct Reading {
     pub objects: Inventory,
@@ -27,6 +30,14 @@ pub struct Reading {
     pub stored: Option<Value>,
     pub state: State,
     pub peers: Vec<Peer>,
+    /// The members in other contexts, which whoever has those adds.
+    pub siblings: Vec<SiblingReading>,
+}
+
+pub struct SiblingReading {
+    pub datacenter: Datacenter,
+    pub activity: PeerActivity,
+    pub host_ids: BTreeSet<String>,
 }
 
 impl Reading {
@@ -63,12 +74,16 @@ impl Reading {
         let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name).cloned();
         let state = state_of(id, &objects, operator)?
             .unwrap_or_else(|| observe::before_creation(desired, &objects, operator.clone()));
-        Ok(Self { peers: peers_of(peers, &objects, operator)?, objects, stored, state })
+        Ok(Self { peers: peers_of(peers, &objects, operator)?, siblings: Vec::new(), objects, stored, state })
     }
 
     pub fn stateful_set(&self, rack: usize) -> Result<StatefulSet<'_>, ClientError> {
         let name = self.state.cluster.stateful_set_name(&self.state.racks[rack].name);
         self.objects.find(&self.state.cluster.id.namespace, &name).ok_or_else(gone)
+    }
+
+    pub fn host_ids_elsewhere(&self) -> HostIds {
+        self.siblings.iter().map(|sibling| (sibling.datacenter.name.clone(), sibling.host_ids.clone())).collect()
     }
 
     /// The ScyllaCluster's.

@@ -19,6 +19,7 @@ use crate::engine::route::StepKind;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
 use crate::k8s::meta::Id;
 use crate::k8s::write::MANAGER;
+use crate::model::member::MemberLabel;
 use crate::model::target;
 use crate::util::{clock, words};
 
@@ -193,6 +194,10 @@ impl Reporter for Recording<'_> {
         if let Some((reason, message)) = self.news(id, event) {
             self.recorder.record(reason, &message);
         }
+    }
+
+    fn set_member(&mut self, member: Option<MemberLabel>) {
+        self.reporter.set_member(member);
     }
 
     fn set_progress(&mut self, taken: usize, planned: usize) {

@@ -8,14 +8,16 @@ use super::journal::{Direction, Journal};
 use super::pause::{PauseReason, Unguarded};
 use crate::engine::gate::{Blocker, Gate};
 use crate::input::evidence::{self, Missing};
+use crate::input::membership::UnreadMember;
+use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
 use crate::k8s::budget::Allowance;
 use crate::k8s::inventory::Inventory;
-use crate::k8s::kind::KIND;
 use crate::k8s::views::StatefulSet;
 use crate::model::assumption::Assumption;
+use crate::model::member::DatabaseMember;
 use crate::model::nodes::Node;
-use crate::model::state::{NodeRef, Outage, Rack, State};
+use crate::model::state::{NodeRef, Outage, Rack};
 use crate::model::target::Target;
 use crate::scylladb::database::{Availability, Database};
 use crate::util::words;
@@ -24,6 +26,15 @@ use crate::util::words;
 #[serde(rename_all = "camelCase")]
 pub struct Status {
     pub target: Target,
+    /// All members of its database that were found, if that is in several Kubernetes clusters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<DatabaseMember>,
+    /// Those that were not, or only in part. `evidence_missing` has them too.
+    #[serde(skip)]
+    pub unread_members: Vec<UnreadMember>,
+    /// How many other datacenters it is counted with.
+    #[serde(skip)]
+    pub peers: usize,
     pub operator_release: String,
     pub racks: Vec<RackStatus>,
     /// Each node that is down or marked, with what is the matter.
@@ -78,6 +89,9 @@ pub struct UnfinishedApply {
     pub started_by: String,
     pub started_at: String,
     pub direction: Direction,
+    /// Those that it has locked, if it is an apply to a database in several Kubernetes clusters.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub datacenters: Vec<String>,
     /// Who is running it now; null if nobody is.
     pub running: Option<String>,
     /// Null if it is running, or was killed.
@@ -88,12 +102,13 @@ pub struct UnfinishedApply {
 impl Status {
     /// `apply` is the journal, and who holds its lock.
     pub fn of(
-        state: &State,
+        input: &PlanInput,
         surroundings: &Surroundings,
         database: &Database,
         apply: Option<(&Journal, Option<String>)>,
         assumptions: Vec<Assumption>,
     ) -> Self {
+        let state = &input.before;
         let gate = Gate { state, database, allowed: &BTreeSet::new() };
         let racks: Vec<_> = state
             .racks
@@ -104,7 +119,10 @@ impl Status {
         let troubled = state.nodes(|node| node.trouble().is_some());
         let report = state.report.clone();
         Self {
-            target: Target { kind: KIND, id: state.cluster.id.clone(), context: surroundings.context.clone() },
+            target: input.target(surroundings),
+            members: input.membership().map(|membership| membership.all.clone()).unwrap_or_default(),
+            unread_members: input.membership().map(|membership| membership.unread.clone()).unwrap_or_default(),
+            peers: database.peers.len(),
             operator_release: state.operator.release.to_string(),
             held: racks.iter().any(|rack| rack.held),
             unguarded: Unguarded::of(state),
@@ -124,6 +142,12 @@ impl Status {
                 started_by: journal.started_by.clone(),
                 started_at: journal.started_at.clone(),
                 direction: journal.direction,
+                datacenters: journal
+                    .joint()
+                    .iter()
+                    .flat_map(|joint| &joint.members)
+                    .map(|member| member.datacenter.clone())
+                    .collect(),
                 paused: journal.paused.clone(),
                 pause_reason: journal.pause_reason,
                 running,

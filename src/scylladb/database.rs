@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::activity::PeerActivity;
 use super::arbiters::Arbiters;
 use super::keyspace::{Distribution, Factor, Keyspace, Replication};
 use super::replicas::{self, Consistency, Datacenter, Margin};
@@ -15,6 +16,8 @@ pub struct Database {
     pub requirements: Vec<Arc<QuorumRequirement>>,
     pub peers: Vec<Datacenter>,
     pub arbiters: Arbiters,
+    /// Of the peers that are read through a context, or from files, of their own.
+    pub activities: Vec<PeerActivity>,
 }
 
 /// Keyspaces that are replicated alike and used at one level, and so stand or fall together.
@@ -95,7 +98,7 @@ impl Database {
                 weight,
             })
         });
-        Self { requirements: requirements.collect(), peers, arbiters: Arbiters::default() }
+        Self { requirements: requirements.collect(), peers, arbiters: Arbiters::default(), activities: Vec::new() }
     }
 
     pub fn availability(&self, local: &Datacenter, version: Option<Version>) -> Availability {

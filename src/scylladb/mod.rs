@@ -1,5 +1,6 @@
 //! What we believe about ScyllaDB itself, and the text formats that it prints.
 
+pub mod activity;
 pub mod arbiters;
 pub mod args;
 pub mod config;

@@ -73,6 +73,9 @@ fn of_blocker(blocker: &Blocker) -> Finding {
         Blocker::Raft { .. } => {
             "Add nodes to make three, or accept a pause in schema changes with `--allow raft-majority-loss`.".into()
         }
+        Blocker::MixedVersions { .. } => {
+            "Upgrade every datacenter in one apply, or change the number of nodes before or after the upgrade.".into()
+        }
         Blocker::Budget { .. } => "Loosen the budget, or go past it with `--allow pdb-blocked`.".into(),
         Blocker::Tablets { .. } => {
             "Lower the keyspace's replication factor first, or add the node or rack that takes its place.".into()

@@ -1,6 +1,7 @@
 //! `kubectl scylla apply --safe`.
 
 mod helm;
+mod pick_up;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,9 +11,9 @@ use super::options::{self, ChangeOptions, DatabaseOptions, DesiredOptions};
 use super::{CliError, Exit};
 use crate::client::api::{Address, Api};
 use crate::client::connection::Connection;
+use crate::client::contexts::Contexts;
 use crate::engine::route::Outcome;
 use crate::input::databases::PeerIndex;
-use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::path::Path;
@@ -20,25 +21,28 @@ use crate::k8s::{diff, write};
 use crate::load::configuration::{Configuration, Remembered};
 use crate::load::helm::HelmUpgrade;
 use crate::load::helm::record::HelmRecord;
+use crate::load::members::{live, locate};
 use crate::load::sorting::Sorted;
-use crate::load::sources::{self, Absent, Loaded};
-use crate::load::survey;
+use crate::load::sources::{Absent, Loaded};
 use crate::manifest::{self, Document};
 use crate::model::settings::{FailOn, RouteKind};
-use crate::operator::names::journal_name;
+use crate::model::target::Target;
+use crate::plan::Plan;
 use crate::plan::operator_config::ConfigInput;
-use crate::plan::{Plan, saved};
+use crate::plan::saved::{self, SavedPlan};
 use crate::report::console::{Console, RunFormat};
+use crate::run::custody::RunPart;
 use crate::run::driver::{self, Ending, Runner};
 use crate::run::events::{Completion, Event, PlanNote, Reporter};
 use crate::run::interruption::Interruption;
 use crate::run::job::{ApplyJob, ResumeMode};
-use crate::run::journal::{Direction, Journal};
+use crate::run::journal::Direction;
 use crate::run::lock::{self, Vacancy};
 use crate::run::pace::Controls;
 use crate::run::pause::Pause;
-use crate::run::{RunError, leftovers, operator_config, permissions, prompt, retry};
+use crate::run::{RunError, operator_config, permissions, prompt, retry};
 use crate::util::json::or_empty;
+use crate::util::words;
 
 /// Make a change one node at a time, never losing quorum, with no needless restart
 #[derive(Debug, clap::Args)]
@@ -93,6 +97,9 @@ const EXAMPLES: &str = "Examples:
   kubectl scylla apply --safe --resume orders
   kubectl scylla apply --safe --abort orders
 
+  # Both datacenters of a database in two Kubernetes clusters
+  kubectl scylla apply --safe -f us.yaml -f eu.yaml --peer-context eu
+
   # Step through what something else wrote under `kubectl scylla hold`
   kubectl scylla apply --safe orders";
 
@@ -114,16 +121,14 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
     let configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(Some(RouteKind::Safe), Some(FailOn::Error))
         .with_helm(helm.as_ref());
-    let api = connection.open().await?;
-    let who = lock::whoami(&api).await;
+    let contexts = Contexts::open(&connection).await?;
+    let who = lock::whoami(&contexts.own).await;
     let mut invocation = Invocation {
         console: Console::new(arguments.output),
         arguments,
-        connection: &connection,
+        contexts,
         configuration,
-        api,
         who,
-        vacancy: Vacancy::default(),
         ahead_of_helm: BTreeMap::new(),
     };
     let exit = match helm {
@@ -138,26 +143,30 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
 struct Work {
     /// These come first, since the clusters' pods may depend on them.
     configs: Vec<(ConfigInput, Plan)>,
-    jobs: Vec<ApplyJob>,
+    /// Each is one cluster, or all members of one database.
+    runs: Vec<Vec<RunPart>>,
 }
 
-impl From<Option<ApplyJob>> for Work {
-    fn from(job: Option<ApplyJob>) -> Self {
-        Self { jobs: job.into_iter().collect(), ..Self::default() }
+impl Work {
+    fn jobs(&self) -> impl Iterator<Item = &ApplyJob> {
+        self.runs.iter().flatten().map(|part| &part.job).filter(|job| !job.is_bystander)
+    }
+}
+
+impl From<Option<Vec<RunPart>>> for Work {
+    fn from(run: Option<Vec<RunPart>>) -> Self {
+        Self { runs: run.into_iter().collect(), ..Self::default() }
     }
 }
 
 struct Invocation<'a> {
     arguments: ApplyArguments,
-    connection: &'a Connection,
+    contexts: Contexts<'a>,
     configuration: Configuration,
-    api: Api,
     who: String,
     console: Console,
-    /// What was seen of the lock of the apply that is picked up.
-    vacancy: Vacancy,
-    /// The clusters that have what their Helm release lacks.
-    ahead_of_helm: BTreeMap<Id, HelmRecord>,
+    /// The clusters that have what their Helm release lacks, with their contexts.
+    ahead_of_helm: BTreeMap<(String, Id), HelmRecord>,
 }
 
 impl Invocation<'_> {
@@ -166,16 +175,14 @@ impl Invocation<'_> {
         self.carry_out(work, None, &Interruption::listen()).await
     }
 
-    async fn live(&mut self, desired: Sorted) -> Result<Loaded, CliError> {
-        let load = async || {
-            sources::live(desired.clone(), Absent::Kept, &self.api, self.connection, &self.configuration).await
-        };
+    async fn live(&mut self, desired: Sorted) -> Result<Vec<Loaded>, CliError> {
+        let load = async || live::load(desired.clone(), Absent::Kept, &self.contexts, &self.configuration).await;
         retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await.map_err(CliError::from)
     }
 
-    async fn live_as_it_is(&mut self, id: &Id) -> Result<Loaded, CliError> {
+    async fn live_as_it_is(&mut self, id: &Id) -> Result<Vec<Loaded>, CliError> {
         let load =
-            async || sources::live_as_they_are(&self.api, &id.namespace, Some(&id.name), &self.configuration).await;
+            async || live::load_as_they_are(&id.namespace, Some(&id.name), &self.contexts, &self.configuration).await;
         retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await.map_err(CliError::from)
     }
 
@@ -188,15 +195,12 @@ impl Invocation<'_> {
                 .as_ref()
                 .or(name.as_ref())
                 .ok_or_else(|| CliError::Usage("name the ScyllaCluster to resume or abort".into()))?;
-            let id = Id::new(&self.api.namespace, name);
-            let manifest = if has_files {
-                Some(alone(
-                    manifest_of(desired.load(self.connection.namespace.as_deref(), &self.configuration)?, &id)?,
-                    &id,
-                ))
-            } else {
-                None
-            };
+            let id = Id::new(&self.contexts.own.namespace, name);
+            let clusters = has_files
+                .then(|| desired.load(self.contexts.connection.namespace.as_deref(), &self.configuration))
+                .transpose()?
+                .map(|all| all.clusters);
+            let manifests = clusters.map(|clusters| Sorted { clusters, ..Sorted::default() });
             let mode = if abort.is_some() {
                 ResumeMode::Abort
             } else if has_files {
@@ -204,16 +208,16 @@ impl Invocation<'_> {
             } else {
                 ResumeMode::Resume
             };
-            return Ok(self.pick_up(&id, mode, manifest).await?.into());
+            return Ok(self.pick_up(&id, mode, manifests).await?.into());
         }
         let loaded = match (plan, name, has_files) {
             (Some(path), _, false) => self.saved(&path.clone()).await?,
             (None, None, true) => {
-                self.live(desired.load(self.connection.namespace.as_deref(), &self.configuration)?).await?
+                self.live(desired.load(self.contexts.connection.namespace.as_deref(), &self.configuration)?).await?
             }
             (None, Some(name), false) => {
                 self.configuration.set_open_ended();
-                self.live_as_it_is(&Id::new(&self.api.namespace, name)).await?
+                self.live_as_it_is(&Id::new(&self.contexts.own.namespace, name)).await?
             }
             _ => {
                 return Err(CliError::Usage(
@@ -224,21 +228,37 @@ impl Invocation<'_> {
         self.work_from(&loaded).await
     }
 
-    async fn work_from(&self, loaded: &Loaded) -> Result<Work, CliError> {
-        let Loaded { inputs, surroundings, .. } = loaded;
-        let mut jobs = Vec::new();
-        let peer_index = PeerIndex::new(inputs, surroundings);
-        for input in inputs {
-            if let Some(holder) = lock::holder(&self.api, input.id()).await.ok().flatten() {
-                return Err(RunError::Locked { id: input.id().clone(), holder }.into());
+    async fn work_from(&self, all: &[Loaded]) -> Result<Work, CliError> {
+        let mut work = Work::default();
+        for loaded in all {
+            let Loaded { inputs, bystanders, surroundings, .. } = loaded;
+            let api = loaded.api(&self.contexts).await?;
+            let peer_index = PeerIndex::new(inputs, surroundings);
+            for input in inputs.iter().chain(bystanders) {
+                let membership = input.membership();
+                let at_its_member = |error: RunError| error.at(membership.map(|membership| &membership.own));
+                if let Some(holder) = lock::holder(&api, input.id()).await.ok().flatten() {
+                    return Err(at_its_member(RunError::Locked { id: input.id().clone(), holder }).into());
+                }
+                let job = ApplyJob::new(input.clone(), &peer_index.of(input), surroundings, &self.who)
+                    .map_err(at_its_member)?;
+                let job = if inputs.is_empty() { job.standing_by() } else { job };
+                let part = RunPart { api: api.clone(), job, vacancy: Vacancy::default() };
+                match work.runs.last_mut() {
+                    Some(run) if membership.is_some_and(|membership| membership.all[0] != membership.own) => {
+                        run.push(part)
+                    }
+                    _ => work.runs.push(vec![part]),
+                }
             }
-            jobs.push(ApplyJob::new(input.clone(), &peer_index.of(input), surroundings, &self.who)?);
+            work.configs
+                .extend(loaded.operator_configs.iter().map(|config| (config.clone(), config.plan(surroundings))));
         }
-        let configs = loaded.operator_configs.iter().map(|config| (config.clone(), config.plan(surroundings)));
-        Ok(Work { configs: configs.collect(), jobs })
+        work.runs.iter_mut().for_each(|run| driver::put_in_order(run));
+        Ok(work)
     }
 
-    async fn saved(&mut self, path: &std::path::Path) -> Result<Loaded, CliError> {
+    async fn saved(&mut self, path: &std::path::Path) -> Result<Vec<Loaded>, CliError> {
         let file = path.display().to_string();
         let plans = saved::decode(&manifest::read_text(path)?, &file)?;
         let clusters =
@@ -246,223 +266,199 @@ impl Invocation<'_> {
         for plan in &plans {
             let settings = plan.settings.clone();
             let seen_keyspaces = plan.seen_keyspaces.clone();
-            self.configuration.remember(&plan.target, Remembered { settings, seen_keyspaces, peers: Vec::new() });
+            self.configuration.remember(
+                &plan.target,
+                plan.datacenter(),
+                Remembered { settings, seen_keyspaces, peers: Vec::new() },
+            );
+            if !plan.members.is_empty() {
+                let found = locate::find_again(&plan.members, &self.contexts, &self.configuration).await?;
+                self.configuration.record_database(found);
+            }
         }
         let loaded = self.live(Sorted { clusters, ..Sorted::default() }).await?;
-        for (input, plan) in loaded.inputs.iter().zip(plans) {
-            plan.check(or_empty(&input.stored))
-                .map_err(|stale| CliError::Usage(format!("{stale}; make a new plan")))?;
+        for input in loaded.iter().flat_map(|loaded| &loaded.inputs) {
+            let is_its = |plan: &&SavedPlan| {
+                plan.target == *input.id() && plan.datacenter() == input.desired.spec.datacenter.name
+            };
+            let checked = plans.iter().filter(is_its).try_for_each(|plan| plan.check(or_empty(&input.stored)));
+            checked.map_err(|stale| CliError::Usage(format!("{stale}; make a new plan")))?;
         }
         Ok(loaded)
-    }
-
-    /// None if there is nothing to pick up.
-    async fn pick_up(
-        &mut self,
-        id: &Id,
-        mode: ResumeMode,
-        desired: Option<Sorted>,
-    ) -> Result<Option<ApplyJob>, CliError> {
-        if !self.arguments.dry_run {
-            self.vacancy = lock::await_vacancy(&self.api, id).await?;
-        }
-        let mut objects = Inventory::default();
-        let addresses =
-            survey::config_maps(id).into_iter().chain([Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)]);
-        survey::read_into(&mut objects, &self.api, addresses).await?;
-        let stored = objects.get(Kind::ScyllaCluster, &id.namespace, &id.name);
-        let exists = stored.is_some();
-        let journal = match (Journal::find(id, &objects)?, &mode) {
-            (Some(_), ResumeMode::Abort) if !exists => {
-                self.clear_up(id, &objects).await?;
-                self.settle_record(id, stored, &mode).await?;
-                self.console.report(id, &Event::Done(Completion::NeverCreated));
-                return Ok(None);
-            }
-            (Some(journal), _) => journal,
-            (None, _) => {
-                self.clear_up(id, &objects).await?;
-                if self.settle_record(id, stored, &mode).await? {
-                    self.console.report(id, &Event::Done(Completion::TakenBack));
-                    return Ok(None);
-                }
-                let namespace = sources::namespace(self.connection, &self.api.namespace);
-                leftovers::require_none(&self.api, id, exists, &namespace).await?;
-                // A run can be killed after its last write, and a script must be able to resume that one too.
-                if !matches!(mode, ResumeMode::Resume) {
-                    return Err(CliError::Usage(format!(
-                        "{id} has no unfinished apply; `kubectl scylla status` shows what is pending"
-                    )));
-                }
-                self.console.report(id, &Event::Done(Completion::NothingToResume));
-                return Ok(None);
-            }
-        };
-        let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
-        self.configuration.remember(id, Remembered { settings, seen_keyspaces, peers });
-        // A cluster that was never created has only the journal to say what it is to be.
-        let desired = match desired {
-            None if !exists => journal.manifest.clone().map(|value| alone(Document::new(value, "the journal"), id)),
-            given => given,
-        };
-        let Loaded { mut inputs, surroundings, .. } = match desired {
-            Some(desired) => self.live(desired).await?,
-            None => self.live_as_it_is(id).await?,
-        };
-        Ok(inputs.pop().map(|input| ApplyJob::pick_up(input, journal, mode, &surroundings)).transpose()?)
-    }
-
-    /// Removes the journal and the Lease of an apply that has nothing left to do, or no cluster.
-    async fn clear_up(&mut self, id: &Id, objects: &Inventory) -> Result<(), CliError> {
-        if self.arguments.dry_run {
-            return Ok(());
-        }
-        if let Some(journal) = objects.get(Kind::ConfigMap, &id.namespace, &journal_name(id)) {
-            self.api.delete_unchanged(Kind::ConfigMap, journal).await?;
-        }
-        Ok(std::mem::take(&mut self.vacancy).clear(&self.api).await?)
     }
 
     /// Every plan must pass before the first is begun. Then they run one after the other.
     async fn carry_out(
         &mut self,
-        Work { configs, mut jobs }: Work,
+        mut work: Work,
         upgrade: Option<&HelmUpgrade>,
         interruption: &Interruption,
     ) -> Result<Exit, CliError> {
+        let are_all_accepted =
+            work.configs.iter().all(|(_, plan)| is_accepted(plan)) && work.jobs().all(|job| is_accepted(&job.plan));
+        let objection =
+            work.jobs().filter(|job| !is_accepted(&job.plan)).find_map(|job| job.plan.findings.first()).cloned();
         // Only an apply that is picked up can have left a step, and that comes alone.
-        if let [job] = &jobs[..]
-            && !is_accepted(&job.plan)
+        if let [run] = &work.runs[..]
             && !self.arguments.dry_run
-            && let Some(finding) = job.cause_to_take_back()
+            && let Some(finding) = objection
+            && let Some(index) = run.iter().position(|part| part.job.has_a_step_to_take_back())
         {
-            let pause = Pause::Refused(Box::new(finding.clone()));
-            self.show(&job.plan, &job.notes);
-            let runner = Runner {
-                api: &self.api,
-                who: &self.who,
-                controls: &self.arguments.controls,
-                interruption,
-                vacancy: &self.vacancy,
-            };
-            driver::only_pause(runner, jobs.remove(0), pause, &mut self.console).await?;
+            let pause = Pause::Refused(Box::new(finding));
+            run.iter()
+                .filter(|part| !part.job.is_bystander)
+                .for_each(|RunPart { api, job, .. }| self.show(api, &job.plan, &job.notes));
+            let runner = Runner { who: &self.who, controls: &self.arguments.controls, interruption };
+            driver::only_pause(runner, work.runs.remove(0), index, pause, &mut self.console).await?;
             return Ok(Exit::Paused);
         }
-        let shown =
-            configs.iter().map(|(_, plan)| (plan, &[][..])).chain(jobs.iter().map(|job| (&job.plan, &job.notes[..])));
-        let mut are_all_accepted = true;
-        for (plan, notes) in shown {
-            self.show(plan, notes);
+        let Work { configs, runs } = work;
+        let own = self.contexts.own.clone();
+        let parts = || runs.iter().flatten();
+        let jobs = parts()
+            .filter(|part| !part.job.is_bystander)
+            .map(|RunPart { api, job, .. }| (api, &job.plan, &job.notes[..]));
+        for (api, plan, notes) in configs.iter().map(|(_, plan)| (&own, plan, &[][..])).chain(jobs) {
+            self.show(api, plan, notes);
             if !is_accepted(plan) {
-                self.console.report(&plan.target.id, &Event::Refused);
-                are_all_accepted = false;
+                self.tell(&plan.target, &Event::Refused);
             }
         }
         if !are_all_accepted {
             return Ok(Exit::Refused);
         }
         for (config, _) in configs.iter().filter(|(_, plan)| plan.has_changes()) {
-            operator_config::check_permissions(&self.api, config).await?;
+            operator_config::check_permissions(&own, config).await?;
         }
-        for job in jobs.iter().filter(|job| job.has_work()) {
-            permissions::check(&self.api, job).await?;
+        for part in runs.iter().filter(|run| has_work(run)).flatten() {
+            permissions::check(&part.api, &part.job).await.map_err(|error| error.at(part.member()))?;
         }
-        if let Some(job) = jobs.iter().find(|job| !job.missing.is_empty()) {
-            self.console.report(job.input.id(), &Event::EvidenceMissing(&job.missing));
+        if let Some(RunPart { job, .. }) = parts().find(|part| !part.job.missing.is_empty()) {
+            self.tell(&job.plan.target, &Event::EvidenceMissing(&job.missing));
             return Ok(Exit::Refused);
         }
         for (config, plan) in &configs {
             let id = &plan.target.id;
             let run = async {
-                if self.is_to_begin(id, plan.has_changes()).await? {
+                if self.is_to_begin(&[(&plan.target, plan.has_changes())]).await? {
                     let timeout = self.arguments.controls.step_timeout;
-                    operator_config::run(&self.api, config, timeout, &mut self.console).await?;
+                    self.console.set_member(None);
+                    operator_config::run(&own, config, timeout, &mut self.console).await?;
                 }
                 Ok::<_, CliError>(())
             };
             let ended = interruption.unless_interrupted(run).await;
             ended.ok_or_else(|| CliError::Usage(format!("interrupted at the ScyllaOperatorConfig {id}")))??;
         }
-        for job in jobs {
-            let id = job.input.id().clone();
-            let agreement = interruption.unless_interrupted(self.is_to_begin(&id, job.has_work())).await;
-            if !agreement.ok_or_else(|| CliError::Usage(format!("interrupted: {id} is left as it is")))?? {
-                continue;
-            }
-            self.prepare(&job).await?;
-            self.before_steps(&job, upgrade).await?;
-            let direction = job.journal.direction;
-            let api = &self.api;
-            let who = &self.who;
-            let controls = &self.arguments.controls;
-            let runner = Runner { api, who, controls, interruption, vacancy: &self.vacancy };
-            match driver::run(runner, job, &mut self.console).await? {
-                Ending::Done if upgrade.is_some() && direction == Direction::Forward => {}
-                Ending::Done => self.after_steps(&id, direction).await?,
-                Ending::Paused => return Ok(Exit::Paused),
-                Ending::Abort => {
-                    self.console.resume_with(None);
-                    let back = self.pick_up(&id, ResumeMode::Abort, None).await?.into();
-                    // The change that was asked for is not made, and a script that goes on must not take it to be.
-                    return Box::pin(self.carry_out(back, None, interruption))
-                        .await
-                        .map(|exit| if exit == Exit::Passed { Exit::Failed } else { exit });
-                }
+        for run in runs {
+            if let Some(exit) = self.run(run, upgrade, interruption).await? {
+                return Ok(exit);
             }
         }
         Ok(Exit::Passed)
     }
 
-    fn show(&mut self, plan: &Plan, notes: &[PlanNote]) {
-        let id = &plan.target.id;
-        self.console.report(id, &Event::Plan { server: &self.api.server, plan });
-        notes.iter().for_each(|note| self.console.report(id, &Event::Note(note)));
+    /// None if the next one is to follow.
+    async fn run(
+        &mut self,
+        parts: Vec<RunPart>,
+        upgrade: Option<&HelmUpgrade>,
+        interruption: &Interruption,
+    ) -> Result<Option<Exit>, CliError> {
+        let is_own = |part: &&RunPart| part.api.context == self.contexts.own.context;
+        let id = parts.iter().find(is_own).unwrap_or(&parts[0]).job.input.id().clone();
+        let planned = parts.iter().map(|part| &part.job).filter(|job| !job.is_bystander);
+        let targets: Vec<_> = planned.map(|job| (&job.plan.target, job.has_work())).collect();
+        let agreement = interruption.unless_interrupted(self.is_to_begin(&targets)).await;
+        if !agreement.ok_or_else(|| CliError::Usage(format!("interrupted: {id} is left as it is")))?? {
+            return Ok(None);
+        }
+        for part in &parts {
+            prepare(part).await?;
+        }
+        let mut changed = Vec::new();
+        for part in parts.iter().filter(|part| part.job.has_work()) {
+            // A Helm command is for our own context.
+            let upgrade = upgrade.filter(|_| part.api.context == self.contexts.own.context);
+            self.before_steps(part, upgrade).await?;
+            let direction = part.job.journal.direction;
+            if upgrade.is_none() || direction == Direction::Back {
+                changed.push((part.api.clone(), part.job.input.id().clone(), direction));
+            }
+        }
+        let runner = Runner { who: &self.who, controls: &self.arguments.controls, interruption };
+        match driver::run(runner, parts, &mut self.console).await? {
+            Ending::Done => {
+                for (api, id, direction) in changed {
+                    self.after_steps(&api, &id, direction).await?;
+                }
+                Ok(None)
+            }
+            Ending::Paused => Ok(Some(Exit::Paused)),
+            Ending::Abort => {
+                self.console.resume_with(None);
+                let back = self.pick_up(&id, ResumeMode::Abort, None).await?.into();
+                let exit = Box::pin(self.carry_out(back, None, interruption)).await?;
+                // The change that was asked for is not made, and a script that goes on must not take it to be.
+                Ok(Some(if exit == Exit::Passed { Exit::Failed } else { exit }))
+            }
+        }
     }
 
-    async fn is_to_begin(&mut self, id: &Id, has_work: bool) -> Result<bool, CliError> {
-        if !has_work || self.arguments.dry_run {
-            let completion = if has_work { Completion::DryRun } else { Completion::NothingToDo };
-            self.console.report(id, &Event::Done(completion));
-            return Ok(false);
-        }
-        let is_agreed = self.arguments.controls.yes
-            || prompt::begin(&format!("Change {id} in the context {}?", self.api.context)).await;
-        if is_agreed { Ok(true) } else { Err(CliError::Usage(format!("{id} is left as it is"))) }
+    fn tell(&mut self, target: &Target, event: &Event) {
+        self.console.set_member(target.member.clone());
+        self.console.report(&target.id, event);
     }
 
-    /// Time has passed over the question: the object must still be the one that was planned on.
-    async fn prepare(&self, job: &ApplyJob) -> Result<(), CliError> {
-        let id = job.input.id();
-        let now = self.api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await?.unwrap_or_default();
-        if let Some(fields) = diff::summary(&write::user_part(or_empty(&job.input.stored)), &write::user_part(&now)) {
-            return Err(CliError::Usage(format!(
-                "nothing was written: {fields} of {id} changed while it was being planned"
-            )));
-        }
-        if let Some(journal) = &job.dead_journal {
-            self.api.delete_unchanged(Kind::ConfigMap, journal).await?;
-        }
-        Ok(())
+    fn show(&mut self, api: &Api, plan: &Plan, notes: &[PlanNote]) {
+        self.tell(&plan.target, &Event::Plan { server: &api.server, plan });
+        notes.iter().for_each(|note| self.tell(&plan.target, &Event::Note(note)));
     }
+
+    /// `targets` are those of one run, each with whether it has work.
+    async fn is_to_begin(&mut self, targets: &[(&Target, bool)]) -> Result<bool, CliError> {
+        let mut to_change = Vec::new();
+        for &(target, has_work) in targets {
+            match (has_work, self.arguments.dry_run) {
+                (false, _) => self.tell(target, &Event::Done(Completion::NothingToDo)),
+                (true, true) => self.tell(target, &Event::Done(Completion::DryRun)),
+                (true, false) => to_change.push(target),
+            }
+        }
+        let with_context = |target: &&Target| {
+            format!("{target} in the context {}", target.context.as_ref().unwrap_or(&self.contexts.own.context))
+        };
+        let question = format!("Change {}?", words::list(to_change.iter().map(with_context)));
+        match to_change.first() {
+            None => Ok(false),
+            Some(_) if self.arguments.controls.yes || prompt::begin(&question).await => Ok(true),
+            Some(first) => Err(CliError::Usage(format!("{} is left as it is", first.id))),
+        }
+    }
+}
+
+fn has_work(run: &[RunPart]) -> bool {
+    run.iter().any(|part| part.job.has_work())
+}
+
+/// Time has passed over the question: the object must still be the one that was planned on.
+async fn prepare(RunPart { api, job, .. }: &RunPart) -> Result<(), CliError> {
+    let id = job.input.id();
+    let now = api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await?.unwrap_or_default();
+    if let Some(fields) = diff::summary(&write::user_part(or_empty(&job.input.stored)), &write::user_part(&now)) {
+        let target = &job.plan.target;
+        return Err(CliError::Usage(format!(
+            "nothing was written: {fields} of {target} changed while it was being planned"
+        )));
+    }
+    if let Some(journal) = &job.dead_journal {
+        api.delete_unchanged(Kind::ConfigMap, journal).await?;
+    }
+    Ok(())
 }
 
 fn is_accepted(plan: &Plan) -> bool {
     plan.passes && plan.safe.outcome == Outcome::Completes
-}
-
-fn manifest_of(desired: Sorted, id: &Id) -> Result<Document, CliError> {
-    let is_it = |document: &Document| {
-        document.name() == id.name && document.namespace().is_none_or(|namespace| namespace == id.namespace)
-    };
-    desired
-        .clusters
-        .into_iter()
-        .find(is_it)
-        .ok_or_else(|| CliError::Usage(format!("the manifests have no ScyllaCluster {id}")))
-}
-
-fn alone(manifest: Document, id: &Id) -> Sorted {
-    Sorted { clusters: vec![in_namespace(manifest, id)], ..Sorted::default() }
 }
 
 fn in_namespace(mut document: Document, id: &Id) -> Document {

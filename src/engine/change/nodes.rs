@@ -24,7 +24,7 @@ pub(super) fn add(turn: &Turn) -> Option<Decision> {
         return None;
     }
     let restarts_follow = state.racks.iter().any(|rack| needs_restarts(turn, rack));
-    if let Err(blocker) = gate.all_up() {
+    if let Err(blocker) = gate.all_up().and_then(|()| gate.versions_agree()) {
         // The wait may be long, and pinned racks are open to another's write meanwhile.
         if restarts_follow && let Some(rest) = turn.rest(None) {
             return Some(rest);
@@ -82,7 +82,7 @@ pub(super) fn upgrade(turn: &Turn) -> Option<Decision> {
 pub(super) fn decommission(turn: &Turn) -> Option<Decision> {
     let (index, rack) = turn.racks().find(|(_, rack)| rack.replicas > turn.desired.members_of(&rack.name))?;
     let node_ref = NodeRef { rack: index, ordinal: rack.replicas - 1 };
-    if let Err(blocker) = turn.gate.check(Outage::Decommission, &[node_ref]) {
+    if let Err(blocker) = turn.gate.check(Outage::Decommission, &[node_ref]).and_then(|()| turn.gate.versions_agree()) {
         return Some(blocker.into());
     }
     let shrunk = turn.state.cluster.with_members(&rack.name, node_ref.ordinal);

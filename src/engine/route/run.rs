@@ -128,7 +128,21 @@ impl<'a> Run<'a> {
             self.database.to_mut().peers.iter_mut().for_each(Datacenter::bring_up);
             self.measured = None;
         }
-        if self.state.recover() || peers_were_down { Ok(()) } else { Err(obstacle) }
+        if self.state.recover() || peers_were_down || self.let_peers_work(waiting) { Ok(()) } else { Err(obstacle) }
+    }
+
+    /// Lets another datacenter end its step or its upgrade, if that is what is waited for.
+    fn let_peers_work(&mut self, waiting: &Waiting) -> bool {
+        let Waiting::Gate(blocker @ (Blocker::BusyElsewhere { .. } | Blocker::MixedVersions { .. })) = waiting else {
+            return false;
+        };
+        for peer in &mut self.database.to_mut().activities {
+            peer.under_way = None;
+            if matches!(blocker, Blocker::MixedVersions { .. }) {
+                peer.version = peer.coming_version.take().or(peer.version);
+            }
+        }
+        true
     }
 
     fn let_operator_work(&mut self) -> Obstacle {

@@ -7,6 +7,7 @@ use super::configuration::Configuration;
 use super::desired::Desired;
 use super::sources::{self, Loaded};
 use crate::client::api::{Address, Api};
+use crate::input::plan_input::PlanInput;
 use crate::k8s::helm::{self, HelmWrite};
 use crate::k8s::kind::{KIND, Kind};
 use crate::k8s::meta::Id;
@@ -61,24 +62,31 @@ impl HelmUpgrade {
         Desired::of_command(RenderCommand::Previewed(self.results.clone()))
     }
 
-    /// Adds what Helm would delete, which no manifest shows.
+    /// Adds what Helm would delete, which no manifest shows. Fails if a manifest has gone to another context than Helm's.
     pub async fn complete(
         &self,
-        loaded: &mut Loaded,
+        all: &mut Vec<Loaded>,
         api: &Api,
         configuration: &Configuration,
     ) -> Result<(), LoadError> {
+        let is_helms = |loaded: &Loaded| loaded.surroundings.context.as_ref() == Some(&api.context);
+        let mut strays = all.iter().filter(|loaded| !is_helms(loaded)).flat_map(|loaded| &loaded.inputs);
+        if let Some(membership) = strays.find_map(PlanInput::membership) {
+            let message = format!("Helm would write to the context {}, but renders {}", api.context, membership.own);
+            return Err(LoadError::Usage(message));
+        }
         for id in &self.deleted {
-            if loaded.removed.iter().all(|input| input.id() != id) {
-                loaded
-                    .removed
-                    .extend(sources::live_as_they_are(api, &id.namespace, Some(&id.name), configuration).await?.inputs);
+            if all.iter().flat_map(|loaded| &loaded.removed).all(|input| input.id() != id) {
+                let loaded = sources::live_as_they_are(api, [id.clone()].into(), configuration).await?;
+                all.push(Loaded { removed: loaded.inputs, inputs: Vec::new(), ..loaded });
             }
         }
-        for id in self.dropped(Kind::ConfigMap.name()) {
+        for loaded in all.iter_mut().filter(|loaded| is_helms(loaded)) {
             let current = &mut loaded.surroundings.current;
-            if !current.get(Kind::ConfigMap, &id.namespace, &id.name).is_some_and(helm::is_kept) {
-                current.note_absent(Kind::ConfigMap, &id.namespace, &id.name);
+            for id in self.dropped(Kind::ConfigMap.name()) {
+                if !current.get(Kind::ConfigMap, &id.namespace, &id.name).is_some_and(helm::is_kept) {
+                    current.note_absent(Kind::ConfigMap, &id.namespace, &id.name);
+                }
             }
         }
         Ok(())

@@ -11,8 +11,17 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::Finding;
 use crate::util::words;
 
-pub fn notes(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, String>) -> Notes {
+/// `elsewhere` are the datacenters of its database that were found in other contexts or files.
+pub fn notes(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, String>, elsewhere: &[&str]) -> Notes {
     let mut assumptions = Vec::new();
+    let listed = policy.spread_databases(transition.id()).map(|(_, members)| members.len()).min().unwrap_or(0);
+    if listed > 1 + elsewhere.len() {
+        let message = format!(
+            "Of the {listed} members that the policy file lists, only {} could be seen: no node is down in another.",
+            1 + elsewhere.len()
+        );
+        assumptions.push(Assumption::new(AssumptionId::PeerNotSeen, message));
+    }
     let own = policy.databases.get(transition.id());
     let members = policy.databases.iter().filter(|(_, database)| Some(*database) == own).map(|(member, _)| member);
     let unseen: Vec<_> = members.filter(|member| !at_hand.contains_key(member)).collect();
@@ -25,6 +34,7 @@ pub fn notes(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, St
     let changes = transition.desired != transition.before.cluster;
     let findings =
         misspelled_member(policy, &unseen, at_hand).into_iter().chain(missed_section(policy, transition, at_hand));
+    let findings = findings.chain(missed_datacenter(policy, transition, elsewhere, listed));
     Notes { assumptions, findings: findings.map(|finding| finding.info_unless(changes)).collect() }
 }
 
@@ -40,6 +50,25 @@ fn misspelled_member(policy: &Policy, unseen: &[&Id], at_hand: &BTreeMap<Id, Str
 fn is_a_slip(named: &Id, real: &Id) -> bool {
     let [named, real] = [named, real].map(|id| id.to_string().replace(|c: char| c.is_ascii_digit(), ""));
     strsim::osa_distance(&named, &real) == 1 && strsim::hamming(&named, &real) != Ok(1)
+}
+
+/// Only where every member is in view can a datacenter that none of them has be told from one that is not at hand.
+fn missed_datacenter(policy: &Policy, transition: &Transition, elsewhere: &[&str], listed: usize) -> Option<Finding> {
+    if listed != 1 + elsewhere.len() {
+        return None;
+    }
+    let own = &transition.desired.spec.datacenter.name;
+    let named = policy.clusters.keys().find_map(|pattern| match pattern {
+        Pattern::Datacenter(id, name)
+            if id == transition.id() && name != own && !elsewhere.contains(&name.as_str()) =>
+        {
+            Some(name)
+        }
+        _ => None,
+    })?;
+    let message =
+        format!("The policy file has settings for {}@{named}, and there is no such datacenter.", transition.id());
+    Some(Finding::new(SETTING_UNUSED, message, "Correct the name."))
 }
 
 fn missed_section(policy: &Policy, transition: &Transition, at_hand: &BTreeMap<Id, String>) -> Option<Finding> {

@@ -22,6 +22,16 @@ pub struct Policy {
     /// The more specific patterns come later.
     clusters: BTreeMap<Pattern, Layer>,
     databases: BTreeMap<Id, String>,
+    /// The databases whose members have a context each.
+    spread: BTreeMap<String, Vec<MemberAddress>>,
+}
+
+/// Where a member of a database is said to be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MemberAddress {
+    pub context: String,
+    pub id: Id,
+    pub datacenter: Option<String>,
 }
 
 /// Settings from one place: a section of the policy file, or the command line. What it leaves open shows through.
@@ -51,6 +61,7 @@ enum Pattern {
     Namespace(String),
     Name(String),
     Cluster(Id),
+    Datacenter(Id, String),
 }
 
 impl Policy {
@@ -59,17 +70,28 @@ impl Policy {
         read::policy(&document, file.parent().unwrap_or(Path::new("")))
     }
 
+    pub fn only_contexts(&self) -> Self {
+        Self { spread: self.spread.clone(), ..Self::default() }
+    }
+
     /// All that the policy says of one cluster.
-    pub fn of(&self, id: &Id) -> Layer {
+    pub fn of(&self, id: &Id, datacenter: Option<&str>) -> Layer {
         let patterns =
             [Pattern::Namespace(id.namespace.clone()), Pattern::Name(id.name.clone()), Pattern::Cluster(id.clone())];
-        let sections = patterns.iter().filter_map(|pattern| self.clusters.get(pattern));
+        let own = datacenter.map(|datacenter| Pattern::Datacenter(id.clone(), datacenter.to_owned()));
+        let sections = patterns.iter().chain(&own).filter_map(|pattern| self.clusters.get(pattern));
         sections.cloned().fold(self.everywhere.clone(), Layer::under)
     }
 
     /// The database of each cluster that is said to be in one.
     pub fn databases(&self) -> &BTreeMap<Id, String> {
         &self.databases
+    }
+
+    /// The databases in several contexts that have a member of this namespace and name.
+    pub fn spread_databases<'a>(&'a self, id: &'a Id) -> impl Iterator<Item = (&'a str, &'a [MemberAddress])> {
+        let having = self.spread.iter().filter(move |(_, members)| members.iter().any(|member| member.id == *id));
+        having.map(|(name, members)| (name.as_str(), members.as_slice()))
     }
 }
 

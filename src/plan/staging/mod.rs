@@ -43,27 +43,33 @@ pub struct Stage {
     pub manifest: Value,
 }
 
-/// Adds its stages to each plan that has changes.
-pub fn add(inputs: &[PlanInput], surroundings: &Surroundings, plans: &mut [Plan]) -> Result<(), ManifestError> {
-    let peer_index = PeerIndex::new(inputs, surroundings);
-    let mut changed: Vec<_> = inputs.iter().zip(plans).filter(|(_, plan)| plan.has_changes()).collect();
+/// Adds its stages to each plan that has changes. `plans` are those of the inputs of all `groups`, in order.
+pub fn add(groups: &[(&[PlanInput], &Surroundings)], plans: &mut [Plan]) -> Result<(), ManifestError> {
+    let inputs = groups.iter().flat_map(|&(inputs, surroundings)| {
+        let peer_index = PeerIndex::new(inputs, surroundings);
+        inputs.iter().map(move |input| (input, peer_index.of(input), surroundings))
+    });
+    let width = (plans.len() * 5).to_string().len().max(2);
+    let mut changed: Vec<_> = inputs.zip(plans).filter(|(_, plan)| plan.has_changes()).collect();
     // Nodes that are to go keep quorum for the other datacenters of their database as well.
-    changed.sort_by_key(|(input, _)| input.desired.size() < input.before.cluster.size());
-    let width = (inputs.len() * 5).to_string().len().max(2);
+    changed.sort_by_key(|((input, ..), _)| input.desired.size() < input.before.cluster.size());
     let mut number = 0;
     let mut merged = BTreeMap::new();
-    for (input, plan) in changed {
+    for ((input, peers, surroundings), plan) in changed {
         // One stage is merged at a time, so no other datacenter is rolling, and some are done.
         let by_then = |peer: Peer| {
-            let done = peer.id.as_ref().and_then(|id| merged.get(id)).cloned();
+            let key = peer.profile.as_ref().map(|profile| (profile.cluster.id.clone(), peer.datacenter.name.clone()));
+            let done = key.and_then(|key| merged.get(&key)).cloned();
             Peer { rolls: false, datacenter: done.unwrap_or(peer.datacenter), ..peer }
         };
-        let peers: Vec<_> = peer_index.of(input).into_iter().map(by_then).collect();
+        let peers: Vec<_> = peers.into_iter().map(by_then).collect();
         let mut staging = staging(input, plan, &peers, surroundings)?;
-        merged.extend(staging.stages.last().map(|last| (input.id().clone(), last.plan.direct.end.node_counts())));
+        if let Some(done) = staging.stages.last().map(|last| last.plan.direct.end.node_counts()) {
+            merged.insert((input.id().clone(), done.name.clone()), done);
+        }
         for stage in &mut staging.stages {
             number += 1;
-            let name = format!("{number:0width$}-{}-{}", input.id(), stage.purpose.name());
+            let name = format!("{number:0width$}-{}-{}", plan.target, stage.purpose.name());
             stage.file = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") + ".yaml";
         }
         plan.staging = Some(staging);

@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::{Driver, Ending, RETRY, Stop};
 use crate::engine::decision::Action;
 use crate::engine::{change, requests, route};
+use crate::run::custody::FenceScope;
 use crate::run::events::{Completion, Event, TakenStep};
 use crate::run::journal::Direction;
 use crate::run::pause::{ControllerWait, HoldGap, Pause, RacksAtRest, Unguarded};
@@ -23,46 +24,59 @@ impl Driver<'_> {
         let (pause, ending) = match stop {
             Ok(Stop::Done) => {
                 self.clean_up().await?;
-                let completion = match self.job.journal.direction {
-                    Direction::Back => Completion::TakenBack,
-                    Direction::Forward => Completion::Made,
-                };
-                self.reporter.report(&self.id, &Event::Done(completion));
+                self.report_done();
                 return Ok(Ending::Done);
             }
-            Err(error @ RunError::LockLost { .. }) => return Err(error),
+            Err(error) if error.is_a_lost_lock() => return Err(error),
             Err(error @ RunError::Vanished(_)) => {
                 // The garbage collector may be ahead of us.
                 let _ = self.store.remove(self.api).await;
-                let _ = self.lock.release().await;
+                self.common.custody.release_others(self.index).await;
+                let _ = self.common.custody.lock(self.index).release().await;
                 return Err(error);
             }
             Err(error) => (Pause::Failed(error.to_string()), Ending::Paused),
             Ok(Stop::Pause(pause)) => (pause, Ending::Paused),
+            // Only where another member goes on does one give way.
+            Ok(Stop::GiveWay) => (Pause::Interrupted, Ending::Paused),
             Ok(Stop::Abort) => (Pause::ToAbort, Ending::Abort),
         };
         self.pause(&pause).await?;
         Ok(ending)
     }
 
+    pub(super) fn report_done(&mut self) {
+        let completion = match self.job.journal.direction {
+            Direction::Back => Completion::TakenBack,
+            Direction::Forward => Completion::Made,
+        };
+        self.reporter.report(&self.id, &Event::Done(completion));
+    }
+
     async fn clean_up(&mut self) -> Result<(), RunError> {
-        self.persist(async |driver| driver.store.remove(&driver.fenced).await).await?;
+        self.persist(async |driver| driver.common.custody.remove_journals().await).await?;
         self.release().await
     }
 
     async fn release(&mut self) -> Result<(), RunError> {
-        self.persist(async |driver| driver.lock.release().await).await
+        self.common.custody.release_others(self.index).await;
+        self.persist(async |driver| driver.common.custody.lock(driver.index).release().await).await
     }
 
     /// Exit status 4 promises that the racks are at rest, so anything less is an error.
     async fn pause(&mut self, pause: &Pause) -> Result<(), RunError> {
         let rested = match self.bring_to_rest().await {
-            Err(error @ RunError::LockLost { .. }) => return Err(error),
+            Err(error) if error.is_a_lost_lock() => return Err(error),
             rested => rested,
         };
         self.job.journal.paused = Some(self.reporter.describe(pause));
         self.job.journal.pause_reason = Some(pause.reason());
         let saved = self.persist(async |driver| driver.store.save(&driver.fenced, &driver.job.journal).await).await;
+        // That is only for `status` there, so a member that is out of reach goes without.
+        for (index, journal) in &mut self.other_journals {
+            (journal.paused, journal.pause_reason) = (self.job.journal.paused.clone(), self.job.journal.pause_reason);
+            let _ = self.common.custody.save_other(*index, journal).await;
+        }
 
         let racks = match &rested {
             Ok(reading) => Some(self.account_of(reading).await),
@@ -97,27 +111,38 @@ impl Driver<'_> {
 
     async fn step_towards_rest(&mut self) -> Result<(Reading, Option<Action>), RunError> {
         let reading = self.read().await?;
+        let action = self.move_towards_rest(&reading).await?;
+        Ok((reading, action))
+    }
+
+    /// Makes the next write of a pause, if the racks are not at rest.
+    pub(super) async fn move_towards_rest(&mut self, reading: &Reading) -> Result<Option<Action>, RunError> {
         let action = requests::before_pausing(&reading.state, &self.goal.cluster, &self.progress);
         if let Some(action) = &action {
-            self.act(&reading, action).await?;
+            self.act(reading, action).await?;
             if let Action::SetMembers { .. } = action {
                 let detail = route::describe(&reading.state, action);
                 self.reporter.report(&self.id, &Event::Step(TakenStep::write(detail)));
             }
         } else if let Some(Action::Restart(node_ref)) = self.unanswered {
-            writes::sign(&self.fenced, reading.stateful_set(node_ref.rack)?, &format!("{} (paused)", self.signature))
-                .await?;
+            writes::sign(
+                &self.fenced,
+                reading.stateful_set(node_ref.rack)?,
+                &format!("{} (paused)", self.common.signature),
+            )
+            .await?;
             self.unanswered = None;
         }
-        Ok((reading, action))
+        Ok(action)
     }
 
     /// Tries something, behind a fresh fence each time, until it works or plainly will not.
     async fn persist<T>(&mut self, attempt: impl AsyncFn(&mut Self) -> Result<T, RunError>) -> Result<T, RunError> {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            self.fenced = self.lock.fenced()?;
-            let result = match self.lock.confirm().await {
+            (self.fenced, self.scope) =
+                (self.common.custody.fenced(self.index, FenceScope::OwnMember)?, FenceScope::OwnMember);
+            let result = match self.common.custody.confirm(self.index, self.scope).await {
                 Ok(()) => attempt(self).await,
                 Err(error) => Err(error),
             };

@@ -3,22 +3,22 @@
 mod ending;
 mod foreseen;
 mod guard;
+mod legs;
 mod step;
 
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
+use super::custody::{FenceScope, RunPart};
 use super::events::{Event, Reporter, Wait};
 use super::gate_probe::{GateProbe, Ruling};
-use super::interruption::Interruption;
-use super::job::{ApplyJob, JobOrigin};
-use super::journal::{Direction, Store};
-use super::lock::{Lock, Vacancy};
-use super::pace::{Controls, Pace};
+use super::job::ApplyJob;
+use super::journal::{Direction, Journal, Store};
+use super::pace::Pace;
 use super::pause::Pause;
 use super::reading::Reading;
-use super::recorder::Recording;
+use super::siblings::Siblings;
 use super::{RunError, back_out, hand_back};
 use crate::client::api::Api;
 use crate::client::watch::{Changes, Stale};
@@ -35,6 +35,8 @@ use crate::util::json::or_empty;
 use crate::{checks, engine};
 use foreseen::Foreseen;
 use guard::Partitions;
+use legs::{Common, GivesWay, Leg};
+pub use legs::{Runner, only_pause, put_in_order, run};
 
 /// The operator reports Degraded for a moment whenever one of its writes collides with one of ours.
 const DEGRADED_GRACE: Duration = Duration::from_secs(15);
@@ -53,6 +55,8 @@ pub enum Ending {
 /// Why the loop ended.
 enum Stop {
     Done,
+    /// Another member of the database goes first, and this one goes on later.
+    GiveWay,
     Pause(Pause),
     Abort,
 }
@@ -62,19 +66,24 @@ struct Driver<'a> {
     api: &'a Api,
     /// For writing what was decided on the present reading.
     fenced: Api,
-    store: Store,
+    /// The Leases behind that.
+    scope: FenceScope,
+    common: &'a Common,
+    /// This cluster's place among the members of the run.
+    index: usize,
+    store: &'a Store,
+    siblings: Siblings<'a>,
+    other_journals: Vec<(usize, &'a mut Journal)>,
     /// When a node step was last asked for.
     last_request: Option<Instant>,
     /// The last action, while it is not known whether its write went through.
     unanswered: Option<Action>,
     id: Id,
-    job: ApplyJob,
+    job: &'a mut ApplyJob,
     goal: Goal,
     progress: Progress,
-    lock: Lock,
-    /// What holds are signed with.
-    signature: String,
-    pace: Pace,
+    way: GivesWay,
+    pace: &'a mut Pace,
     reporter: &'a mut dyn Reporter,
     partitions: Partitions,
     gate_probe: GateProbe<'a>,
@@ -89,99 +98,57 @@ struct Driver<'a> {
     readings: u64,
 }
 
-/// Who runs the jobs of one command, and how.
-pub struct Runner<'a> {
-    pub api: &'a Api,
-    pub who: &'a str,
-    pub controls: &'a Controls,
-    pub interruption: &'a Interruption,
-    /// What was seen of the lock while the job was planned.
-    pub vacancy: &'a Vacancy,
-}
-
-/// Takes the lock and the journal. A run that gets only one of them leaves nothing of its own behind.
-async fn begin(Runner { api, who, vacancy, .. }: &Runner<'_>, job: &ApplyJob, store: &Store) -> Result<Lock, RunError> {
-    let id = job.input.id();
-    let journal = &job.journal;
-    if job.origin == JobOrigin::New {
-        // The journal comes first, so that there is something to resume from whichever write is the last.
-        store.create(api, journal).await?;
-        let lock = Lock::acquire(api, id, who, vacancy, journal.uid.as_deref()).await;
-        if lock.is_err() {
-            let _ = store.remove(api).await;
+impl<'a> Driver<'a> {
+    fn new(
+        common: &'a Common,
+        parts: &'a mut [RunPart],
+        Leg { index, goal, progress, way }: Leg,
+        pace: &'a mut Pace,
+        reporter: &'a mut dyn Reporter,
+    ) -> Self {
+        let custody = &common.custody;
+        let api = custody.api(index);
+        let siblings = Siblings::new(custody, parts, index);
+        let mut jobs: Vec<_> = parts.iter_mut().map(|part| &mut part.job).enumerate().collect();
+        let (_, job) = jobs.remove(index);
+        reporter.set_member(job.input.label());
+        reporter.set_progress(pace.steps_taken(), common.planned_steps);
+        let moves = job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node());
+        Self {
+            api,
+            // Every turn, and every write of an ending, begins with a fence of its own.
+            fenced: api.fenced(|| false),
+            scope: FenceScope::EveryMember,
+            common,
+            index,
+            store: custody.store(index),
+            siblings,
+            other_journals: jobs.into_iter().map(|(index, job)| (index, &mut job.journal)).collect(),
+            id: job.input.id().clone(),
+            goal,
+            progress,
+            way,
+            last_request: None,
+            unanswered: None,
+            pace,
+            reporter,
+            partitions: Partitions::default(),
+            gate_probe: GateProbe::new(api, job),
+            foreseen: Foreseen::new(moves.filter_map(|step| Some((step.action, step.pod.clone()?)))),
+            last_progress: Instant::now(),
+            last_success: Instant::now(),
+            degraded_since: None,
+            pods_to_upgrade: 0,
+            is_holding: false,
+            readings: 0,
+            job,
         }
-        return lock;
     }
-    let lock = Lock::acquire(api, id, who, vacancy, journal.uid.as_deref()).await?;
-    if let Err(error) = store.take_over(&lock.fenced()?, journal).await {
-        let _ = lock.release().await;
-        return Err(error);
-    }
-    Ok(lock)
-}
 
-pub async fn run(runner: Runner<'_>, job: ApplyJob, reporter: &mut dyn Reporter) -> Result<Ending, RunError> {
-    let mut recording = Recording::new(runner.api, runner.who, &job, reporter);
-    let mut driver = start(&runner, job, &mut recording).await?;
-    let stop = runner.interruption.unless_interrupted(driver.drive()).await;
-    let ending = driver.end(stop.unwrap_or(Ok(Stop::Pause(Pause::Interrupted)))).await;
-    recording.finish().await;
-    ending
-}
-
-/// Takes no step. It takes back what an earlier run has asked for, and holds the racks.
-pub async fn only_pause(
-    runner: Runner<'_>,
-    job: ApplyJob,
-    pause: Pause,
-    reporter: &mut dyn Reporter,
-) -> Result<Ending, RunError> {
-    let job = job.with_found_journal();
-    let mut recording = Recording::new(runner.api, runner.who, &job, reporter);
-    let ending = start(&runner, job, &mut recording).await?.end(Ok(Stop::Pause(pause))).await;
-    recording.finish().await;
-    ending
-}
-
-async fn start<'a>(runner: &Runner<'a>, job: ApplyJob, reporter: &'a mut dyn Reporter) -> Result<Driver<'a>, RunError> {
-    let Runner { api, who, controls, .. } = *runner;
-    let id = job.input.id().clone();
-    let signature = format!("{who} since {}", crate::util::clock::now());
-    let store = Store::new(&id, &signature);
-    let lock = begin(runner, &job, &store).await?;
-    let moves = || job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node());
-    reporter.set_progress(0, moves().count());
-    let mut progress = Progress::new(&job.input.before);
-    progress.must_settle = job.origin == JobOrigin::Journal;
-    Ok(Driver {
-        api,
-        id,
-        goal: job.input.goal(),
-        progress,
-        fenced: lock.fenced()?,
-        store,
-        last_request: None,
-        unanswered: None,
-        lock,
-        signature,
-        pace: Pace::new(controls),
-        reporter,
-        partitions: Partitions::default(),
-        gate_probe: GateProbe::new(api, &job),
-        foreseen: Foreseen::new(moves().filter_map(|step| Some((step.action, step.pod.clone()?)))),
-        last_progress: Instant::now(),
-        last_success: Instant::now(),
-        degraded_since: None,
-        pods_to_upgrade: 0,
-        is_holding: false,
-        readings: 0,
-        job,
-    })
-}
-
-impl Driver<'_> {
     async fn drive(&mut self) -> Result<Stop, RunError> {
-        let mut changes = Changes::watch(self.api, survey::workloads(&self.id.namespace));
+        let mut changes = Changes::default();
+        changes.watch(self.api, survey::workloads(&self.id.namespace));
+        self.siblings.watch(&mut changes);
         let mut objects = Inventory::default();
         loop {
             let turn = self.turn(&mut changes, &mut objects).await;
@@ -214,14 +181,25 @@ impl Driver<'_> {
     async fn turn(&mut self, changes: &mut Changes, objects: &mut Inventory) -> Result<Option<Stop>, RunError> {
         let began = Instant::now();
         let stale = changes.take();
-        let fenced = self.lock.fenced();
+        let [fenced, fenced_for_rest] =
+            [FenceScope::EveryMember, FenceScope::OwnMember].map(|scope| self.common.custody.fenced(self.index, scope));
         let peers = &self.job.journal.peers;
         let operator = &self.job.input.before.operator;
-        let mut reading =
-            Reading::refresh(self.api, &self.goal.cluster, peers, operator, std::mem::take(objects), &stale).await?;
+        let own = Reading::refresh(self.api, &self.goal.cluster, peers, operator, std::mem::take(objects), &stale);
+        let (reading, siblings) = futures::join!(own, self.siblings.refresh(&stale));
+        let mut reading = reading?;
         // The Lease goes with its cluster, so that is told first.
         self.require_the_same_cluster(&reading)?;
-        self.fenced = fenced?;
+        (self.fenced, self.scope) = (fenced?, FenceScope::EveryMember);
+        reading.siblings = match siblings {
+            Err(error) if error.is_transient() || error.is_a_denial() => {
+                (self.fenced, self.scope) = (fenced_for_rest?, FenceScope::OwnMember);
+                changes.distrust();
+                return if stale == Stale::Everything { self.await_member(&reading, &error).await } else { Ok(None) };
+            }
+            siblings => siblings?,
+        };
+        self.gate_probe.set_peers(&reading, &mut self.job.database);
         // Only waiting, and what no pod can stop for, is decided on a partial reading.
         let is_harmless = matches!(
             engine::next(&reading.state, &self.goal, &self.job.database, &self.progress).decision,
@@ -234,6 +212,19 @@ impl Driver<'_> {
         let stop = self.decide(&mut reading, changes, began.elapsed()).await;
         *objects = reading.objects;
         stop
+    }
+
+    /// With a member out of reach the gate is shut, perhaps for long. So the racks are brought to rest as for a pause.
+    async fn await_member(&mut self, reading: &Reading, error: &RunError) -> Result<Option<Stop>, RunError> {
+        if let Some(change) = self.foreign_change(reading)? {
+            return Ok(Some(Stop::Pause(Pause::Foreign(change))));
+        }
+        self.pace.gate_is_closed();
+        let stop = self.wait(Wait::Retry(error.to_string()));
+        if stop.is_none() && self.move_towards_rest(reading).await?.is_none() {
+            sleep(RETRY * 2).await;
+        }
+        Ok(stop)
     }
 
     async fn decide(
@@ -272,6 +263,7 @@ impl Driver<'_> {
             }
         };
         match decision {
+            _ if self.way.at(&decision) => Ok(Some(Stop::GiveWay)),
             Decision::Done => {
                 if let Some(stored) = &reading.stored {
                     hand_back::of_cluster(&self.fenced, &self.id, stored, &self.job.journal).await?;
@@ -296,7 +288,7 @@ impl Driver<'_> {
     /// Ties the journal and the lock to the cluster that this apply has created.
     async fn note_creation(&mut self, reading: &Reading) -> Result<(), RunError> {
         let (None, Some(uid)) = (&self.job.journal.uid, reading.uid()) else { return Ok(()) };
-        self.lock.set_owner(&self.fenced, uid).await?;
+        self.common.custody.lock(self.index).set_owner(&self.fenced, uid).await?;
         self.job.journal.uid = Some(uid.to_owned());
         self.store.save(&self.fenced, &self.job.journal).await
     }

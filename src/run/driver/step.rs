@@ -45,7 +45,11 @@ impl Driver<'_> {
         let Some((kind, node_ref)) = route::step_of(action) else {
             return self.act(reading, action).await.map(|()| None);
         };
-        let step = route::name_of(&reading.state, kind, node_ref);
+        let step = match self.job.input.membership() {
+            // Steps are counted by their names, and each member has one of this.
+            Some(membership) if kind == StepKind::Upgrade => format!("{kind} datacenter {}", membership.own.datacenter),
+            _ => route::name_of(&reading.state, kind, node_ref),
+        };
         let restarting = if kind == StepKind::Restart { node_ref } else { None };
         let is_foreseen = node_ref.is_none_or(|node_ref| self.foreseen.covers(kind, &reading.state.pod_name(node_ref)));
         let is_excused = restarting.is_some() && self.goal.allows_unplanned_restarts();
@@ -100,7 +104,7 @@ impl Driver<'_> {
     }
 
     pub(super) async fn act(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
-        self.lock.confirm().await?;
+        self.common.custody.confirm(self.index, self.scope).await?;
         self.record_outcome(reading, action).await?;
         self.partitions.expect(&reading.state, action);
         self.progress.intend(&reading.state, action);
@@ -108,7 +112,9 @@ impl Driver<'_> {
             self.last_request = Some(Instant::now());
         }
         let earlier = self.unanswered.replace(action.clone());
-        if let Err(error) = writes::perform(&self.fenced, reading, action, &self.job.journal, &self.signature).await {
+        if let Err(error) =
+            writes::perform(&self.fenced, reading, action, &self.job.journal, &self.common.signature).await
+        {
             if !error.leaves_doubt() {
                 self.unanswered = earlier;
             }
@@ -164,8 +170,7 @@ impl Driver<'_> {
             _ => node_ref.map(|node_ref| node_ref.rack),
         };
         self.is_holding = kind != StepKind::Hold && kind != StepKind::Release;
-        let planned = self.job.plan.safe.steps.iter().filter(|step| step.action.moves_a_node()).count();
-        self.reporter.set_progress(self.pace.steps_taken(), planned);
+        self.reporter.set_progress(self.pace.steps_taken(), self.common.planned_steps);
         let step = TakenStep {
             action: kind,
             pod: node_ref.map(|node_ref| reading.state.pod_name(node_ref)),

@@ -145,7 +145,7 @@ impl HelmWriter<'_> {
         write: impl AsyncFnOnce(&Api) -> Result<(), RunError>,
     ) -> Result<(), RunError> {
         let lock = Lock::acquire(self.api, self.id, self.who, self.vacancy, journal.uid.as_deref()).await?;
-        let written = write(&lock.fenced()?).await;
+        let written = write(&self.api.fenced(lock.unbroken_from_now())).await;
         written.and(lock.release().await)
     }
 

@@ -9,31 +9,38 @@ use super::*;
 /// Sits in front of `kubectl proxy`, and goes silent once the API server has carried out the chosen write.
 pub(super) struct Tripwire {
     proxy: Child,
-    port: u16,
+    pub(super) port: u16,
+    /// The writes that are still to pass.
+    left: Arc<AtomicUsize>,
     tripped: Arc<AtomicBool>,
 }
 
 impl Tripwire {
     pub(super) fn set(user: &User, write: usize) -> Self {
+        Self::counting(user, Arc::new(AtomicUsize::new(write)), Arc::default())
+    }
+
+    /// One in front of another API server. The writes through both count together.
+    pub(super) fn beside(&self, user: &User) -> Self {
+        Self::counting(user, self.left.clone(), self.tripped.clone())
+    }
+
+    fn counting(user: &User, left: Arc<AtomicUsize>, tripped: Arc<AtomicBool>) -> Self {
         let mut proxy =
             user.kubectl(["proxy", "--port=0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let banner = BufReader::new(proxy.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let upstream = banner.rsplit(' ').next().unwrap().to_owned();
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (port, tripped, left) = (
-            listener.local_addr().unwrap().port(),
-            Arc::new(AtomicBool::new(false)),
-            Arc::new(AtomicUsize::new(write)),
-        );
-        let flag = tripped.clone();
+        let port = listener.local_addr().unwrap().port();
+        let (count, flag) = (left.clone(), tripped.clone());
         std::thread::spawn(move || {
             for client in listener.incoming().map_while(Result::ok) {
                 if let Ok(server) = TcpStream::connect(&upstream) {
-                    Self::relay(client, server, left.clone(), flag.clone());
+                    Self::relay(client, server, count.clone(), flag.clone());
                 }
             }
         });
-        Self { proxy, port, tripped }
+        Self { proxy, port, left, tripped }
     }
 
     fn relay(client: TcpStream, server: TcpStream, left: Arc<AtomicUsize>, tripped: Arc<AtomicBool>) {
