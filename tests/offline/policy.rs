@@ -98,7 +98,7 @@ fn a_mistake_is_an_error_on_its_line() {
     ] {
         restarting(&["a/x"], 3, policy).plan("").exits(1).says(message);
     }
-    restarting(&["a/x"], 3, "").write(FILE, "version: 2\nnovelty: 1").plan("").exits(1).says("only version 1");
+    restarting(&["a/x"], 3, "").write(FILE, "version: 3\nnovelty: 1").plan("").exits(1).says("only versions 1 and 2");
 }
 
 #[test]

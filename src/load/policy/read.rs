@@ -3,14 +3,25 @@
 use std::path::Path;
 
 use super::entry::PolicyEntry;
-use super::{Layer, Pattern, Policy, ReplicationSource};
+use super::{Layer, MemberAddress, Pattern, Policy, ReplicationSource};
 use crate::checks;
 use crate::k8s::meta::Id;
 use crate::manifest::{Document, ManifestError};
 use crate::model::settings::ReplicationFactor;
 use crate::scylladb::replicas::Consistency;
 
-const VERSION: &str = "1";
+/// The second has datacenters in the names of clusters, and contexts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PolicyFormat {
+    First,
+    Second,
+}
+
+impl PolicyFormat {
+    fn require_the_second(self, entry: &PolicyEntry, what: &str) -> Result<(), ManifestError> {
+        if self == Self::Second { Ok(()) } else { Err(entry.refuse(format!("{what} needs `version: 2`"))) }
+    }
+}
 
 const TOP_KEYS: &[&str] = &["version", "clusters", "databases"];
 const SETTING_KEYS: &[&str] = &[
@@ -31,17 +42,19 @@ const SETTING_KEYS: &[&str] = &[
 pub fn policy(document: &Document, folder: &Path) -> Result<Policy, ManifestError> {
     let root = PolicyEntry::root(document);
     let fields = root.fields()?;
-    match fields.iter().find(|field| field.key == "version") {
-        Some(version) if version.text()? == VERSION => {}
-        Some(version) => return Err(version.refuse(format!("this plugin reads only version {VERSION} of the format"))),
-        None => return Err(root.refuse(format!("start the file with `version: {VERSION}`"))),
-    }
+    let version = fields.iter().find(|field| field.key == "version");
+    let version = version.ok_or_else(|| root.refuse("start the file with `version: 1`"))?;
+    let format = match version.text()? {
+        "1" => PolicyFormat::First,
+        "2" => PolicyFormat::Second,
+        _ => return Err(version.refuse("this plugin reads only versions 1 and 2 of the format")),
+    };
     let mut policy = Policy::default();
     for field in fields {
         match field.key {
             "version" => {}
-            "clusters" => add_clusters(&mut policy, &field, folder)?,
-            "databases" => add_databases(&mut policy, &field)?,
+            "clusters" => add_clusters(&mut policy, &field, folder, format)?,
+            "databases" => add_databases(&mut policy, &field, format)?,
             key if SETTING_KEYS.contains(&key) => set(&mut policy.everywhere, &field, folder)?,
             _ => return Err(field.refuse_key(&[TOP_KEYS, SETTING_KEYS].concat())),
         }
@@ -49,23 +62,42 @@ pub fn policy(document: &Document, folder: &Path) -> Result<Policy, ManifestErro
     Ok(policy)
 }
 
-fn add_clusters(policy: &mut Policy, clusters: &PolicyEntry, folder: &Path) -> Result<(), ManifestError> {
+fn add_clusters(
+    policy: &mut Policy,
+    clusters: &PolicyEntry,
+    folder: &Path,
+    format: PolicyFormat,
+) -> Result<(), ManifestError> {
     for cluster in clusters.fields()? {
-        let pattern = pattern(cluster.key)
-            .ok_or_else(|| cluster.refuse("name clusters as NAMESPACE/NAME, NAMESPACE/* or */NAME"))?;
+        let pattern = pattern(cluster.key).ok_or_else(|| {
+            cluster.refuse("name clusters as NAMESPACE/NAME, NAMESPACE/* or */NAME, or one datacenter as NAMESPACE/NAME@DATACENTER")
+        })?;
+        if matches!(pattern, Pattern::Datacenter(..)) {
+            format.require_the_second(&cluster, "a datacenter in a name")?;
+        }
         let layer = policy.clusters.entry(pattern).or_default();
         cluster.fields()?.iter().try_for_each(|field| set(layer, field, folder))?;
     }
     Ok(())
 }
 
-fn add_databases(policy: &mut Policy, databases: &PolicyEntry) -> Result<(), ManifestError> {
+fn add_databases(policy: &mut Policy, databases: &PolicyEntry, format: PolicyFormat) -> Result<(), ManifestError> {
     for database in databases.fields()? {
-        for member in database.items() {
+        let members = database.items();
+        let has_contexts = members.iter().any(|member| member.value.is_object());
+        for member in members {
+            if has_contexts {
+                format.require_the_second(&member, "a member with a context")?;
+                add_with_context(policy, database.key, &member)?;
+                continue;
+            }
             let Some(Pattern::Cluster(id)) = pattern(member.text()?) else {
-                return Err(member.refuse("name each cluster as NAMESPACE/NAME"));
+                return Err(
+                    member.refuse("name each cluster as NAMESPACE/NAME, or give each member a cluster and a context")
+                );
             };
-            if let Some(other) = policy.databases.insert(id.clone(), database.key.to_owned()) {
+            let spread = policy.spread_databases(&id).next().map(|(name, _)| name.to_owned());
+            if let Some(other) = policy.databases.insert(id.clone(), database.key.to_owned()).or(spread) {
                 return Err(member.refuse(format!("{id} is already in the database {other}")));
             }
         }
@@ -73,9 +105,30 @@ fn add_databases(policy: &mut Policy, databases: &PolicyEntry) -> Result<(), Man
     Ok(())
 }
 
+fn add_with_context(policy: &mut Policy, database: &str, member: &PolicyEntry) -> Result<(), ManifestError> {
+    let [cluster, context] = exactly(member, ["cluster", "context"])?;
+    let (id, datacenter) = match pattern(cluster.text()?) {
+        Some(Pattern::Cluster(id)) => (id, None),
+        Some(Pattern::Datacenter(id, datacenter)) => (id, Some(datacenter)),
+        _ => return Err(cluster.refuse("name it as NAMESPACE/NAME or NAMESPACE/NAME@DATACENTER")),
+    };
+    let context = context.text()?.to_owned();
+    let is_it = |other: &MemberAddress| other.id == id && other.context == context;
+    let spread = policy.spread_databases(&id).find(|(_, others)| others.iter().any(is_it)).map(|(name, _)| name);
+    if let Some(other) = spread.or(policy.databases.get(&id).map(String::as_str)) {
+        return Err(member.refuse(format!("{id} in the context {context} is already in the database {other}")));
+    }
+    policy.spread.entry(database.to_owned()).or_default().push(MemberAddress { context, id, datacenter });
+    Ok(())
+}
+
 fn pattern(text: &str) -> Option<Pattern> {
     let is_name =
         |name: &str| !name.is_empty() && name.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'.'));
+    if let Some((cluster, datacenter)) = text.split_once('@') {
+        let Pattern::Cluster(id) = pattern(cluster)? else { return None };
+        return is_name(datacenter).then(|| Pattern::Datacenter(id, datacenter.to_owned()));
+    }
     match text.split_once('/')? {
         (namespace, "*") if is_name(namespace) => Some(Pattern::Namespace(namespace.to_owned())),
         ("*", name) if is_name(name) => Some(Pattern::Name(name.to_owned())),
