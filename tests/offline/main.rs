@@ -17,6 +17,7 @@ mod incidents;
 mod injected;
 mod limits;
 mod live_state;
+mod members;
 mod observed;
 mod operator_config;
 mod orphans;

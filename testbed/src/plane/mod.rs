@@ -148,7 +148,8 @@ impl ControlPlane {
     }
 
     fn assert_dedicated(&self) {
-        let is_shared = [&SHARED, &SECOND].into_iter().filter_map(OnceLock::get).any(|shared| std::ptr::eq(&**shared, self));
+        let is_shared =
+            [&SHARED, &SECOND].into_iter().filter_map(OnceLock::get).any(|shared| std::ptr::eq(&**shared, self));
         assert!(!is_shared, "this would disturb other tests: use ControlPlane::dedicated()");
     }
 }

@@ -14,6 +14,7 @@ mod helm;
 mod journal;
 mod late_steps;
 mod logging;
+mod members;
 mod next_writer;
 mod orphans;
 mod resting;

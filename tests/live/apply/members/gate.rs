@@ -1,0 +1,90 @@
+//! What happens on the far side stops the near side.
+
+use testbed::Failure;
+
+use super::*;
+
+#[test]
+fn a_node_that_is_down_on_the_far_side_stops_the_near_side() {
+    let sides = Sides::new(3, 3);
+    let Sides { us, eu } = &sides;
+    sides.write(more_memory);
+    for pod in ["c-eu-a-0", "c-eu-a-1"] {
+        eu.ns.kubelet.fail_now(pod, Failure::NotReady);
+    }
+    wait_until("two nodes to fail", || eu.ns.history().most_down == 2);
+    // With no word from ScyllaDB, only the far side's pods can show it.
+    let plan = "plan -f us.yaml --no-probe --rf us=3,eu=3 --consistency QUORUM";
+    support::run(&us.user, plan).exits(0).says("SAFE");
+    support::run(&us.user, &format!("{plan} --peer-context eu")).exits(3).says("UNSAFE").says("loses QUORUM");
+
+    eu.ns.kubelet.recover("c-eu-a-0");
+    let mut run = sides.start("-f us.yaml");
+    run.wait_for("datacenter eu has 1 node down");
+    assert_eq!(us.stops(), [""; 0]);
+    eu.ns.kubelet.recover("c-eu-a-1");
+    run.finish().exits(0);
+    assert_eq!(us.ns.history().steps(), restarts("us", 3));
+    sides.assert_settled();
+}
+
+#[test]
+fn a_far_side_that_falls_silent_shuts_the_gate_by_name_and_a_pause_still_holds_the_near_side() {
+    let sides = Sides::new(3, 3);
+    let Sides { us, eu } = &sides;
+    sides.write(more_memory);
+    us.ns.kubelet.hold_stops(true);
+    let mut run = sides.start("-o json -f us.yaml");
+    wait_until("the first restart", || !us.stops().is_empty());
+    eu.ns.set_unreachable(true);
+    us.ns.kubelet.hold_stops(false);
+    run.wait_for("in datacenter eu (context eu): cannot");
+    wait_until("the pod to be back", || us.ns.history().pods(What::Ready) == ["c-us-a-2"]);
+    run.signal("INT");
+    run.finish().exits(4).says(r#""held":true"#).says("--resume c -n").says("--context us --peer-context eu");
+    us.assert_held();
+    assert_eq!(us.stops(), ["c-us-a-2"]);
+
+    let patience = "--request-timeout 2s --peer-context eu";
+    us.go(&format!("--resume c {patience}")).exits(1).says("datacenter eu").says("the context eu cannot be read");
+    support::run(&us.user, &format!("status c --no-probe {patience}"))
+        .exits(0)
+        .says("NOT SEEN: the ScyllaCluster")
+        .says("in the context eu");
+    support::run(&us.user, &format!("plan -f us.yaml --no-probe --route safe {patience}")).says("evidence-missing");
+
+    eu.ns.set_unreachable(false);
+    eu.go("--resume c --peer-context away").exits(0);
+    assert_eq!(sides.history().steps(), restarts("us", 3));
+    sides.assert_settled();
+}
+
+#[test]
+fn a_step_that_has_not_begun_is_taken_back_when_the_far_api_server_goes_and_asked_for_again_when_it_is_back() {
+    let (first, second) = std::thread::scope(|scope| {
+        let second = scope.spawn(ControlPlane::dedicated_second);
+        (ControlPlane::dedicated(), second.join().unwrap())
+    });
+    let near = first.namespace();
+    let far = second.namesake_of(&near);
+    let sides = Sides::roll_out((near, datacenter("us", 3)), (far, datacenter("eu", 1)));
+    let us = &sides.us;
+    let members = || us.ns.get("ScyllaCluster", "c")["spec"]["datacenter"]["racks"][0]["members"].clone();
+    us.user.write_file("us.yaml", &datacenter("us", 4));
+
+    // With no operator, the add is asked for and cannot begin.
+    first.stop_operator();
+    let mut run = sides.start("-f us.yaml");
+    wait_until("the add to be asked for", || members() == 4);
+    second.stop_api_server();
+    run.wait_for("in datacenter eu (context eu): cannot");
+    wait_until("the add to be taken back", || members() == 3);
+    first.start_operator();
+    wait_until("the racks to be held", || us.partitions() == [(3, 3)]);
+    assert_eq!(us.ns.history().steps(), [""; 0]);
+
+    second.start_api_server();
+    run.finish().exits(0);
+    assert_eq!(us.ns.history().steps(), ["add c-us-a-3"]);
+    us.assert_settled();
+}
