@@ -178,7 +178,9 @@ impl Recipe {
         }
         for (index, source) in self.defaults.iter().chain(&self.values).enumerate() {
             let Some(bytes) = source.bytes(chart)? else { continue };
-            helm.arg("--values").arg(scratch.write(format!("values/{index}.yaml"), bytes)?);
+            // Helm's errors name the file.
+            let name = source.file().and_then(|file| file.file_name()).unwrap_or("values.yaml".as_ref());
+            helm.arg("--values").arg(scratch.write(Path::new("values").join(index.to_string()).join(name), bytes)?);
             sources.extend(match source {
                 ValuesSource::Inline(_) => Some(release.document.clone()),
                 ValuesSource::Given(document) => Some(document.clone()),
