@@ -57,7 +57,7 @@ pub enum RunError {
     #[error(
         "{0} has an unfinished apply of its own; resume or abort that first, there and with no peers (--no-policy)"
     )]
-    UnfinishedAlone(DatabaseMember),
+    UnfinishedAlone(Box<DatabaseMember>),
     #[error("nothing was written: create datacenter {0} in an apply that creates no other, and resumes none")]
     CreatedWithOthers(String),
     #[error("in {member}: {error}")]

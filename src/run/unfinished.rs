@@ -114,7 +114,7 @@ pub async fn find(
             (Some(joint), _) if joint.is_of(journal) => {}
             (None, _) if journal.joint().is_some() => return Err(RunError::Overtaken(id.clone())),
             (None, _) if is_own => {}
-            (_, Some(member)) => return Err(RunError::UnfinishedAlone(member.clone())),
+            (_, Some(member)) => return Err(RunError::UnfinishedAlone(member.clone().into())),
             (_, None) => return Err(RunError::Overtaken(id.clone())),
         }
     }
