@@ -2,6 +2,7 @@
 
 use super::needs::nothing_more;
 use super::{Check, Context};
+use crate::engine::stages;
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::util::words;
@@ -17,9 +18,12 @@ pub const CHECK: Check = Check { defines: &[RACK_EMPTIED], needs: nothing_more, 
 
 fn emptied_racks(context: &Context) -> Vec<Finding> {
     let unset = context.desired().racks().iter().filter(|rack| rack.members.is_none());
-    let emptied = unset
-        .map(|rack| (&rack.name, context.before().cluster.members_of(&rack.name)))
-        .filter(|(_, members)| *members > 0);
+    // Under a hold the spec is written already, and only the nodes tell what it was.
+    let members = |rack: &str| match context.before().cluster.members_of(rack) {
+        0 => stages::running_members(context.before(), rack),
+        written => written,
+    };
+    let emptied = unset.map(|rack| (&rack.name, members(&rack.name))).filter(|(_, members)| *members > 0);
     let finding = |(rack, members): (&String, u32)| {
         let message = format!(
             "Rack {rack} has no members field, which means 0. Its {} would be decommissioned, and the data deleted.",

@@ -244,7 +244,9 @@ fn is_vacated(input: &PlanInput, peers: &[Peer]) -> bool {
 
 /// The factor of every keyspace that we know nothing of, and the assumption that says so and why.
 pub fn assume_factor(transition: &Transition, why: &str) -> (Keyspace, Assumption) {
-    let factor = transition.before.cluster.size().max(transition.desired.size()).clamp(1, 3);
+    // A scale-down that waits behind a hold is in both specs already.
+    let nodes = transition.before.node_counts().nodes();
+    let factor = nodes.max(transition.before.cluster.size()).max(transition.desired.size()).clamp(1, 3);
     let why = if why.is_empty() && factor < 3 { ", the number of nodes" } else { why };
     let assumption = Assumption::new(
         AssumptionId::ReplicationFactor,
