@@ -51,6 +51,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -s V -l vers
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "plan" -d 'Say what a change will do, without making it'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "hold" -d 'Keep changes from reaching pods until `apply --safe NAME` steps through them'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "hook" -d 'Hold before a sync of Helm, Flux or Argo CD, and step through it afterwards'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "status" -d 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "explain" -d 'Say what a field of a ScyllaCluster needs, or what a finding means'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_needs_command" -f -a "completion" -d 'Print a script for completion with the Tab key'
@@ -374,6 +375,29 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s v
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -l no-policy -d 'Read no policy file'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hold" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l stop-job -d 'Before: the Job that runs `hook after`, to be suspended if an earlier sync has left it running' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s n -l namespace -d 'The namespace, for objects that name none' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l kubeconfig -d 'The kubeconfig file' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l cluster -d 'The kubeconfig cluster' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l user -d 'The kubeconfig user' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s s -l server -d 'The address of the API server' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l token -d 'A bearer token' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l as -d 'The user to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l as-group -d 'A group to impersonate; may be repeated' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l as-uid -d 'The UID to impersonate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l certificate-authority -d 'The certificate of the server\'s authority' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l client-certificate -d 'A client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l client-key -d 'The key of the client certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l insecure-skip-tls-verify -d 'Do not check the server\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l tls-server-name -d 'The name to expect in the server\'s certificate' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l request-timeout -d 'How long to wait for each request; 0 waits for ever [default: 30s]' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l cache-dir -d 'Accepted as kubectl does; nothing is cached' -r -F
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l disable-compression -d 'Accepted as kubectl does; nothing is compressed' -r -f -a "true\t''
+false\t''"
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s o -l output -d 'The format of the report' -r -f -a "table\t''
 json\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
@@ -474,10 +498,11 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion
 false\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand completion" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "plan" -d 'Say what a change will do, without making it'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "hold" -d 'Keep changes from reaching pods until `apply --safe NAME` steps through them'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "status" -d 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "explain" -d 'Say what a field of a ScyllaCluster needs, or what a finding means'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "completion" -d 'Print a script for completion with the Tab key'
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold status explain completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "plan" -d 'Say what a change will do, without making it'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "apply" -d 'Make a change one node at a time, never losing quorum, with no needless restart'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "hold" -d 'Keep changes from reaching pods until `apply --safe NAME` steps through them'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "hook" -d 'Hold before a sync of Helm, Flux or Argo CD, and step through it afterwards'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "status" -d 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "explain" -d 'Say what a field of a ScyllaCluster needs, or what a finding means'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "completion" -d 'Print a script for completion with the Tab key'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand help; and not __fish_seen_subcommand_from plan apply hold hook status explain completion help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -51,6 +51,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('plan', 'plan', [CompletionResultType]::ParameterValue, 'Say what a change will do, without making it')
             [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Make a change one node at a time, never losing quorum, with no needless restart')
             [CompletionResult]::new('hold', 'hold', [CompletionResultType]::ParameterValue, 'Keep changes from reaching pods until `apply --safe NAME` steps through them')
+            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Hold before a sync of Helm, Flux or Argo CD, and step through it afterwards')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply')
             [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Say what a field of a ScyllaCluster needs, or what a finding means')
             [CompletionResult]::new('completion', 'completion', [CompletionResultType]::ParameterValue, 'Print a script for completion with the Tab key')
@@ -214,6 +215,34 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'kubectl-scylla;hook' {
+            [CompletionResult]::new('--stop-job', '--stop-job', [CompletionResultType]::ParameterName, 'Before: the Job that runs `hook after`, to be suspended if an earlier sync has left it running')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace, for objects that name none')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace, for objects that name none')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('--cluster', '--cluster', [CompletionResultType]::ParameterName, 'The kubeconfig cluster')
+            [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The kubeconfig user')
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The address of the API server')
+            [CompletionResult]::new('--server', '--server', [CompletionResultType]::ParameterName, 'The address of the API server')
+            [CompletionResult]::new('--token', '--token', [CompletionResultType]::ParameterName, 'A bearer token')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--as-group', '--as-group', [CompletionResultType]::ParameterName, 'A group to impersonate; may be repeated')
+            [CompletionResult]::new('--as-uid', '--as-uid', [CompletionResultType]::ParameterName, 'The UID to impersonate')
+            [CompletionResult]::new('--certificate-authority', '--certificate-authority', [CompletionResultType]::ParameterName, 'The certificate of the server''s authority')
+            [CompletionResult]::new('--client-certificate', '--client-certificate', [CompletionResultType]::ParameterName, 'A client certificate')
+            [CompletionResult]::new('--client-key', '--client-key', [CompletionResultType]::ParameterName, 'The key of the client certificate')
+            [CompletionResult]::new('--insecure-skip-tls-verify', '--insecure-skip-tls-verify', [CompletionResultType]::ParameterName, 'Do not check the server''s certificate')
+            [CompletionResult]::new('--tls-server-name', '--tls-server-name', [CompletionResultType]::ParameterName, 'The name to expect in the server''s certificate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'How long to wait for each request; 0 waits for ever [default: 30s]')
+            [CompletionResult]::new('--cache-dir', '--cache-dir', [CompletionResultType]::ParameterName, 'Accepted as kubectl does; nothing is cached')
+            [CompletionResult]::new('--disable-compression', '--disable-compression', [CompletionResultType]::ParameterName, 'Accepted as kubectl does; nothing is compressed')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too')
+            [CompletionResult]::new('--v', '--v', [CompletionResultType]::ParameterName, 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'kubectl-scylla;status' {
             [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'The format of the report')
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'The format of the report')
@@ -314,6 +343,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('plan', 'plan', [CompletionResultType]::ParameterValue, 'Say what a change will do, without making it')
             [CompletionResult]::new('apply', 'apply', [CompletionResultType]::ParameterValue, 'Make a change one node at a time, never losing quorum, with no needless restart')
             [CompletionResult]::new('hold', 'hold', [CompletionResultType]::ParameterValue, 'Keep changes from reaching pods until `apply --safe NAME` steps through them')
+            [CompletionResult]::new('hook', 'hook', [CompletionResultType]::ParameterValue, 'Hold before a sync of Helm, Flux or Argo CD, and step through it afterwards')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply')
             [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Say what a field of a ScyllaCluster needs, or what a finding means')
             [CompletionResult]::new('completion', 'completion', [CompletionResultType]::ParameterValue, 'Print a script for completion with the Tab key')
@@ -327,6 +357,9 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             break
         }
         'kubectl-scylla;help;hold' {
+            break
+        }
+        'kubectl-scylla;help;hook' {
             break
         }
         'kubectl-scylla;help;status' {

@@ -6,6 +6,7 @@ mod explain;
 #[cfg(test)]
 mod generated;
 mod hold;
+mod hook;
 mod log;
 pub mod options;
 mod output;
@@ -59,6 +60,7 @@ enum Command {
     Plan(plan::PlanArguments),
     Apply(apply::ApplyArguments),
     Hold(hold::HoldArguments),
+    Hook(hook::HookArguments),
     Status(status::StatusArguments),
     Explain(explain::ExplainArguments),
     Completion(completion::CompletionArguments),
@@ -79,6 +81,8 @@ pub enum CliError {
     Load(#[from] LoadError),
     #[error(transparent)]
     Apply(#[from] crate::run::RunError),
+    #[error(transparent)]
+    Hook(#[from] crate::run::hooks::HookError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
@@ -128,6 +132,7 @@ fn execute(Cli { command, connection, verbosity }: Cli) -> Result<Exit, CliError
             Command::Plan(arguments) => plan::run(arguments, &connection).await,
             Command::Apply(arguments) => apply::run(arguments, &connection).await,
             Command::Hold(arguments) => hold::run(arguments, &connection).await,
+            Command::Hook(arguments) => hook::run(arguments, &connection).await,
             Command::Status(arguments) => status::run(arguments, &connection).await,
             Command::Explain(arguments) => explain::run(arguments),
             Command::Completion(arguments) => completion::run(arguments),

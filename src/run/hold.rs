@@ -7,13 +7,14 @@ use super::pause::ControllerWait;
 use super::reading::Reading;
 use super::{RunError, job, lock, writes};
 use crate::client::api::Api;
+use crate::engine::decision::Action;
 use crate::engine::progress::Progress;
 use crate::engine::rest;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::load::survey;
-use crate::model::state::State;
+use crate::model::state::{Rack, State};
 
 const RETRY: Duration = Duration::from_millis(100);
 
@@ -26,6 +27,28 @@ pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State
     if input.membership().is_none() {
         refuse_a_joint_apply(api, input).await?;
     }
+    bring_to(api, input, signature, |state| rest::next(state, &state.cluster, &Progress::new(state), None)).await
+}
+
+/// The same, for a write that is about to come. No pod may be exposed to it, even if that takes a full hold.
+pub async fn hold_for_a_write(api: &Api, input: &PlanInput, signature: &str) -> Result<State, RunError> {
+    let state = hold(api, input, signature).await?;
+    if rest::exposed(&state).is_empty() {
+        return Ok(state);
+    }
+    let in_full = |state: &State| {
+        rest::keep_updated_pods(state, &state.cluster, |rack| rack.replicas)
+            .or_else(|| state.racks.iter().position(Rack::is_loose).map(Action::Hold))
+    };
+    bring_to(api, input, signature, in_full).await
+}
+
+async fn bring_to(
+    api: &Api,
+    input: &PlanInput,
+    signature: &str,
+    next: impl Fn(&State) -> Option<Action>,
+) -> Result<State, RunError> {
     let mut controller_wait = ControllerWait::default();
     for _ in 0..100 + 2 * input.before.racks.len() {
         let reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
@@ -40,8 +63,7 @@ pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State
         if let Some(rack) = reading.state.racks.iter().find(|rack| rack.lacks_stateful_set) {
             return Err(RunError::CannotHold(format!("rack {} has no StatefulSet", rack.name)));
         }
-        let Some(action) = rest::next(&reading.state, &reading.state.cluster, &Progress::new(&reading.state), None)
-        else {
+        let Some(action) = next(&reading.state) else {
             if controller_wait.is_worthwhile(&reading.state) {
                 tokio::time::sleep(RETRY).await;
                 continue;

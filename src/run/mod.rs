@@ -9,6 +9,7 @@ pub mod gate_probe;
 mod hand_back;
 pub mod helm;
 pub mod hold;
+pub mod hooks;
 pub mod interruption;
 pub mod job;
 pub mod joint;

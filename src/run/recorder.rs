@@ -30,7 +30,7 @@ const LONG_WAIT: Duration = Duration::from_secs(60);
 /// Kubernetes' own limit for the note of an Event, in bytes.
 const LONGEST_MESSAGE: usize = 1024;
 
-/// The `reason` of an Event.
+/// The `reason` of an Event. `docs/unattended.md` lists them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum EventReason {
     ApplyStarted,
@@ -38,13 +38,18 @@ pub enum EventReason {
     ApplyWaiting,
     ApplyPaused,
     ApplyDone,
+    SyncHeld,
+    SyncWarning,
+    SyncFailed,
+    SyncDone,
 }
 
 impl EventReason {
     fn severity(self) -> &'static str {
         match self {
             Self::ApplyStarted | Self::ApplyStep | Self::ApplyWaiting | Self::ApplyDone => "Normal",
-            Self::ApplyPaused => "Warning",
+            Self::SyncHeld | Self::SyncDone => "Normal",
+            Self::ApplyPaused | Self::SyncWarning | Self::SyncFailed => "Warning",
         }
     }
 }

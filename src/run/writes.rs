@@ -112,7 +112,7 @@ async fn set_members(api: &Api, reading: &Reading, rack: &str, members: u32) -> 
     write_cluster(api, reading, &reading.state.cluster.with_members(rack, members)).await
 }
 
-async fn release(api: &Api, set: StatefulSet<'_>, partition: u32) -> Result<(), ClientError> {
+pub async fn release(api: &Api, set: StatefulSet<'_>, partition: u32) -> Result<(), ClientError> {
     let mut change = partitioned(partition);
     change["metadata"] = json!({"annotations": {labels::HOLD: null}});
     patch(api, set, change).await.map(drop)

@@ -29,6 +29,7 @@
 mod api;
 mod fixture;
 mod history;
+mod jobs;
 mod json;
 mod kubelet;
 mod mirror;
@@ -46,6 +47,7 @@ mod workers;
 pub use api::{Api, ApiError};
 pub use fixture::{cluster, rack};
 pub use history::{Event, History, What};
+pub use jobs::JobPlayer;
 pub use json::Json;
 pub use kubelet::{Failure, Kubelet};
 pub use mirror::Change;

@@ -9,6 +9,7 @@ mod common;
 mod crd_facts;
 mod crds;
 mod dead_ends;
+mod deploy;
 mod distribution;
 mod docs;
 mod gates;

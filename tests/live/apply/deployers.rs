@@ -107,7 +107,7 @@ impl Deployer {
         support::kubectl(&ns.admin, &format!("apply {flags}"), &self.render_whole(ns, cluster));
     }
 
-    fn helm_program(self) -> Option<PathBuf> {
+    pub fn helm_program(self) -> Option<PathBuf> {
         let name = match self {
             Self::Helm3 => "helm3",
             Self::Helm4 => "helm4",

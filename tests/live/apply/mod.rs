@@ -11,6 +11,7 @@ mod faults;
 mod fleet;
 mod gitops;
 mod helm;
+mod hooks;
 mod journal;
 mod late_steps;
 mod logging;

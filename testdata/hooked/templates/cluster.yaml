@@ -1,0 +1,5 @@
+apiVersion: scylla.scylladb.com/v1
+kind: ScyllaCluster
+metadata:
+  name: c
+spec: {{- toYaml .Values.spec | nindent 2 }}

@@ -1,0 +1,6 @@
+spec: {}
+hooks:
+  cluster: c
+  image: kubectl-scylla
+  probe: false
+  args: [--step-timeout=150s]
