@@ -27,3 +27,10 @@ jobs:
           micromamba-binary-path: ${{ runner.temp }}/micromamba/micromamba
       - run: echo "$RUNNER_TEMP/micromamba" >>"$GITHUB_PATH"
       - run: .ci/run
+
+  image:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: docker build --tag kubectl-scylla .
+      - run: docker run --rm --read-only --cap-drop=ALL --network=none kubectl-scylla hook --help

@@ -1,4 +1,5 @@
-# A tag such as v1.2.3 makes a release: an archive for each platform, their checksums, and the krew manifest.
+# A tag such as v1.2.3 makes a release: an archive for each platform, their checksums, the krew manifest, the image,
+# and the hook chart.
 name: Release
 
 on:
@@ -45,17 +46,47 @@ jobs:
           name: ${{ matrix.target }}
           path: dist/*
 
-  publish:
+  image:
     needs: [ci, build]
+    strategy:
+      matrix:
+        include:
+          - { arch: amd64, runner: ubuntu-24.04 }
+          - { arch: arm64, runner: ubuntu-24.04-arm }
+    runs-on: ${{ matrix.runner }}
+    permissions:
+      contents: read
+      packages: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+        env:
+          GH_TOKEN: ${{ github.token }}
+      - run: docker build --push --tag "ghcr.io/${GITHUB_REPOSITORY,,}:$GITHUB_REF_NAME-${{ matrix.arch }}" .
+
+  publish:
+    needs: [ci, build, image]
     runs-on: ubuntu-latest
     permissions:
       contents: write
+      packages: write
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
           path: dist
           merge-multiple: true
+      - name: Publish the image, and the hook chart with that as its default
+        run: |
+          repository=ghcr.io/${GITHUB_REPOSITORY,,}
+          image=$repository:$GITHUB_REF_NAME
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
+          docker buildx imagetools create --tag "$image" "$image-amd64" "$image-arm64"
+          sed -i "s|^image: .*|image: $image|" deploy/chart/values.yaml
+          helm package deploy/chart --destination dist
+          helm push dist/kubectl-scylla-hooks-*.tgz "oci://$repository"
+        env:
+          GH_TOKEN: ${{ github.token }}
       - run: scripts/krew-manifest "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME" dist >dist/scylla.yaml
       - run: sha256sum kubectl-scylla_* >SHA256SUMS
         working-directory: dist
