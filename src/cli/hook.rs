@@ -20,7 +20,7 @@ use crate::run::hooks::after::{self, AfterSync};
 use crate::run::hooks::before::{self, HeldForSync};
 use crate::run::hooks::{self, HookError};
 use crate::run::pause::Unguarded;
-use crate::run::recorder::{EventReason, Recorder};
+use crate::run::recorder::{EventReason, EventRecorder};
 use crate::util::terminal::{complain, print};
 use crate::util::{clock, words};
 
@@ -57,7 +57,7 @@ pub async fn run(arguments: HookArguments, connection: &Connection) -> Result<Ex
     let HookArguments { side, name, stop_job, flags } = arguments;
     let api = connection.open().await?;
     let id = Id::new(&api.namespace, &name);
-    let hook = Hook { recorder: Recorder::new(&api, &id), api, id };
+    let hook = Hook { recorder: EventRecorder::new(&api, &id), api, id };
     let (ending, consequence) = match side {
         SyncSide::Before if flags.is_empty() => (hook.before(stop_job.as_deref()).await, "the sync may not go on"),
         SyncSide::After if stop_job.is_none() => (hook.after(&flags, connection).await, "the sync is not rolled out"),
@@ -76,7 +76,7 @@ pub async fn run(arguments: HookArguments, connection: &Connection) -> Result<Ex
 struct Hook {
     api: Api,
     id: Id,
-    recorder: Recorder,
+    recorder: EventRecorder,
 }
 
 impl Hook {

@@ -55,13 +55,13 @@ impl EventReason {
 }
 
 /// Sends the Events of one cluster, in order.
-pub struct Recorder {
+pub struct EventRecorder {
     id: Id,
     queue: UnboundedSender<Value>,
     sender: JoinHandle<()>,
 }
 
-impl Recorder {
+impl EventRecorder {
     pub fn new(api: &Api, id: &Id) -> Self {
         let (queue, events) = mpsc::unbounded();
         Self { id: id.clone(), queue, sender: tokio::spawn(send_all(api.clone(), id.clone(), events)) }
@@ -77,7 +77,7 @@ impl Recorder {
     }
 }
 
-impl Drop for Recorder {
+impl Drop for EventRecorder {
     fn drop(&mut self) {
         self.sender.abort();
     }
@@ -129,7 +129,7 @@ async fn send_all(api: Api, id: Id, mut events: UnboundedReceiver<Value>) {
 /// Passes on all that a run tells, and records its progress and its pauses.
 pub struct Recording<'a> {
     reporter: &'a mut dyn Reporter,
-    recorder: Recorder,
+    recorder: EventRecorder,
     /// Recorded with the first progress, which a run tells once it has the lock.
     opening: Option<String>,
     progress: (usize, usize),
@@ -146,7 +146,7 @@ impl<'a> Recording<'a> {
         };
         Self {
             reporter,
-            recorder: Recorder::new(api, job.input.id()),
+            recorder: EventRecorder::new(api, job.input.id()),
             opening: Some(format!("{verb} by {who}")),
             progress: (0, 0),
             last_news: (Instant::now(), String::new()),
