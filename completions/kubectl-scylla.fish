@@ -379,6 +379,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l s
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s n -l namespace -d 'The namespace, for objects that name none' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l kubeconfig -d 'The kubeconfig file' -r -F
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l context -d 'The kubeconfig context' -r
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l peer-context -d 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l cluster -d 'The kubeconfig cluster' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -l user -d 'The kubeconfig user' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s s -l server -d 'The address of the API server' -r

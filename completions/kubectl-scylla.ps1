@@ -221,6 +221,7 @@ Register-ArgumentCompleter -Native -CommandName 'kubectl-scylla' -ScriptBlock {
             [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace, for objects that name none')
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file')
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('--peer-context', '--peer-context', [CompletionResultType]::ParameterName, 'Another context with a datacenter of the same database, under the same namespace and name; may be repeated')
             [CompletionResult]::new('--cluster', '--cluster', [CompletionResultType]::ParameterName, 'The kubeconfig cluster')
             [CompletionResult]::new('--user', '--user', [CompletionResultType]::ParameterName, 'The kubeconfig user')
             [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The address of the API server')

@@ -140,8 +140,7 @@ impl Hook {
             return Ok(None);
         }
         let flags = Flags { policy: PolicyChoice::NoPolicy, no_probe: true, ..Flags::default() };
-        let loaded =
-            sources::live_as_they_are(api, [id.clone()].into(), &Configuration::load(flags)?).await?;
+        let loaded = sources::live_as_they_are(api, [id.clone()].into(), &Configuration::load(flags)?).await?;
         Ok(loaded.inputs.into_iter().next())
     }
 
