@@ -197,7 +197,12 @@ impl Lock {
 
     pub async fn release(&self) -> Result<(), RunError> {
         self.renewal.abort();
-        Ok(self.lease.api.delete_unchanged(Kind::Lease, &self.lease.read().await?).await?)
+        let delete = async || Ok(self.lease.api.delete_unchanged(Kind::Lease, &self.lease.read().await?).await?);
+        match delete().await {
+            // A renewal that was on its way has landed since the Lease was read. There is no other after it.
+            Err(RunError::Client(error)) if error.is_a_conflict() => delete().await,
+            deleted => deleted,
+        }
     }
 }
 
