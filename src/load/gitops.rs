@@ -41,8 +41,8 @@ impl GitOpsRequest<'_> {
         }
         let comparison = if current.iter().chain(&desired).any(gitops::is_a_deployer) {
             let [old, new] = trees()?;
-            let old = GitOpsSide::new(current, old, self.namespace);
-            let new = GitOpsSide::new(desired, new, self.namespace);
+            let old = GitOpsSide::new(current, old, self.namespace, self.charts);
+            let new = GitOpsSide::new(desired, new, self.namespace, self.charts);
             let has_peers = self.configuration.has_databases();
             gitops::compare(&old, &new, self.baseline, self.unchanged, has_peers, &Charts::new(self.charts))
         } else {
@@ -64,7 +64,10 @@ pub fn delivered(
     configuration: &Configuration,
 ) -> Result<Sorted, LoadError> {
     let comparison = if desired.iter().any(gitops::is_a_deployer) {
-        gitops::as_delivered(&GitOpsSide::new(desired.clone(), Tree::of_work_tree(places, &[]), namespace), &desired)
+        gitops::as_delivered(
+            &GitOpsSide::new(desired.clone(), Tree::of_work_tree(places, &[]), namespace, &[]),
+            &desired,
+        )
     } else {
         Comparison { desired, ..Comparison::default() }
     };

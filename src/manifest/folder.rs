@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::files::read_text_as;
 use super::objects::{Strays, parse_with};
-use super::{Cause, Document, ManifestError, kustomization};
+use super::{Cause, Document, ManifestError, gitops, kustomization};
 use crate::k8s::kind::KIND;
 
 /// How far to look into a folder.
@@ -28,11 +28,18 @@ pub(super) fn load(folder: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<D
     }
     let mut documents = Vec::new();
     let mut with_clusters = BTreeSet::new();
+    let mut faults = Vec::new();
     for file in &files {
-        let objects = load_among_others(file, &name(file))?;
+        let objects = load_among_others(file, &name(file)).unwrap_or_else(|fault| {
+            faults.push((file, fault));
+            Vec::new()
+        });
         with_clusters
             .extend(objects.iter().any(|object| object.kind() == KIND).then(|| file.canonicalize().ok()).flatten());
         documents.extend(objects);
+    }
+    if let Some((_, fault)) = faults.into_iter().find(|(file, _)| !is_a_template_of_a_release(file, &documents)) {
+        return Err(fault);
     }
     match kustomization::disagreeing(&kustomizations, &with_clusters) {
         Some((file, how)) => Err(Cause::Unbuilt(how).in_path(&name(file))),
@@ -40,13 +47,35 @@ pub(super) fn load(folder: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<D
     }
 }
 
+/// It is rendered with that release, if it has a part in the plan.
+fn is_a_template_of_a_release(file: &Path, documents: &[Document]) -> bool {
+    let file = file.canonicalize().unwrap_or_default();
+    let is_its_chart = |folder: &&Path| {
+        folder.join("Chart.yaml").is_file()
+            && ["templates", "charts"].iter().any(|own| file.starts_with(folder.join(own)))
+    };
+    file.ancestors().filter(is_its_chart).any(|chart| documents.iter().any(|own| gitops::has_its_chart_in(own, chart)))
+}
+
+/// Whether a text in lower case has a HelmRelease or an Application of the scylla chart. A template of one does not count.
+fn has_a_release(text: &str) -> bool {
+    let words: Vec<_> =
+        text.split(|c: char| c.is_whitespace() || "\"',{}".contains(c)).filter(|own| !own.is_empty()).collect();
+    let is_the_chart =
+        |pair: &[&str]| matches!(pair[0], "chart:" | "path:" | "url:") && pair[1].rsplit('/').next() == Some("scylla");
+    !text.contains("{{")
+        && (text.contains("fluxcd.io/") || text.contains("argoproj.io/"))
+        && words.windows(2).any(is_the_chart)
+}
+
 /// A fault in a file that has nothing to do with ScyllaDB, such as a template of another chart, stops nothing.
 pub(super) fn load_among_others(file: &Path, shown_as: &Path) -> Result<Vec<Document>, ManifestError> {
     const SIGNS: [&str; 5] = ["scyllacluster", "scylla.scylladb.com", "scylla/cluster", " racks:", "\"racks\""];
     let text = read_text_as(file, shown_as)?;
     parse_with(&text, &shown_as.to_string_lossy(), Strays::Skip).or_else(|error| {
-        let text = text.to_lowercase().replace('{', " ");
-        if text.contains('\0') || SIGNS.iter().any(|sign| text.contains(sign)) { Err(error) } else { Ok(Vec::new()) }
+        let text = text.to_lowercase();
+        let has_signs = has_a_release(&text) || SIGNS.iter().any(|sign| text.replace('{', " ").contains(sign));
+        if text.contains('\0') || has_signs { Err(error) } else { Ok(Vec::new()) }
     })
 }
 

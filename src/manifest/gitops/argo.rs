@@ -16,7 +16,7 @@ use crate::k8s::injected::Tool;
 use crate::k8s::meta::Id;
 use crate::k8s::write::Via;
 use crate::k8s::writer::{Link, Writer};
-use crate::manifest::{Document, kustomization};
+use crate::manifest::Document;
 use crate::util::json::{self, Lenient};
 
 pub(super) struct ArgoSource<'a> {
@@ -80,22 +80,26 @@ pub(super) fn writer(application: &Document, object: &Value, link: Link) -> Writ
     Writer { tool: Tool::ArgoCd, id: Id::of(&application.value), via, link }
 }
 
+/// The Kubernetes cluster that it writes to. Argo CD's own has an address and a name, and is null.
+pub(super) fn destination(application: &Value) -> Value {
+    let is_another = |own: &&str| !["", "https://kubernetes.default.svc", "in-cluster"].contains(own);
+    let said = ["server", "name"].map(|key| application["destination"][key].text().trim_end_matches('/'));
+    said.into_iter().find(is_another).into()
+}
+
 /// One for each of its charts that may make a cluster.
 pub(super) fn recipes(application: &Deployed, side: &GitOpsSide) -> Result<Vec<Recipe>, Hindrance> {
     let all = sources(application, side);
     let mut recipes = Vec::new();
-    for source in all.iter().filter(|source| source.may_make_a_cluster(&side.tree)) {
+    for source in all.iter().filter(|source| source.may_make_a_cluster(side)) {
         if source.has_a_plugin() {
             return Err(Hindrance::NotRendered("a plugin of Argo CD"));
         } else if source.is_a_chart() {
             recipes.push(source.recipe(&all, side)?);
-        } else if let Ok(folder) = &source.folder {
-            let inflates = |file: PathBuf| !kustomization::read(&file)["helmCharts"].is_null();
-            if kustomization::file_in(folder).is_some_and(inflates) {
-                return Err(Hindrance::NotRendered("a chart inside a kustomization"));
-            } else if !side.tree.files(&format!("{}/*sonnet", source.value["path"].text())).is_empty() {
-                return Err(Hindrance::NotRendered("Jsonnet"));
-            }
+        } else if source.folder.is_ok()
+            && !side.tree.files(&format!("{}/*sonnet", source.value["path"].text())).is_empty()
+        {
+            return Err(Hindrance::NotRendered("Jsonnet"));
         }
     }
     Ok(recipes)
@@ -113,7 +117,7 @@ impl ArgoSource<'_> {
             || !self.value["chart"].text().is_empty()
             || (!is_said("kustomize")
                 && !is_said("directory")
-                && (has_the_file || argo_chart(&self.value) != Chart::Other))
+                && (has_the_file || argo_chart(&self.value, &[]) != Chart::Other))
     }
 
     /// Of manifests, with or without a kustomization.
@@ -121,13 +125,10 @@ impl ArgoSource<'_> {
         !self.is_a_chart() && (self.value["path"].is_string() || self.value["kustomize"].is_object())
     }
 
-    fn may_make_a_cluster(&self, tree: &Tree) -> bool {
-        let files = || read_all(argo_files(&self.value), tree);
-        match argo_chart(&self.value) {
-            Chart::Scylla => true,
-            Chart::Sibling => false,
-            Chart::Other => shows_scylla(&self.value) || files().iter().any(|(.., file)| shows_scylla(file)),
-        }
+    fn may_make_a_cluster(&self, side: &GitOpsSide) -> bool {
+        let files = || read_all(argo_files(&self.value), &side.tree);
+        argo_chart(&self.value, &side.charts)
+            .may_make_a_cluster(|| shows_scylla(&self.value) || files().iter().any(|(.., file)| shows_scylla(file)))
     }
 
     /// Its kustomize options, as fields of a kustomization.

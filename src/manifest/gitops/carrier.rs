@@ -26,6 +26,7 @@ pub(super) struct Carrier {
     /// None where its folder is not at hand.
     pub overlay: Option<Overlay>,
     pub may_read_this_repository: bool,
+    pub has_a_plugin: bool,
     way: Way,
 }
 
@@ -59,7 +60,8 @@ impl Carrier {
                     .object
                     .add_doubt(Hindrance::NotRendered("a plugin of Argo CD"), [source.value["plugin"].clone()]);
             }
-            Self { may_read_this_repository: side.tree.may_be_at(source.value["repoURL"].text()), ..carrier }
+            let may_read_this_repository = side.tree.may_be_at(source.value["repoURL"].text());
+            Self { may_read_this_repository, has_a_plugin: source.has_a_plugin(), ..carrier }
         };
         argo::sources(object, side).into_iter().filter(argo::ArgoSource::is_a_folder).map(of_source).collect()
     }
@@ -84,13 +86,21 @@ impl Carrier {
         let overlay = overlay.map(|folder| Overlay::gather(&folder, &edits, || listing(&folder), &side.tree));
         let overlay = overlay.filter(|overlay| is_of_this_side(overlay, side));
         let label = format!("{} {}", object.document.kind(), object.document.name());
-        Self { object: object.clone(), label, edits, overlay, may_read_this_repository: true, way }
+        Self { object: object.clone(), label, edits, overlay, may_read_this_repository: true, has_a_plugin: false, way }
     }
 
     /// Where its objects go, or those of them that name no namespace.
     pub fn namespace(&self) -> Option<&str> {
         let default = self.object.spec()["destination"]["namespace"].as_str();
         self.edits["namespace"].as_str().or(default).filter(|namespace| !namespace.is_empty())
+    }
+
+    /// The Kubernetes cluster that it writes to.
+    pub fn destination(&self) -> Value {
+        match self.way {
+            Way::Argo => argo::destination(self.object.spec()),
+            Way::Flux | Way::Kustomize => self.object.spec()["kubeConfig"].clone(),
+        }
     }
 
     pub fn substitutes(&self) -> bool {

@@ -48,6 +48,7 @@ impl fmt::Display for Alteration {
             Self::Edited(Ingredient::File(file) | Ingredient::PossibleFile(file)) => {
                 write!(f, "its file {file} has changed")
             }
+            Self::Edited(Ingredient::Unseen) => write!(f, "what it deploys has changed"),
             Self::Edited(Ingredient::Influence) => write!(f, "a patch, variable or kustomization of it has changed"),
         }
     }

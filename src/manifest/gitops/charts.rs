@@ -50,6 +50,25 @@ impl FromStr for GivenChart {
     }
 }
 
+impl GivenChart {
+    /// What releases call it, as far as that can be told without Helm.
+    pub(super) fn name(&self) -> String {
+        let file = Path::new(&self.chart).join("Chart.yaml");
+        let own = file.is_file().then(|| tree::contents(&file)["name"].text().to_owned());
+        self.name.clone().or(own).unwrap_or_else(|| chart_name(&self.chart).to_owned())
+    }
+}
+
+/// From a name, a folder, an archive or an OCI address.
+pub(super) fn chart_name(reference: &str) -> &str {
+    let last = last_part(reference);
+    let Some(stem) = last.strip_suffix(".tgz") else { return last };
+    let is_a_version = |rest: &str| rest.trim_start_matches(['-', 'v']).starts_with(char::is_numeric);
+    let ends = || stem.match_indices('-').map(|(at, _)| at);
+    let end = ends().find(|&at| is_exact(&stem[at + 1..])).or_else(|| ends().find(|&at| is_a_version(&stem[at..])));
+    &stem[..end.unwrap_or(stem.len())]
+}
+
 pub(super) struct WantedChart {
     pub name: String,
     /// A version, a range, a digest or a git revision.
@@ -122,7 +141,16 @@ impl ChartOrigin {
 pub(super) enum StandIn {
     /// The version does not change, so none can be hidden.
     Allowed,
+    /// There is no earlier version to go by, so only a chart that claims none may.
+    IfUnversioned,
     Refused,
+}
+
+impl StandIn {
+    fn admits(self, version: &str) -> bool {
+        // The operator's source has this, until a chart is published.
+        self == Self::Allowed || (self == Self::IfUnversioned && version == "0.0.0")
+    }
 }
 
 #[derive(Default)]
@@ -167,7 +195,9 @@ impl Charts {
                 others.push((path, version));
             }
         }
-        if let ([(path, version)], StandIn::Allowed) = (&others[..], stand_in) {
+        if let [(path, version)] = &others[..]
+            && stand_in.admits(version)
+        {
             let stands_in = format!("{} {version} of --chart stands in for {}", wanted.name, wanted.version);
             warnings.extend((!wanted.version.is_empty()).then_some(stands_in));
             return copy_chart(path, &anywhere, scratch);
@@ -182,7 +212,7 @@ impl Charts {
                 given,
                 wanted: wanted.version.clone(),
             },
-            None => Hindrance::NoChart { why: why.into() },
+            None => Hindrance::NoChart { why: why.into(), name: wanted.name.clone() },
         })
     }
 

@@ -97,6 +97,11 @@ pub fn compare(
             all.refuse_pair(pair, format!("is no longer deployed by {deployer}, which may delete it"));
         }
     }
+    for pair in &delivered {
+        if let Some(deployer) = deletions::redirected_by(pair) {
+            all.refuse_pair(pair, format!("is made anew elsewhere, since {deployer} has another destination"));
+        }
+    }
 
     let (given, found): (Vec<_>, Vec<_>) = same.into_iter().partition(|pair| pair.sides().any(is_a_given_database));
     given.into_iter().for_each(|pair| all.add_unchanged(pair, charts));
@@ -227,6 +232,11 @@ impl Comparison {
     fn add_unchanged(&mut self, pair: &Counterparts, charts: &Charts) {
         let [old, new] = match outcome::of(pair, charts) {
             [Ok(old), Ok(new)] => [old, new],
+            [_, Err(why)] if why.may_hide_a_change() => {
+                let warning = format!("it is taken to be unchanged, though {why}");
+                self.warnings.extend(pair.new.iter().map(|new| about(&new.object.document, &warning)));
+                outcome::as_written(pair)
+            }
             _ => outcome::as_written(pair),
         };
         if twin(&new.documents, &self.desired).is_none() {

@@ -46,6 +46,12 @@ pub(super) fn dropped_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
         .then_some(&outermost.label)
 }
 
+/// What now writes an object to another Kubernetes cluster.
+pub(super) fn redirected_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
+    let (before, after) = (pair.old.as_ref()?.object.route.last()?, pair.new.as_ref()?.object.route.last()?);
+    (before.label == after.label && before.destination != after.destination).then_some(&after.label)
+}
+
 /// Where the earlier revision had a release that seems new, if it has moved from there or now builds on that.
 pub(super) fn former_file(pair: &Counterparts, then: &GitOpsSide) -> Option<String> {
     let new = pair.new.as_ref().filter(|new| new.role == Role::Release && pair.old.is_none())?;

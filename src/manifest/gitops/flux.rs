@@ -163,7 +163,16 @@ fn chart(release: &Deployed, side: &GitOpsSide) -> Result<(WantedChart, Vec<Valu
     let spec = release.spec();
     let (holder, chart) = match spec["chartRef"]["kind"].as_str() {
         None => (release.document.clone(), spec["chart"]["spec"].clone()),
-        Some("OCIRepository") => return Ok((oci_chart(&source(&spec["chartRef"], &release.document)?), Vec::new())),
+        Some("OCIRepository") => {
+            let chart = match source(&spec["chartRef"], &release.document) {
+                // `--chart` may still have it.
+                Err(why @ Hindrance::NoObject { .. }) => {
+                    WantedChart::new(spec["chartRef"]["name"].text(), "", Err(why))
+                }
+                repository => oci_chart(&repository?),
+            };
+            return Ok((chart, Vec::new()));
+        }
         Some("HelmChart") => {
             source(&spec["chartRef"], &release.document).map(|own| (own.clone(), own.value["spec"].clone()))?
         }

@@ -34,8 +34,10 @@ pub(super) enum Hindrance {
     StrayPatch(String),
     #[error("it patches a ScyllaCluster that is not at hand")]
     ClusterElsewhere,
-    #[error("{why}; name the chart with --chart")]
-    NoChart { why: Box<Self> },
+    #[error("an ApplicationSet is not rendered, and {0} is not in the input; name that too")]
+    BehindASet(String),
+    #[error("{why}; name the chart with --chart {name}=PATH")]
+    NoChart { why: Box<Self>, name: String },
     #[error(
         "{why}; --chart has {name} {given} and not {wanted}, so give that too, or write --chart {name}@{wanted}=PATH"
     )]
@@ -49,6 +51,11 @@ pub(super) enum Hindrance {
 }
 
 impl Hindrance {
+    /// Some values are not at hand, and may well be in the repository.
+    pub fn may_hide_a_change(&self) -> bool {
+        matches!(self, Self::UnsetVariables) || matches!(self, Self::NoObject { kind, .. } if kind == "ConfigMap")
+    }
+
     pub fn unusable(what: &'static str, text: &str) -> Self {
         Self::Unusable { what, text: text.to_owned() }
     }

@@ -48,6 +48,8 @@ pub(super) enum Ingredient {
     PossibleFile(String),
     /// A patch, a variable or a kustomization that could not be applied.
     Influence,
+    /// What a deployer does to a cluster that is not at hand.
+    Unseen,
 }
 
 #[derive(Default)]
@@ -73,7 +75,7 @@ impl Ingredients {
 
     /// Those of a deployer of which only the doubt matters.
     pub fn of_doubt(object: &Deployed) -> Self {
-        Self { values: [(Ingredient::Influence, object.influences().to_vec())].into(), ..Self::default() }
+        Self { values: [(Ingredient::Unseen, object.influences().to_vec())].into(), ..Self::default() }
     }
 
     fn add_release(&mut self, object: &Deployed, side: &GitOpsSide) {
@@ -101,12 +103,8 @@ impl Ingredients {
     }
 
     pub fn may_make_a_cluster(&self) -> bool {
-        let shows_it = match self.chart {
-            Some(Chart::Scylla) => true,
-            Some(Chart::Sibling) | None => false,
-            Some(Chart::Other) => self.values.values().flatten().any(shows_scylla),
-        };
-        shows_it || self.has_a_post_renderer_for_a_cluster
+        let shows_it = || self.values.values().flatten().any(shows_scylla);
+        self.chart.is_some_and(|chart| chart.may_make_a_cluster(shows_it)) || self.has_a_post_renderer_for_a_cluster
     }
 
     /// The first that is not the same in both.

@@ -26,6 +26,7 @@ mod variables;
 
 pub use charts::{Charts, GivenChart};
 pub use comparison::{Baseline, Comparison, Unchanged, Unplannable, as_delivered, compare};
+pub(super) use release::has_its_chart_in;
 pub use side::GitOpsSide;
 pub use tree::Tree;
 

@@ -46,12 +46,15 @@ pub(super) fn of(pair: &Counterparts, charts: &Charts) -> [Result<Manifests, Hin
         }
         let mut rendering = Rendering::default();
         for recipe in own {
-            let is_unchanged = match sides[1 - index] {
-                Some(_) => recipes[1 - index].iter().flatten().any(|other| other.chart.is_the_same_as(&recipe.chart)),
+            let is_unchanged =
+                recipes[1 - index].iter().flatten().any(|other| other.chart.is_the_same_as(&recipe.chart));
+            let stand_in = match sides[1 - index] {
+                Some(_) if is_unchanged => StandIn::Allowed,
+                Some(_) => StandIn::Refused,
                 // What is being removed needs only its names, and a range is whatever the user says that it comes to.
-                None => index == 0 || !recipe.chart.has_an_exact_version(),
+                None if index == 0 || !recipe.chart.has_an_exact_version() => StandIn::Allowed,
+                None => StandIn::IfUnversioned,
             };
-            let stand_in = if is_unchanged { StandIn::Allowed } else { StandIn::Refused };
             recipe.render(subject.object, subject.side, charts, stand_in, &mut rendering)?;
         }
         let makes_a_cluster = |made: &Document| {
@@ -62,7 +65,7 @@ pub(super) fn of(pair: &Counterparts, charts: &Charts) -> [Result<Manifests, Hin
         }
         manifests.installation = match is_helm_release(document) {
             true => flux::installation(document, &rendering.charts.concat()),
-            false => json!(["server", "name"].map(|key| document.value["spec"]["destination"][key].text())),
+            false => argo::destination(&document.value["spec"]),
         };
         manifests.warnings.extend(rendering.warnings);
         manifests.documents = rendering.documents;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::hindrance::Hindrance;
-use super::patches::may_hit;
+use super::patches::{may_hit, names_a_cluster, patches_in};
 use super::scratch::Scratch;
 use super::tree::{self, Tree};
 use crate::manifest::{Document, kustomization, kustomize};
@@ -109,6 +109,19 @@ impl Overlay {
     pub fn influences(&self, object: &Document) -> Vec<Value> {
         let of_one = |(file, kustomization): (&PathBuf, &Value)| influences(&self.inlined(file, kustomization), object);
         self.kustomizations.iter().flat_map(of_one).collect()
+    }
+
+    /// The same for a cluster of which not even the name is known.
+    pub fn influences_on_any_cluster(&self) -> Vec<Value> {
+        const FIELDS: [&str; 6] =
+            ["namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations"];
+        let mut found = Vec::new();
+        for (file, kustomization) in &self.kustomizations {
+            let own = self.inlined(file, kustomization);
+            found.extend(patches_in(&own).into_iter().filter(|patch| names_a_cluster(patch)).cloned());
+            found.extend(FIELDS.into_iter().filter_map(|key| Some(json!([key, own.get(key)?]))));
+        }
+        found
     }
 
     /// A stand-in for each ConfigMap and Secret that it generates, with all that goes into it.

@@ -1,9 +1,11 @@
 //! Objects that have a chart rendered: Flux's HelmRelease, Argo CD's Application and ApplicationSet, and k3s's HelmChart.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde_json::Value;
 
+use super::charts::chart_name;
 use super::side::{Deployed, GitOpsSide};
 use super::tree::{Tree, contents};
 use super::{is_of_argo, is_of_flux};
@@ -54,20 +56,18 @@ pub(super) enum Chart {
 }
 
 impl Chart {
-    /// From a name, a folder, an archive or an OCI address.
-    fn named(reference: &str) -> Self {
-        let last = reference.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let is = |chart: &str| match last.strip_prefix(chart) {
-            Some(rest) if rest.ends_with(".tgz") => rest.trim_start_matches(['-', 'v']).starts_with(char::is_numeric),
-            rest => rest == Some(""),
-        };
-        if is(CHART) {
-            Self::Scylla
-        } else if SIBLING_CHARTS.into_iter().any(is) {
-            Self::Sibling
-        } else {
-            Self::Other
+    /// From a name, a folder, an archive or an OCI address. `given` are the names of the charts of `--chart`.
+    pub fn named(reference: &str, given: &[String]) -> Self {
+        match chart_name(reference) {
+            name if SIBLING_CHARTS.contains(&name) => Self::Sibling,
+            name if name == CHART || (!name.is_empty() && given.iter().any(|own| own == name)) => Self::Scylla,
+            _ => Self::Other,
         }
+    }
+
+    /// `shows_it` is asked where the name does not tell.
+    pub fn may_make_a_cluster(self, shows_it: impl FnOnce() -> bool) -> bool {
+        self == Self::Scylla || (self == Self::Other && shows_it())
     }
 }
 
@@ -76,10 +76,11 @@ pub(super) struct ChartRelease<'a> {
     pub document: &'a Document,
     /// The OCIRepository or HelmChart of a HelmRelease, and the repository behind that, as far as they are at hand.
     pub origins: Vec<Deployed>,
+    given: &'a [String],
 }
 
 impl<'a> ChartRelease<'a> {
-    pub fn new(release: &'a Deployed, side: &GitOpsSide) -> Self {
+    pub fn new(release: &'a Deployed, side: &'a GitOpsSide) -> Self {
         let find = |reference: &Value| {
             let namespace = reference["namespace"].as_str().or(release.document.namespace());
             side.look_up(release, reference["kind"].text(), reference["name"].text(), namespace)
@@ -89,25 +90,33 @@ impl<'a> ChartRelease<'a> {
         let repositories = origins.iter().map(|chart| &chart.spec()["sourceRef"]);
         let repositories: Vec<_> = repositories.chain([&spec["chart"]["spec"]["sourceRef"]]).flat_map(find).collect();
         origins.extend(repositories);
-        Self { document: &release.document, origins }
+        Self { document: &release.document, origins, given: &side.charts }
     }
 
     pub fn chart(&self) -> Chart {
         let spec = &self.document.value["spec"];
+        let named = |reference: &str| Chart::named(reference, self.given);
         if is_k3s_chart(self.document) {
-            return Chart::named(spec["chart"].text());
+            return named(spec["chart"].text());
         }
         if is_helm_release(self.document) {
             let oci = self.origins.iter().filter(|origin| origin.document.kind() == "OCIRepository");
             let mut names: Vec<_> = oci.map(|origin| origin.spec()["url"].text()).collect();
             names.extend(self.flux_charts().map(|chart| chart["chart"].text()).filter(|name| !name.is_empty()));
             // Without the object that it refers to, that object's name is all there is to go by.
-            let named = names.into_iter().map(Chart::named).max();
-            return named.unwrap_or_else(|| Chart::named(spec["chartRef"]["name"].text().trim_end_matches("-chart")));
+            let own = spec["chartRef"]["name"].text();
+            return names.into_iter().map(named).max().unwrap_or_else(|| match named(own) {
+                Chart::Other => named(own.trim_end_matches("-chart")),
+                chart => chart,
+            });
         }
         let is_listed = spec["generators"].to_string().contains(&format!(":\"{CHART}\""));
         let of_source = |source: &Value| {
-            if is_listed && source["chart"].text().contains("{{") { Chart::Scylla } else { argo_chart(source) }
+            if is_listed && source["chart"].text().contains("{{") {
+                Chart::Scylla
+            } else {
+                argo_chart(source, self.given)
+            }
         };
         let with_content =
             self.argo_sources().filter(|source| source["chart"].is_string() || source["path"].is_string());
@@ -156,18 +165,18 @@ pub(super) fn read_all(mut paths: Vec<String>, tree: &Tree) -> Vec<(String, Stri
     files
 }
 
-fn chart_in(folder: &str) -> Vec<String> {
+pub(super) fn chart_in(folder: &str) -> Vec<String> {
     CHART_FILES.iter().map(|file| format!("{folder}/{file}")).collect()
 }
 
-pub(super) fn argo_chart(source: &Value) -> Chart {
+pub(super) fn argo_chart(source: &Value, given: &[String]) -> Chart {
     let [chart, path, url] = ["chart", "path", "repoURL"].map(|key| source[key].text());
     if !chart.is_empty() {
-        Chart::named(chart)
+        Chart::named(chart, given)
     } else if url.starts_with("oci://") {
-        Chart::named(url)
+        Chart::named(url, given)
     } else if source["helm"].is_object() || url.contains("/scylla-operator") {
-        Chart::named(path)
+        Chart::named(path, given)
     } else {
         // A folder called `scylla` mostly holds plain manifests. If it is a chart, its files say so.
         Chart::Other
@@ -191,15 +200,41 @@ pub(super) fn argo_files(source: &Value) -> Vec<String> {
     files
 }
 
-/// The files from which an ApplicationSet takes its parameters. Generators nest.
+/// The files from which an ApplicationSet takes its parameters.
 fn generator_files(generators: &Value) -> Vec<String> {
-    let mut files = Vec::new();
-    for generator in generators.items() {
-        files.extend(generator["git"]["files"].items().iter().map(|file| file["path"].text().to_owned()));
-        files.extend(generator_files(&generator["matrix"]["generators"]));
-        files.extend(generator_files(&generator["merge"]["generators"]));
+    let files = flattened(generators).into_iter().flat_map(|generator| generator["git"]["files"].items());
+    files.map(|file| file["path"].text().to_owned()).collect()
+}
+
+/// Generators nest.
+fn flattened(generators: &Value) -> Vec<&Value> {
+    let nested = generators.items().iter().flat_map(|own| [&own["matrix"], &own["merge"]]);
+    generators.items().iter().chain(nested.flat_map(|own| flattened(&own["generators"]))).collect()
+}
+
+/// The folders of this repository that an ApplicationSet may deploy. A `*` or a `{{template}}` stands for any text.
+pub(super) fn folders_of_a_set(set: &Value, tree: &Tree) -> Vec<String> {
+    let mut generated: Vec<_> = generator_files(&set["generators"]).iter().map(|file| format!("{file}/..")).collect();
+    for generator in flattened(&set["generators"]) {
+        let folders = generator["git"]["directories"].items().iter().filter(|folder| folder["exclude"] != true);
+        generated.extend(folders.map(|folder| folder["path"].text().to_owned()));
+        let elements = generator["list"]["elements"].items().iter().filter_map(Value::as_object).flatten();
+        generated.extend(elements.filter_map(|(_, value)| value.as_str().map(str::to_owned)));
     }
-    files
+    let spec = &set["template"]["spec"];
+    let sources = spec["sources"].items().iter().chain([&spec["source"]]);
+    let paths = sources.filter(|own| tree.may_be_at(own["repoURL"].text())).filter_map(|own| own["path"].as_str());
+    paths.flat_map(|path| if path.starts_with("{{") { generated.clone() } else { vec![path.to_owned()] }).collect()
+}
+
+/// Whether it is a release that takes its chart from this folder.
+pub fn has_its_chart_in(document: &Document, folder: &Path) -> bool {
+    let spec = &document.value["spec"];
+    let flux = Some(&spec["chart"]["spec"]).filter(|chart| chart["sourceRef"]["kind"] != "HelmRepository");
+    let argo = spec["sources"].items().iter().chain([&spec["source"]]).map(|source| &source["path"]);
+    let mut paths =
+        argo.chain(flux.map(|chart| &chart["chart"])).map(|path| path.text().trim_start_matches(['.', '/']));
+    is_release(document) && paths.any(|path| !path.is_empty() && folder.ends_with(path))
 }
 
 /// Whether there is, at any depth, what only the scylla chart or one that wraps it has.
@@ -217,7 +252,9 @@ pub(super) fn shows_scylla(value: &Value) -> bool {
         // A parameter such as `racks[0].members`, or a template or values that are no YAML yet.
         Value::String(text) => {
             let has_racks = text.contains("racks[") || text.contains("racks:");
-            has_racks && (text.contains("members") || text.contains(KIND))
+            let is_a_template =
+                text.contains("{{") && text.lines().any(|line| line.strip_prefix("kind: ") == Some(KIND));
+            is_a_template || (has_racks && (text.contains("members") || text.contains(KIND)))
         }
         _ => false,
     }

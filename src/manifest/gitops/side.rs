@@ -16,6 +16,8 @@ pub struct GitOpsSide {
     pub(super) tree: Tree,
     /// From `--namespace`.
     pub(super) namespace: Option<String>,
+    /// The names of the charts of `--chart`, which the user would not give unless they made a cluster.
+    pub(super) charts: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,8 @@ pub(super) struct Leg {
     pub folder: Option<String>,
     pub kustomizations: BTreeSet<String>,
     pub substitutes: bool,
+    /// The Kubernetes cluster that it writes to.
+    pub destination: Value,
 }
 
 /// Why an object may reach the cluster otherwise than we have it.

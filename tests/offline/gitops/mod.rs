@@ -7,6 +7,7 @@ mod guards;
 mod kustomizations;
 mod refusals;
 mod server;
+mod unrendered;
 mod writers;
 
 use serde_json::{Value, json};

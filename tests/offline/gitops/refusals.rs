@@ -3,13 +3,13 @@
 use super::*;
 use crate::support::{plan_texts, run};
 
-fn application_set(generators: Value, source: Value) -> Value {
+pub fn application_set(generators: Value, source: Value) -> Value {
     let spec = json!({"generators": generators, "template": {"spec": {"source": source}}});
     object("argoproj.io/v1alpha1", "ApplicationSet", "orders", spec)
 }
 
 /// Plans these objects beside a cluster that does not change.
-fn beside(current: &[Value], desired: &[Value], flags: &str) -> Run {
+pub fn beside(current: &[Value], desired: &[Value], flags: &str) -> Run {
     let unchanged = [cluster("a/x", 3)];
     let project = Project::changing(&[&unchanged, current].concat(), &[&unchanged, desired].concat());
     without_programs(&project, &format!("-f new.yaml --current old.yaml {flags}"))
@@ -165,7 +165,7 @@ fn flux_may_patch_a_release_or_fill_in_its_variables() {
 }
 
 /// Commits these files with a release and a cluster in `deploy`, and plans a change of one file.
-fn file_change(release: &Value, files: &[(&str, &str)], (file, text): (&str, &str)) -> Run {
+pub fn file_change(release: &Value, files: &[(&str, &str)], (file, text): (&str, &str)) -> Run {
     let project = Project::new();
     project.manifests("deploy/c.yaml", &[cluster("a/x", 3)]);
     project.manifests("deploy/db/release.yaml", std::slice::from_ref(release));

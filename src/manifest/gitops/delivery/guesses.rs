@@ -61,11 +61,7 @@ impl Delivery {
                 }
             }
         }
-        if !unseen.is_empty() {
-            let mut blind_spot = patcher.clone();
-            blind_spot.add_doubt(Hindrance::ClusterElsewhere, unseen);
-            self.side.blind_spots.push(blind_spot);
-        }
+        self.note_blind_spot(patcher, (!unseen.is_empty()).then_some((Hindrance::ClusterElsewhere, unseen)));
     }
 }
 

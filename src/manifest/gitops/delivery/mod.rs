@@ -3,12 +3,14 @@
 mod build;
 mod guesses;
 mod reach;
+mod unrendered;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::carrier::Carrier;
+use super::charts::GivenChart;
 use super::hindrance::Hindrance;
 use super::patches::{names_a_cluster, patches_in};
 use super::side::{Deployed, GitOpsSide, Leg};
@@ -21,8 +23,8 @@ use crate::manifest::Document;
 use build::{is_made_of, transformed};
 
 impl GitOpsSide {
-    /// `namespace` is from `--namespace`.
-    pub fn new(documents: Vec<Document>, tree: Tree, namespace: Option<&str>) -> Self {
+    /// `namespace` is from `--namespace`, and `charts` are from `--chart`.
+    pub fn new(documents: Vec<Document>, tree: Tree, namespace: Option<&str>, charts: &[GivenChart]) -> Self {
         let objects: Vec<_> = documents.into_iter().map(|document| Deployed::new(document, true)).collect();
         let mut input = BTreeMap::<_, Vec<_>>::new();
         for Deployed { document, .. } in &objects {
@@ -30,13 +32,18 @@ impl GitOpsSide {
                 input.entry(file).or_default().push(document.clone());
             }
         }
-        let side = Self { objects, blind_spots: Vec::new(), tree, namespace: namespace.map(str::to_owned) };
+        let charts = charts.iter().map(GivenChart::name).collect();
+        let side = Self { objects, blind_spots: Vec::new(), tree, namespace: namespace.map(str::to_owned), charts };
         let mut delivery = Delivery { side, input, wanted: BTreeSet::new(), unfilled: VecDeque::new() };
         for root in delivery.roots() {
             delivery.follow(root);
         }
         delivery.fill_in_variables();
         delivery.guess_the_rest();
+        let sets = delivery.side.objects.iter().filter_map(|set| Some((delivery.behind_a_set(set)?, set.clone())));
+        for (found, set) in sets.collect::<Vec<_>>() {
+            delivery.note_blind_spot(&set, Some(found));
+        }
         delivery.side
     }
 }
@@ -75,13 +82,7 @@ impl Delivery {
         let has_a_cluster = objects.iter().any(|object| is_a_database(&object.document));
         let unseen = overlay.kustomizations.values().flat_map(patches_in).filter(|patch| names_a_cluster(patch));
         let unseen: Vec<_> = unseen.filter(|_| overlay.has_remote_bases && !has_a_cluster).cloned().collect();
-        if let Some((hindrance, influences)) =
-            fault.or((!unseen.is_empty()).then_some((Hindrance::ClusterElsewhere, unseen)))
-        {
-            let mut blind_spot = carrier.object.clone();
-            blind_spot.add_doubt(hindrance, influences);
-            self.side.blind_spots.push(blind_spot);
-        }
+        let elsewhere = (!unseen.is_empty()).then_some((Hindrance::ClusterElsewhere, unseen));
         let files: BTreeSet<_> = overlay.files().collect();
         let replaced: BTreeSet<_> = given.iter().map(|object| object.location().file).collect();
         let is_replaced = |object: &Deployed| {
@@ -92,6 +93,8 @@ impl Delivery {
                 && tree.file_of(document).is_some_and(|file| files.contains(&file))
         };
         self.side.objects.retain(|object| !is_replaced(object));
+        self.note_blind_spot(&carrier.object, fault.or(elsewhere));
+        self.note_blind_spot(&carrier.object, self.unrendered(&carrier));
         self.deploy(objects, carrier, leg, Link::Folder);
     }
 
@@ -103,6 +106,7 @@ impl Delivery {
             folder: carrier.overlay.as_ref().and_then(|overlay| overlay.root.parent()).map(name),
             kustomizations: kustomizations.map(|file| name(file)).collect(),
             substitutes: carrier.substitutes(),
+            destination: carrier.destination(),
         }
     }
 

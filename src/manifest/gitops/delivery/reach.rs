@@ -67,19 +67,20 @@ impl Delivery {
         let new: Vec<_> = overlay.resources.iter().filter(|file| !reach.files.contains(*file)).collect();
         reach.files.extend(overlay.files().cloned());
         reach.parts.extend(overlay.parts.iter().cloned());
-        reach.has_signs |= has_signs(overlay);
+        reach.has_signs |= has_signs(overlay) || self.unrendered(carrier).is_some();
         reach.objects.extend(overlay.generated(tree).into_iter().map(|(object, _)| Deployed::new(object, false)));
         for file in new {
             let objects = tree.objects_in(file);
             reach.has_signs |= objects.is_err();
             for object in objects.unwrap_or_default().iter().map(|object| Deployed::new(object.clone(), false)) {
                 Carrier::all_of(&object, &self.side).iter().for_each(|nested| self.extend(reach, nested));
+                reach.has_signs |= self.behind_a_set(&object).is_some();
                 reach.objects.push(object);
             }
         }
     }
 
-    fn may_make_a_cluster(&self, object: &Deployed) -> bool {
+    pub(super) fn may_make_a_cluster(&self, object: &Deployed) -> bool {
         is_release(&object.document) && Ingredients::of(object, &self.side).may_make_a_cluster()
     }
 
