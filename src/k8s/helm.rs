@@ -76,7 +76,8 @@ fn contains(whole: &Value, part: &Value) -> bool {
 /// The fields over which [`HelmWrite::ServerSide`] fails, each with the manager that has it.
 pub fn conflicts<'a>(stored: &'a Value, rendered: &Value) -> Vec<(Path, &'a str)> {
     let mut found = Vec::new();
-    for path in leaves(Path::default(), &user_part(rendered)) {
+    let owned = ["metadata.labels", "metadata.annotations", "spec", "data", "binaryData"].map(Path::of);
+    for path in owned.into_iter().flat_map(|path| leaves(path.clone(), path.get(rendered))) {
         let mut others = ownership::entries(stored).filter(|entry| !entry.is_helm() && !entry.is_ours());
         if path.get(stored) != path.get(rendered)
             && let Some(owner) = others.find(|entry| entry.owns(&path))

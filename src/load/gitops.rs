@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::configuration::Configuration;
 use super::sorting::{self, Sorted};
-use super::{LoadError, unplannable};
+use super::{LoadError, collateral, unplannable};
 use crate::k8s::meta::Id;
 use crate::k8s::write;
 use crate::k8s::writer::Writer;
@@ -48,6 +48,10 @@ impl GitOpsRequest<'_> {
         } else {
             Comparison { current, desired, ..Comparison::default() }
         };
+        if self.baseline == Baseline::Pruned {
+            let rendered: Vec<_> = comparison.current.iter().filter(|object| object.is_rendered()).collect();
+            collateral::refuse(&rendered, &Vec::from_iter(&comparison.desired), self.configuration)?;
+        }
         let sides = accept(comparison, self.configuration)?;
         if self.baseline == Baseline::Pruned {
             unplannable::refuse_removals(&sides.current, &sides.desired, self.configuration)?;

@@ -30,6 +30,11 @@ pub fn refuse_change(refusal: &Unplannable, configuration: &Configuration) -> Re
     refused.map_err(if refusal.is_of_the_past { about_the_change } else { LoadError::from })
 }
 
+/// For a change that the object's own lines do not show.
+pub fn refuse_unplanned(document: &Document, why: &str, configuration: &Configuration) -> Result<(), LoadError> {
+    refuse(document, why, configuration).map_err(about_the_change)
+}
+
 /// The object is on the current side, but the fault is not.
 fn about_the_change(error: manifest::ManifestError) -> LoadError {
     LoadError::Usage(error.to_string())

@@ -38,25 +38,23 @@ impl RenderCommand {
 
 fn run_in_a_shell(line: &str, place: &Workplace) -> Result<Vec<Document>, ManifestError> {
     let name = place.name(OUTPUT);
-    let words = line.split(|c: char| c.is_whitespace() || "=,<'\"".contains(c)).map(Path::new);
-    let is_in_the_work_tree =
-        |path: &&Path| path.is_absolute() && place.copy_of(path).is_some_and(|copy| copy.exists());
-    if let Some(path) = words.into_iter().find(is_in_the_work_tree) {
-        return Err(Cause::SameOnBothSides.in_path(path));
+    if let Some(path) = place.leads_to_the_work_tree(line) {
+        return Err(Cause::SameOnBothSides.in_path(Path::new(&path)));
     }
     let in_the_output = |cause: Cause| cause.in_path(Path::new(&name));
     let text = decode(&program::output(place.enter(&mut shell(line))).map_err(in_the_output)?, &name)?;
-    // The status of a pipeline is that of its last command, so this may be the only sign of a failure.
     if text.trim().is_empty() {
         return Err(in_the_output(Cause::NoOutput));
     }
     Ok(parse(&text, &name)?.into_iter().map(|object| object.traced_to(Vec::new())).collect())
 }
 
+/// Not every `sh` can fail a pipeline for its first command, whose output would then pass for the whole.
 #[cfg(unix)]
 fn shell(line: &str) -> Command {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-e", "-c", line]);
+    let has_bash = Path::new("/bin/bash").exists();
+    let mut shell = Command::new(if has_bash { "/bin/bash" } else { "/bin/sh" });
+    shell.args(has_bash.then_some(["-o", "pipefail"]).into_iter().flatten()).args(["-e", "-c", line]);
     shell
 }
 

@@ -77,6 +77,10 @@ pub enum Cause {
         "the earlier revision lacks this, so the same command cannot render it; render what was deployed, and pass that with --current (/dev/null for a new release)"
     )]
     NotInRevision,
+    #[error(
+        "this is outside the repository and has no earlier version, yet it has values of the ScyllaCluster; make it within --render, or pass what was deployed with --current"
+    )]
+    ValuesFromOutside,
     #[error("both revisions would read this from the work tree; give --render a relative path")]
     SameOnBothSides,
     #[error("a symbolic link here leads out of the repository, to what has no earlier version")]

@@ -51,6 +51,30 @@ impl Workplace {
         self.past.as_ref().is_some_and(|past| real.starts_with(&past.checkout.root))
     }
 
+    /// How a shell command names the work tree from above, if it does: as `/repo`, `~/repo` or `$HOME/repo`.
+    pub fn leads_to_the_work_tree(&self, line: &str) -> Option<String> {
+        let original = &self.past.as_ref()?.original;
+        let variables = std::env::vars_os().map(|(name, value)| (format!("${}", name.display()), PathBuf::from(value)));
+        let starts = variables.chain(std::env::home_dir().map(|home| ("~".to_owned(), home)));
+        let by_a_start = |(name, folder): (String, PathBuf)| {
+            let rest =
+                original.strip_prefix(Some(folder).filter(|folder| folder.is_absolute())?.canonicalize().ok()?).ok()?;
+            (rest != "").then(|| format!("{name}/{}", rest.display()))
+        };
+        let line = line.replace(['"', '\'', '{', '}'], "");
+        let is_named = |spelling: &String| {
+            let is_part_of_a_name = |c: char| c.is_alphanumeric() || "._-".contains(c);
+            line.match_indices(spelling).any(|(at, _)| {
+                let before =
+                    line[..at].rsplit(|c: char| c.is_whitespace() || "=,;<(:".contains(c)).next().unwrap_or_default();
+                // What stands before an absolute path can only be a flag, as in `-f/repo`.
+                (before.is_empty() || before.starts_with('-'))
+                    && !line[at + spelling.len()..].starts_with(is_part_of_a_name)
+            })
+        };
+        starts.filter_map(by_a_start).chain([original.display().to_string()]).find(is_named)
+    }
+
     /// A variable such as `GITHUB_WORKSPACE` would lead back to the work tree, and so hide the change.
     pub fn enter<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         for (variable, value) in std::env::vars_os() {

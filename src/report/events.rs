@@ -80,12 +80,7 @@ pub fn word<'a>(id: &Id, member: Option<&MemberLabel>, event: &'a Event) -> Word
         },
         Event::Done(completion) => Worded::Done { message: completion_in_words(*completion) },
         Event::ReleaseBehind(record) => Worded::Release {
-            message: match record.revision {
-                Some(revision) => {
-                    format!("the Helm release {} lacks this change, and is at revision {revision}", record.release)
-                }
-                None => format!("the Helm release {} is not installed yet", record.release),
-            },
+            message: format!("the cluster and its Helm release {} differ", record.release),
             command: format!("kubectl scylla apply --safe --resume -- {}", record.command),
         },
     }

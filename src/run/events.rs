@@ -43,7 +43,7 @@ pub enum Event<'a> {
     /// Nothing was written, for lack of this.
     EvidenceMissing(&'a [Missing]),
     Done(Completion),
-    /// The cluster has some or all of a change that its Helm release lacks.
+    /// The cluster is not as its Helm release has it.
     ReleaseBehind(&'a HelmRecord),
 }
 

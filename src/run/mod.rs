@@ -31,6 +31,7 @@ pub mod tablet_settling;
 pub mod unfinished;
 pub mod writes;
 
+use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::model::member::DatabaseMember;
 use crate::operator::names;
@@ -93,10 +94,8 @@ pub enum RunError {
         "the change to {0} was written before its apply began, so there is no earlier spec to go back to; revert it where it came from, and then --resume"
     )]
     NoWayBack(Id),
-    #[error(
-        "nothing was written: pods depend on the {kind} {name}, which only Helm can write, and Helm runs last; deploy that in an upgrade of its own first"
-    )]
-    OnlyHelmWrites { kind: String, name: String },
+    #[error("nothing was written: the pods read the {kind} {name}, which {why}")]
+    Unready { kind: Kind, name: String, why: String },
     #[error("the Secret {name} with the former contents of the chart's objects is gone or unreadable; to go on without them, delete the ConfigMap of that name", name = names::helm_record_name(.0))]
     NoOriginals(Id),
     #[error("the ScyllaOperatorConfig is written, but {0}")]

@@ -1,6 +1,6 @@
 //! Small helpers for untyped Kubernetes objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -96,6 +96,17 @@ pub fn encode_as_go(value: &Value) -> String {
         }
     }
     encoded + "\n"
+}
+
+/// Every string and number at any depth, as text.
+pub fn scalars(value: &Value) -> BTreeSet<String> {
+    match value {
+        Value::Object(fields) => fields.values().flat_map(scalars).collect(),
+        Value::Array(items) => items.iter().flat_map(scalars).collect(),
+        Value::String(text) => [text.clone()].into(),
+        Value::Number(number) => [number.to_string()].into(),
+        Value::Null | Value::Bool(_) => BTreeSet::new(),
+    }
 }
 
 /// Removes `key` if `value` is an object that has it.

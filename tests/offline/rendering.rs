@@ -28,6 +28,7 @@ fn for_each_helm(test: impl Fn(&Project, &str)) {
 
 fn render(project: &Project, flags: &str, command: &str) -> Run {
     let mut plugin = project.command(PLUGIN);
+    plugin.env("ABOVE", project.path(".."));
     Run::of(plugin.args(flags.split(' ')).args(["--render", command]).env("WORKSPACE", project.path("")))
 }
 
@@ -87,6 +88,51 @@ fn what_cannot_be_rendered_the_same_way_twice_is_an_error() {
 }
 
 #[test]
+fn values_from_outside_the_repository_may_not_shape_the_cluster() {
+    for_each_helm(|project, helm| {
+        let outside = tempfile::NamedTempFile::new().unwrap();
+        let command = format!("plan --current-ref main -- {helm} upgrade db ./db -f {}", outside.path().display());
+        std::fs::write(&outside, "token: s3cret").unwrap();
+        project.run(&command).exits(0);
+        std::fs::write(&outside, ONE).unwrap();
+        project.run(&command).exits(1).says("outside the repository and has no earlier version");
+    });
+}
+
+#[test]
+fn a_charts_other_objects_cannot_harm_the_cluster_unseen() {
+    use serde_json::json;
+    let object = |kind: &str, name: &str| json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}});
+    let operator = |version: &str| {
+        let pod = json!({"containers": [{"name": "scylla-operator", "image": format!("scylladb/scylla-operator:{version}")}]});
+        json!({"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "scylla-operator"}, "spec": {"template": {"spec": pod}}})
+    };
+    let mut kept = object("Namespace", "prod");
+    kept["metadata"]["annotations"] = json!({"helm.sh/resource-policy": "keep"});
+    let project = with_a_chart();
+    if !project.has("helm4") {
+        return;
+    }
+    for (before, after, complaint) in [
+        (object("Namespace", "prod"), object("Secret", "x"), Some("deleting it deletes the ScyllaCluster c")),
+        (object("ServiceAccount", "c-member"), object("Secret", "x"), Some("the pods of c use it")),
+        (operator("1.20.0"), operator("1.21.1"), Some("a new operator restarts every cluster")),
+        (operator("1.21.1"), operator("1.21.1"), None),
+        (object("Namespace", "other"), object("Secret", "x"), None),
+        (object("Secret", "unused"), object("Secret", "x"), None),
+        (kept, object("Secret", "x"), None),
+    ] {
+        project
+            .write("prod.yaml", &json!({"objects": [before]}).to_string())
+            .write("turn", &format!("{before}{after}"))
+            .commit();
+        project.write("prod.yaml", &json!({"objects": [after]}).to_string());
+        let run = project.run("plan --current-ref main -- helm4 upgrade db ./db -n prod -f prod.yaml");
+        run.exits(complaint.is_some().into()).says(complaint.unwrap_or("NO CHANGES"));
+    }
+}
+
+#[test]
 fn only_a_helm_command_that_renders_a_release_is_taken() {
     let project = Project::new();
     for (arguments, message) in [
@@ -94,6 +140,7 @@ fn only_a_helm_command_that_renders_a_release_is_taken() {
         ("-- helm uninstall db", "must be `helm upgrade`"),
         ("-- helm upgrade db", "must name a release and a chart"),
         ("-- helm upgrade db ./db --force", "--force cannot be planned"),
+        ("-- helm upgrade db ./db --recreate-pods", "--recreate-pods cannot be planned"),
         ("-n a -- helm upgrade db ./db -n b", "--namespace differs from Helm's"),
         ("-- ./no-helm upgrade db ./db", "cannot run"),
     ] {
@@ -112,8 +159,16 @@ fn any_command_is_run_in_each_revision() {
     project.manifests("env/x.yaml", &[redeployed(&fragile)]);
     render(&project, against_main, "cat env/*.yaml").exits(3).says("quorum-loss");
     render(&project, against_main, "cat \"$WORKSPACE\"/env/x.yaml").exits(3).says("quorum-loss");
-    let absolute = format!("cat {}", project.path("env/x.yaml").display());
-    render(&project, against_main, &absolute).exits(1).says("both revisions would read this from the work tree");
+    let root = project.path("").canonicalize().unwrap();
+    let name = root.file_name().unwrap().display();
+    let root = root.display();
+    for command in [
+        format!("cd {root}; cat env/*"),
+        format!("sort -T{root}/env /dev/null; cat env/*"),
+        format!("cat \"${{ABOVE}}\"/{name}/env/*"),
+    ] {
+        render(&project, against_main, &command).exits(1).says("both revisions would read this from the work tree");
+    }
 
     project.manifests("env/x.yaml", &[serde_json::json!({"apiVersion": "v1", "kind": "Namespace"})]);
     render(&project, against_main, "cat env/*.yaml").exits(3).says("cluster-removed");
@@ -126,6 +181,7 @@ fn a_command_that_fails_or_prints_nothing_never_passes() {
     project.manifests("x.yaml", &[cluster("a/x", 3)]);
     let flags = "plan --current-ref main --allow-empty";
     render(&project, flags, "cat x.yaml").exits(1).says("main:<render>").says("No such file");
-    render(&project, flags, "cat absent.yaml | cat").exits(1).says("printed nothing");
+    render(&project, flags, "true").exits(1).says("printed nothing");
+    render(&project, flags, "cat x.yaml absent.yaml | cat").exits(1).says("<render>");
     render(&project, flags, "false; cat x.yaml").exits(1).says("failed");
 }

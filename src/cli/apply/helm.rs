@@ -230,7 +230,12 @@ impl Invocation<'_> {
         let Remains { api, id, .. } = remains;
         let Some(record) = self.find_record(api, id).await? else { return Ok(false) };
         let is_untouched = or_empty(&remains.stored().map(write::user_part))["spec"] == or_empty(&record.start)["spec"];
-        let goes_back = matches!(mode, ResumeMode::Abort) && is_untouched;
+        let goes_back = mode == ResumeMode::Abort;
+        if goes_back && !is_untouched {
+            return Err(CliError::Usage(format!(
+                "nothing was written: {id} has the whole change, and only Helm has yet to run; to go back, give its command the old values"
+            )));
+        }
         self.after_steps(api, id, if goes_back { Direction::Back } else { Direction::Forward }).await?;
         Ok(goes_back)
     }
@@ -245,6 +250,9 @@ impl Invocation<'_> {
 
     async fn find_record(&mut self, api: &Api, id: &Id) -> Result<Option<HelmRecord>, CliError> {
         let record = HelmRecord::find(api, id).await?;
+        for other in record.iter().flat_map(|record| &record.other_clusters) {
+            self.ahead_of_helm.extend(HelmRecord::find(api, other).await?.map(|record| (key(api, other), record)));
+        }
         self.ahead_of_helm.extend(record.clone().map(|record| (key(api, id), record)));
         Ok(record)
     }

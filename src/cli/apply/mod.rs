@@ -62,7 +62,7 @@ pub struct ApplyArguments {
     #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with = "abort")]
     resume: Option<Option<String>>,
     /// Take an unfinished apply back to where it started
-    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with_all = ["filename", "kustomize", "render", "helm"])]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, conflicts_with_all = ["filename", "kustomize", "render"])]
     abort: Option<Option<String>>,
     /// Show the plan and check the permissions, but write nothing
     #[arg(long)]
@@ -113,10 +113,16 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
             "nothing was written: there is no terminal to confirm the steps at, so pass --yes".into(),
         ));
     }
-    if arguments.name.is_some() && arguments.resume.is_none() && arguments.desired.has_helm() {
+    if arguments.name.is_some()
+        && arguments.resume.is_none()
+        && arguments.abort.is_none()
+        && arguments.desired.has_helm()
+    {
         return Err(CliError::Usage("give either NAME or a Helm command".into()));
     }
     let (connection, helm) = arguments.desired.with_helm(connection)?;
+    // For an abort, the command only says where the cluster is.
+    let helm = helm.filter(|_| arguments.abort.is_none());
     // The gate of an apply is not the policy's to loosen or tighten.
     let configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(Some(RouteKind::Safe), Some(FailOn::Error))

@@ -2,19 +2,19 @@
 
 pub mod record;
 
-use super::LoadError;
 use super::configuration::Configuration;
 use super::desired::Desired;
 use super::sources::{self, Loaded};
+use super::{LoadError, collateral};
 use crate::client::api::{Address, Api};
 use crate::input::plan_input::PlanInput;
 use crate::k8s::helm::{self, HelmWrite};
-use crate::k8s::kind::{KIND, Kind};
+use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::manifest::helm::{HelmCommand, HelmPreview};
 use crate::manifest::{Document, ManifestError, RenderCommand};
 use crate::model::assumption::{Assumption, AssumptionId};
-use crate::util::json::or_empty;
+use crate::util::json::{self, or_empty};
 use crate::util::words;
 use record::HelmRecord;
 
@@ -44,13 +44,15 @@ impl HelmUpgrade {
                 hook.name()
             )));
         }
+        let former: Vec<_> = preview.deployed.iter().flat_map(|revision| &revision.objects).collect();
+        collateral::refuse(&former, &Vec::from_iter(&preview.objects), configuration)?;
         let mut upgrade = Self { command, preview, results: Vec::new(), deleted: Vec::new() };
         for object in upgrade.preview.objects.clone() {
             let result =
                 if is_a_cluster(&object) { upgrade.result_of(object, api, configuration).await? } else { object };
             upgrade.results.push(result);
         }
-        for id in upgrade.dropped(KIND) {
+        for id in upgrade.dropped_clusters() {
             if upgrade.live_cluster(&id, api).await?.is_some_and(|stored| !helm::is_kept(&stored)) {
                 upgrade.deleted.push(id);
             }
@@ -79,14 +81,6 @@ impl HelmUpgrade {
             if all.iter().flat_map(|loaded| &loaded.removed).all(|input| input.id() != id) {
                 let loaded = sources::live_as_they_are(api, [id.clone()].into(), configuration).await?;
                 all.push(Loaded { removed: loaded.inputs, inputs: Vec::new(), ..loaded });
-            }
-        }
-        for loaded in all.iter_mut().filter(|loaded| is_helms(loaded)) {
-            let current = &mut loaded.surroundings.current;
-            for id in self.dropped(Kind::ConfigMap.name()) {
-                if !current.get(Kind::ConfigMap, &id.namespace, &id.name).is_some_and(helm::is_kept) {
-                    current.note_absent(Kind::ConfigMap, &id.namespace, &id.name);
-                }
             }
         }
         Ok(())
@@ -118,14 +112,17 @@ impl HelmUpgrade {
         self.clusters().map(|own| &own.value).eq(others.map(|other| &other.value))
     }
 
-    pub fn shown_command(&self) -> String {
-        self.command.shown(&self.clusters().map(|cluster| cluster.value.to_string()).collect::<String>())
+    pub fn fails_on_conflicts(&self) -> bool {
+        self.preview.write == HelmWrite::ServerSide && !self.command.has("force-conflicts")
     }
 
-    fn dropped(&self, kind: &str) -> Vec<Id> {
+    pub fn shown_command(&self) -> String {
+        self.command.shown(&self.clusters().flat_map(|cluster| json::scalars(&cluster.value["spec"])).collect())
+    }
+
+    fn dropped_clusters(&self) -> Vec<Id> {
         let former = self.preview.deployed.iter().flat_map(|revision| &revision.objects);
-        let is_dropped =
-            |old: &&Document| old.kind() == kind && !self.preview.objects.iter().any(|new| new.may_be(old));
+        let is_dropped = |old: &&Document| is_a_cluster(old) && !self.preview.objects.iter().any(|new| new.may_be(old));
         former.filter(is_dropped).map(|old| Id::of(&old.value)).collect()
     }
 
@@ -137,29 +134,29 @@ impl HelmUpgrade {
     ) -> Result<Document, LoadError> {
         let id = Id::of(&cluster.value);
         let Some(stored) = self.live_cluster(&id, api).await? else { return Ok(cluster) };
-        match (self.preview.write, self.deployed(&cluster)) {
-            (HelmWrite::Patch, Some(deployed)) => {
-                let unfinished = HelmRecord::find(api, &id).await?.unwrap_or_default().renderings;
-                let result = helm::patched(&stored, [&deployed.value].into_iter().chain(&unfinished), &cluster.value);
-                let overridden = words::list(helm::overridden(&cluster.value, &result));
-                if !overridden.is_empty() {
-                    let message = format!(
-                        "Helm leaves {overridden} as the cluster has it, since the chart's value has not changed."
-                    );
-                    configuration.assume(&id, Assumption::new(AssumptionId::HelmDrift, message));
-                }
-                cluster.value = result;
-            }
-            (HelmWrite::ServerSide, _) if !self.command.has("force-conflicts") => {
-                if let Some((path, manager)) = helm::conflicts(&stored, &cluster.value).into_iter().next() {
-                    let cause = format!(
-                        "Helm would fail, since {manager} has set {path} of {id} otherwise; put that in the values, or give Helm --force-conflicts"
-                    );
-                    return Err(ManifestError::at(cluster.locate(&path.pointer(&cluster.value)), cause).into());
-                }
-            }
-            _ => {}
+        if self.fails_on_conflicts()
+            && let Some((path, manager)) = helm::conflicts(&stored, &cluster.value).into_iter().next()
+        {
+            let cause = format!(
+                "Helm would fail, since {manager} has set {path} of {id} otherwise; put that in the values, or give Helm --force-conflicts"
+            );
+            return Err(ManifestError::at(cluster.locate(&path.pointer(&cluster.value)), cause).into());
         }
+        // Of an object that it takes over, Helm knows no earlier rendering, and so removes nothing.
+        let nothing = serde_json::json!({"spec": {}});
+        let deployed = match (self.preview.write, self.deployed(&cluster)) {
+            (HelmWrite::ServerSide, Some(_)) => return Ok(cluster),
+            (_, deployed) => deployed.map_or(&nothing, |old| &old.value),
+        };
+        let unfinished = HelmRecord::find(api, &id).await?.unwrap_or_default().renderings;
+        let result = helm::patched(&stored, [deployed].into_iter().chain(&unfinished), &cluster.value);
+        let overridden = words::list(helm::overridden(&cluster.value, &result));
+        if !overridden.is_empty() {
+            let message =
+                format!("Helm leaves {overridden} as the cluster has it, since the chart's value has not changed.");
+            configuration.assume(&id, Assumption::new(AssumptionId::HelmDrift, message));
+        }
+        cluster.value = result;
         Ok(cluster)
     }
 

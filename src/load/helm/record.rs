@@ -22,11 +22,15 @@ pub struct HelmRecord {
     pub release: String,
     /// None before the first install.
     pub revision: Option<u64>,
+    /// The Secret in which Helm will store the next one.
+    pub next_revision: Id,
+    /// The release's other ScyllaClusters, each of which may have a record too.
+    pub other_clusters: Vec<Id>,
     /// It is only ever shown. Whoever can write a ConfigMap must not choose what a later run executes.
     pub command: String,
     /// None if the apply creates the cluster.
     pub start: Option<Value>,
-    /// Each rendering of the cluster that it has been led towards.
+    /// Each rendering of the cluster that the release had, or that it has been led towards.
     pub renderings: Vec<Value>,
     pub objects: EarlyObjects,
 }

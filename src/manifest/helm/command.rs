@@ -47,8 +47,10 @@ pub enum HelmCommandError {
     Pipe(#[from] ManifestError),
 }
 
-/// With these, Helm prints something else than the release's objects, or replaces them and drops what others have set.
-const UNPLANNABLE: [&str; 6] = ["help", "generate-name", "name-template", "output-dir", "force", "force-replace"];
+/// With these, Helm prints something else than the release's objects, deletes their pods all at once, or replaces them and
+/// drops what others have set.
+const UNPLANNABLE: [&str; 7] =
+    ["help", "recreate-pods", "generate-name", "name-template", "output-dir", "force", "force-replace"];
 
 impl HelmVerb {
     pub(super) fn word(self) -> &'static str {
@@ -68,7 +70,7 @@ impl HelmCommand {
         if !name.contains("helm") || name.contains("helmfile") {
             return Err(HelmCommandError::AnotherCommand);
         }
-        if rest.iter().any(|word| word.split(['=', '/', '@', '?']).any(|part| part == HIDDEN)) {
+        if rest.iter().any(|word| word.split(['=', ',', '/', '@', '?']).any(|part| part == HIDDEN)) {
             return Err(HelmCommandError::Hidden);
         }
         let mut arguments = flags::split(rest).map_err(HelmCommandError::NoValue)?;
@@ -147,7 +149,7 @@ impl HelmCommand {
         self.flags(name).filter_map(|flag| flag.value.as_deref())
     }
 
-    fn listed(&self, name: &'static str) -> impl Iterator<Item = &str> {
+    pub(super) fn listed(&self, name: &'static str) -> impl Iterator<Item = &str> {
         self.values_of(name).flat_map(|list| list.split(','))
     }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::command::HelmCommand;
+use super::command::{HelmCommand, HelmVerb};
 use super::template::{OUTPUT, objects};
 use crate::k8s::helm::{HelmWrite, mark_as_released};
 use crate::k8s::kind::{API_VERSION, KIND};
@@ -24,6 +24,7 @@ const ROLL_BACK: [&str; 2] = ["atomic", "rollback-on-failure"];
 pub struct HelmPreview {
     pub release: String,
     pub namespace: String,
+    pub revision: u64,
     pub write: HelmWrite,
     pub objects: Vec<Document>,
     /// Those that run before Helm writes the other objects.
@@ -81,6 +82,13 @@ impl HelmCommand {
         let dry_run = self.clone().without(&["dry-run", "output", "hide-secret"]);
         let dry_run = dry_run.with("dry-run", Some("server")).with("output", Some("json"));
         let next: DryRunRelease = json_of(&mut dry_run.process()).map_err(|error| self.explain(error))?;
+        if self.verb == HelmVerb::Install && self.has_a_history(&next.name) && !self.has("replace") {
+            let cause = format!(
+                "Helm would fail, since there is a release {} already; use `helm upgrade --install`",
+                next.name
+            );
+            return Err(Cause::Invalid(cause).in_path(Path::new(OUTPUT)));
+        }
         let event = if next.version == 1 { "pre-install" } else { "pre-upgrade" };
         let is_early = |hook: &&DryRunHook| hook.events.iter().any(|own| own == event) && !self.has("no-hooks");
         let early_hooks: Vec<_> = next.hooks.iter().filter(is_early).map(|hook| hook.manifest.as_str()).collect();
@@ -89,9 +97,15 @@ impl HelmCommand {
             objects: next.as_written(&next.manifest, OUTPUT, &self.values(Path::new("."), str::to_owned))?,
             early_hooks: next.as_written(&early_hooks.join("\n---\n"), OUTPUT, &[])?,
             deployed: if next.version == 1 { None } else { self.deployed(&next)? },
+            revision: next.version,
             release: next.name,
             namespace: next.namespace,
         })
+    }
+
+    /// The dry run of an install does not look whether its name is taken.
+    fn has_a_history(&self, release: &str) -> bool {
+        text_of(self.connected().args(["history", release])).is_ok()
     }
 
     fn deployed(&self, next: &DryRunRelease) -> Result<Option<DeployedRevision>, ManifestError> {
@@ -160,7 +174,8 @@ impl HelmCommand {
             && message.contains("another operation")
         {
             let release = self.words().next().unwrap_or_default();
-            let pending = format!("owner=helm,name={release},status in (pending-install,pending-upgrade)");
+            let pending =
+                format!("owner=helm,name={release},status in (pending-install,pending-upgrade,pending-rollback)");
             let namespace = words::shell(&self.namespace().unwrap_or_default());
             *message += &format!(
                 ". If no Helm is running, remove that revision with `kubectl delete secret -n {namespace} -l {}` and run this again; a rollback would write the old ScyllaCluster with no gate",

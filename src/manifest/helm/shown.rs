@@ -1,6 +1,8 @@
 //! A Helm command as it may be printed and stored: with nothing in it that could be a secret.
 
-use super::command::HelmCommand;
+use std::collections::BTreeSet;
+
+use super::command::{HelmCommand, HelmVerb};
 use super::flags::HelmArgument;
 use crate::util::words;
 
@@ -8,15 +10,27 @@ pub(super) const HIDDEN: &str = "HIDDEN";
 
 impl HelmCommand {
     /// A value of `--set` and its like stays only if it is a number or a switch, or is in `public`.
-    pub fn shown(&self, public: &str) -> String {
-        let mut command = self.clone();
+    ///
+    /// An install is shown as `upgrade --install`, which also works once a first try has left a failed revision.
+    pub fn shown(&self, public: &BTreeSet<String>) -> String {
+        let mut command = match self.verb {
+            HelmVerb::Install => {
+                Self { verb: HelmVerb::Upgrade, ..self.clone() }.without(&["replace"]).with("install", None)
+            }
+            _ => self.clone(),
+        };
         for argument in &mut command.arguments {
             match argument {
                 HelmArgument::Word(word) => *word = without_login(word),
                 HelmArgument::Flag(flag) => {
                     flag.value = flag.value.as_deref().map(|value| match flag.name.as_str() {
                         "password" | "kube-token" | "post-renderer-args" => HIDDEN.to_owned(),
-                        "set" | "set-string" | "set-json" | "set-literal" => setting(value, public),
+                        "set" | "set-string" => {
+                            pairs(value).iter().map(|pair| setting(pair, public)).collect::<Vec<_>>().join(",")
+                        }
+                        // Its pairs cannot be told apart without parsing it, and the others must not be dropped unseen.
+                        "set-json" if setting(value, public) != value => HIDDEN.to_owned(),
+                        "set-json" | "set-literal" => setting(value, public),
                         _ => without_login(value),
                     })
                 }
@@ -27,19 +41,26 @@ impl HelmCommand {
     }
 }
 
-fn setting(text: &str, public: &str) -> String {
-    let Some((key, rest)) = text.split_once('=') else { return HIDDEN.to_owned() };
-    let is_public = |value: &str| {
-        matches!(value, "true" | "false" | "null") || value.parse::<u8>().is_ok() || public.contains(value)
+/// Splits at each comma that is neither escaped nor in a list.
+fn pairs(text: &str) -> Vec<&str> {
+    let (mut is_in_a_list, mut is_escaped) = (false, false);
+    let ends_a_pair = |character: char| {
+        let was_escaped = std::mem::replace(&mut is_escaped, character == '\\');
+        is_in_a_list = (is_in_a_list || character == '{') && character != '}';
+        character == ',' && !is_in_a_list && !was_escaped
     };
-    // The first has its key cut off, and any other is `key=value` or an item of a list.
-    let value_of = |(index, part): (usize, &str)| match part.split_once('=') {
-        Some((key, value)) if index > 0 && !value.is_empty() && !key.is_empty() => value.to_owned(),
-        _ => part.to_owned(),
+    text.split(ends_a_pair).collect()
+}
+
+fn setting(pair: &str, public: &BTreeSet<String>) -> String {
+    let is_a_key = |key: &str| key.chars().all(|c| c.is_alphanumeric() || "._-/[]\\".contains(c));
+    let Some((key, value)) = pair.split_once('=').filter(|(key, _)| is_a_key(key)) else { return HIDDEN.to_owned() };
+    let is_public = |part: &str| {
+        matches!(part, "" | "true" | "false" | "null") || part.parse::<u8>().is_ok() || public.contains(part)
     };
-    let mut values = rest.split(',').enumerate().map(value_of);
-    let is_harmless = values.all(|value| value.split(['{', '}', '[', ']', '"']).all(is_public));
-    if is_harmless { text.to_owned() } else { format!("{key}={HIDDEN}") }
+    let names_a_secret = ["pass", "secret", "token"].iter().any(|word| key.to_lowercase().contains(word));
+    let is_harmless = !names_a_secret && value.split([',', '{', '}', '[', ']', '"']).all(is_public);
+    if is_harmless { pair.to_owned() } else { format!("{key}={HIDDEN}") }
 }
 
 /// An address may have a password before its host, or a token in its query.
@@ -59,7 +80,7 @@ mod tests {
 
     fn shown(line: &str) -> String {
         let words: Vec<_> = line.split(' ').map(str::to_owned).collect();
-        HelmCommand::parse(&words).unwrap().shown(r#"{"seeds":["10.0.0.2","10.0.0.3"],"memory":"16Gi"}"#)
+        HelmCommand::parse(&words).unwrap().shown(&["10.0.0.2", "10.0.0.3", "16Gi"].map(String::from).into())
     }
 
     #[test]
@@ -73,6 +94,14 @@ mod tests {
     }
 
     #[test]
+    fn each_pair_is_hidden_by_itself_and_an_install_can_be_run_again() {
+        assert_eq!(
+            shown("helm install db ./db --set a=x,password=16Gi,memory=16Gi"),
+            "helm upgrade db ./db --set a=HIDDEN,password=HIDDEN,memory=16Gi --install"
+        );
+    }
+
+    #[test]
     fn what_may_be_a_secret_does_not() {
         for flags in [
             "--set token=s3cret",
@@ -80,6 +109,8 @@ mod tests {
             "--set-string token=s3cret=",
             "--set-json t={\"k\":\"s3cret\"}",
             "--set-json {\"k\":\"s3cret\"}",
+            "--set-json {\"k\":\"s3cret==\"}",
+            "--set a=b\\,s3cret=",
             "--password s3cret",
             "--kube-token=s3cret",
             "--repo https://me:s3cret@charts",

@@ -1,5 +1,6 @@
 //! What a Helm command renders with no cluster, in the work tree or at a git revision.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -7,10 +8,11 @@ use serde_json::Value;
 
 use super::command::{HelmCommand, HelmVerb};
 use crate::k8s;
+use crate::k8s::kind::KIND;
 use crate::manifest::files::decode;
 use crate::manifest::place::Workplace;
 use crate::manifest::{Cause, Document, Location, ManifestError, SourceTree, parse, parse_value, program, read_text};
-use crate::util::json::Lenient;
+use crate::util::json::{self, Lenient};
 
 /// What the output is called where no values file can stand for it.
 pub(super) const OUTPUT: &str = "<helm>";
@@ -47,7 +49,25 @@ impl HelmCommand {
         let output = program::output(place.enter(&mut command.process()));
         let output = output.map_err(|cause| cause.in_path(Path::new(&name)))?;
         let values = command.values(&place.folder, |file| place.name(file));
-        objects(without_progress(&decode(&output, &name)?), &name, self.namespace().as_deref(), &values)
+        let objects = objects(without_progress(&decode(&output, &name)?), &name, self.namespace().as_deref(), &values)?;
+        if let SourceTree::Revision(_) = tree {
+            self.refuse_values_from_outside(&objects, &place)?;
+        }
+        Ok(objects)
+    }
+
+    /// A file outside the repository is the same on both sides. That is right for secrets, and hides any change of a cluster.
+    fn refuse_values_from_outside(&self, objects: &[Document], place: &Workplace) -> Result<(), ManifestError> {
+        let clusters = objects.iter().filter(|object| object.kind() == KIND);
+        let in_a_cluster: BTreeSet<_> = clusters.flat_map(|cluster| json::scalars(&cluster.value["spec"])).collect();
+        for path in self.listed("values").map(Path::new).filter(|path| path.is_file() && place.copy_of(path).is_none())
+        {
+            let values = parse_value(&read_text(path)?, &path.to_string_lossy())?;
+            if !json::scalars(&values.value).is_disjoint(&in_a_cluster) {
+                return Err(Cause::ValuesFromOutside.in_path(path));
+            }
+        }
+        Ok(())
     }
 
     fn as_template(&self) -> Self {

@@ -7,18 +7,17 @@ mod early;
 mod objects;
 mod originals;
 
-use std::collections::BTreeSet;
-
 use serde_json::{Value, json};
 
 use super::RunError;
-use super::job::{self, ApplyJob, JobOrigin};
+use super::job::{ApplyJob, JobOrigin};
 use super::journal::{self, Journal};
 use super::lock::{Lock, Vacancy};
 use crate::client::api::{Address, Api};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write::user_part;
+use crate::k8s::{diff, helm};
 use crate::load::helm::HelmUpgrade;
 use crate::load::helm::record::{EarlyObjects, HelmRecord};
 use crate::manifest::Document;
@@ -27,7 +26,7 @@ use crate::operator::references::read_by_pods;
 use crate::util::json::or_empty;
 pub use early::check;
 use early::early_objects;
-use originals::Contents;
+use originals::ObjectPatches;
 
 /// The writes for one cluster, each made under its lock.
 pub struct HelmWriter<'a> {
@@ -49,11 +48,21 @@ impl HelmWriter<'_> {
             record.objects = EarlyObjects::Untouched;
         }
         let rendered = upgrade.clusters().find(|cluster| Id::of(&cluster.value) == *job.input.id());
-        let rendered = rendered.map(|cluster| user_part(&cluster.value));
-        record.renderings.extend(rendered.filter(|rendered| !record.renderings.contains(rendered)));
+        for cluster in rendered.and_then(|cluster| upgrade.deployed(cluster)).into_iter().chain(rendered) {
+            let rendering = user_part(&cluster.value);
+            if !record.renderings.contains(&rendering) {
+                record.renderings.push(rendering);
+            }
+        }
+        let clusters = upgrade.clusters().map(|cluster| Id::of(&cluster.value));
         HelmRecord {
             release: upgrade.preview.release.clone(),
             revision,
+            next_revision: Id::new(
+                &upgrade.preview.namespace,
+                &format!("sh.helm.release.v1.{}.v{}", upgrade.preview.release, upgrade.preview.revision),
+            ),
+            other_clusters: clusters.filter(|other| other != job.input.id()).collect(),
             command: upgrade.shown_command(),
             start: job.journal.start.clone(),
             ..record
@@ -77,19 +86,28 @@ impl HelmWriter<'_> {
             for (kind, object) in &early {
                 let key = (*kind, object.name().to_owned());
                 let now = api.get(&self.address(&key)).await?.as_ref().map(objects::content);
+                let original = match originals.get(&key) {
+                    Some(undo) => undo.as_ref().map(|undo| objects::patched(or_empty(&now), undo)),
+                    None => now.clone(),
+                };
                 let deployed = upgrade.deployed(object).map(|old| &old.value);
-                let upgraded = Some(objects::upgraded(originals.get(&key).unwrap_or(&now), deployed, &object.value));
-                if upgraded != now || originals.contains_key(&key) {
-                    originals.entry(key.clone()).or_insert(now);
-                    wanted.insert(key, upgraded);
+                let upgraded = objects::upgraded(&original, deployed, &object.value);
+                if Some(&upgraded) != now.as_ref() || originals.contains_key(&key) {
+                    // It must also undo an earlier command, in case we are killed before this one is written.
+                    let mut undo = original.map(|original| diff::merge_patch(&upgraded, &original));
+                    if let (Some(undo), Some(Some(earlier))) = (&mut undo, originals.get(&key)) {
+                        helm::overlay(undo, earlier);
+                    }
+                    originals.insert(key.clone(), undo);
+                    wanted.insert(key, Some(diff::merge_patch(or_empty(&now), &upgraded)));
                 }
             }
             if !wanted.is_empty() {
                 self.store(api, Kind::Secret, originals::data(&originals), &job.journal).await?;
                 record.objects = EarlyObjects::BeingWritten;
                 self.store(api, Kind::ConfigMap, record.data(), &job.journal).await?;
-                let is_read = read_by_pods(&job.input.after_safe);
-                wanted.retain(|key, content| content.is_some() || is_read.contains(key));
+                let is_read = read_by_pods(&self.id.name, &job.input.after_safe.body()["spec"]);
+                wanted.retain(|key, content| content.is_some() || is_read.contains_key(key));
                 self.write_all(api, &wanted, &early).await?;
                 record.objects = EarlyObjects::Written;
             }
@@ -101,10 +119,10 @@ impl HelmWriter<'_> {
     /// Before an abort restarts a node. An object that we made stays for now, unless the old pods would read it too.
     pub async fn begin_abort(&self, journal: &Journal, record: &HelmRecord) -> Result<(), RunError> {
         let (Some(start), false) = (&journal.start, record.objects == EarlyObjects::Untouched) else { return Ok(()) };
-        let is_read = read_by_pods(&job::cluster(self.id, start)?);
+        let is_read = read_by_pods(&self.id.name, &start["spec"]);
         self.locked(journal, async |api| {
             let mut originals = originals::read(api, self.id).await?.ok_or(RunError::NoOriginals(self.id.clone()))?;
-            originals.retain(|key, content| content.is_some() || is_read.contains(key));
+            originals.retain(|key, content| content.is_some() || is_read.contains_key(key));
             self.write_all(api, &originals, &[]).await
         })
         .await
@@ -117,13 +135,23 @@ impl HelmWriter<'_> {
         let is_back = or_empty(&stored)["spec"] == or_empty(&record.start)["spec"];
         let mut originals = self.originals(record).await?;
         let is_read = match &stored {
-            Some(stored) if !is_back => read_by_pods(&job::cluster(self.id, stored)?),
-            _ => BTreeSet::new(),
+            Some(stored) if !is_back => read_by_pods(&self.id.name, &stored["spec"]),
+            _ => Default::default(),
         };
-        originals.retain(|key, content| !is_read.contains(key) || (content.is_some() && record.start.is_some()));
+        originals.retain(|key, content| !is_read.contains_key(key) || (content.is_some() && record.start.is_some()));
         self.write_all(self.api, &originals, &[]).await?;
+        if self.has_helm_run(record).await {
+            // The record's renderings are what lets a later upgrade write the release's own values.
+            return Ok(false);
+        }
         self.forget().await?;
         Ok(is_back)
+    }
+
+    /// Whether someone has run Helm by itself meanwhile, as far as we may look.
+    async fn has_helm_run(&self, record: &HelmRecord) -> bool {
+        let Id { namespace, name } = &record.next_revision;
+        matches!(self.api.get(&Address::one(Kind::Secret, namespace, name)).await, Ok(Some(_)))
     }
 
     /// The record goes last, so that the next run finishes this if we are killed.
@@ -149,16 +177,21 @@ impl HelmWriter<'_> {
         written.and(lock.release().await)
     }
 
-    async fn originals(&self, record: &HelmRecord) -> Result<Contents, RunError> {
+    async fn originals(&self, record: &HelmRecord) -> Result<ObjectPatches, RunError> {
         match record.objects {
-            EarlyObjects::Untouched => Ok(Contents::new()),
+            EarlyObjects::Untouched => Ok(ObjectPatches::new()),
             EarlyObjects::BeingWritten | EarlyObjects::Written => {
                 Ok(originals::read(self.api, self.id).await?.unwrap_or_default())
             }
         }
     }
 
-    async fn write_all(&self, api: &Api, wanted: &Contents, manifests: &[(Kind, &Document)]) -> Result<(), RunError> {
+    async fn write_all(
+        &self,
+        api: &Api,
+        wanted: &ObjectPatches,
+        manifests: &[(Kind, &Document)],
+    ) -> Result<(), RunError> {
         for (key, content) in wanted {
             let address = self.address(key);
             let manifest = manifests.iter().find(|(kind, object)| (*kind, object.name()) == (key.0, &key.1));

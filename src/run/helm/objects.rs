@@ -35,6 +35,13 @@ pub fn content(object: &Value) -> Value {
     content
 }
 
+/// The content that a patch leaves.
+pub fn patched(stored: &Value, patch: &Value) -> Value {
+    let mut result = content(stored);
+    helm::overlay(&mut result, patch);
+    content(&result)
+}
+
 /// What Helm makes of `original`: what the chart has dropped goes, and what others have added stays.
 pub fn upgraded(original: &Option<Value>, deployed: Option<&Value>, rendered: &Value) -> Value {
     let mut result = content(or_empty(original));
@@ -46,15 +53,16 @@ pub fn upgraded(original: &Option<Value>, deployed: Option<&Value>, rendered: &V
     content(&result)
 }
 
-/// Makes `stored` into `wanted`, unless it has changed since it was read. `manifest` is the chart's, if we go towards it.
+/// Patches or deletes `stored`, unless it has changed since it was read. `manifest` is the chart's, if we go towards it.
 pub async fn write(
     api: &Api,
     address: &Address,
     stored: Option<&Value>,
-    wanted: Option<&Value>,
+    patch: Option<&Value>,
     manifest: Option<&Value>,
 ) -> Result<(), ClientError> {
-    let written = match (stored, wanted, manifest) {
+    let wanted = patch.map(|patch| patched(stored.unwrap_or(&Value::Null), patch));
+    let written = match (stored, &wanted, manifest) {
         (Some(stored), None, _) => return api.delete_unchanged(address.kind, stored).await,
         (Some(stored), Some(wanted), _) if content(stored) == *wanted => stored.clone(),
         (Some(stored), Some(wanted), _) => {

@@ -1,4 +1,4 @@
-//! What the chart's objects were before an apply wrote them, for its abort. Some are Secrets, so this is kept in one.
+//! What undoes an apply's writes of the chart's objects, for its abort. Some are Secrets, so this is kept in one.
 
 use std::collections::BTreeMap;
 
@@ -15,21 +15,21 @@ use crate::util::json::Lenient;
 
 const KEY: &str = "originals.json";
 
-/// The contents of each object by its kind and name, or None if it was not there.
-pub type Contents = BTreeMap<(Kind, String), Option<Value>>;
+/// A JSON merge patch for each object, by its kind and name. None deletes it.
+pub type ObjectPatches = BTreeMap<(Kind, String), Option<Value>>;
 
-pub async fn read(api: &Api, id: &Id) -> Result<Option<Contents>, RunError> {
+pub async fn read(api: &Api, id: &Id) -> Result<Option<ObjectPatches>, RunError> {
     let secret = api.get(&Address::one(Kind::Secret, &id.namespace, &helm_record_name(id))).await?;
     secret.map(|secret| decode(secret["data"][KEY].text()).ok_or(RunError::NoOriginals(id.clone()))).transpose()
 }
 
-fn decode(text: &str) -> Option<Contents> {
+fn decode(text: &str) -> Option<ObjectPatches> {
     let entries: Vec<(String, String, Option<Value>)> = serde_json::from_slice(&STANDARD.decode(text).ok()?).ok()?;
     entries.into_iter().map(|(kind, name, content)| Some(((Kind::named(&kind)?, name), content))).collect()
 }
 
 /// The Secret's data.
-pub fn data(originals: &Contents) -> Value {
+pub fn data(originals: &ObjectPatches) -> Value {
     let entries: Vec<_> = originals.iter().map(|((kind, name), content)| json!([kind.name(), name, content])).collect();
     json!({KEY: STANDARD.encode(json!(entries).to_string())})
 }

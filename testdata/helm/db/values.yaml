@@ -11,3 +11,6 @@ config: ""
 token: ""
 # For a ConfigMap that no pod reads.
 greeting: hello
+# Every rack's volumes, and any further objects.
+volumes: []
+objects: []

@@ -19,6 +19,9 @@ spec:
       - name: {{ .name }}
         members: {{ .members }}
         scyllaConfig: settings
+        {{- with $.Values.volumes }}
+        volumes: {{ toJson . }}
+        {{- end }}
         storage: {capacity: 100Gi}
         resources:
           requests: {cpu: "2", memory: 8Gi}

@@ -20,3 +20,7 @@ metadata:
 stringData:
   scylla-manager-agent.yaml: "auth_token: {{ . }}"
 {{- end }}
+{{- range .Values.objects }}
+---
+{{ toYaml . }}
+{{- end }}

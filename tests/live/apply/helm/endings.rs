@@ -21,7 +21,7 @@ fn a_resume_without_the_helm_command_prints_it() {
         let (release, pause) = paused(helm, 1);
         pause.says(&format!("--resume c -n {} -- {helm} upgrade db", release.bench.ns.name));
         release.bench.go(&release.upgrade_to(&bigger())).exits(1).says("has an unfinished apply");
-        let resumed = release.bench.go("--resume c").exits(0).says("lacks this change, and is at revision 1");
+        let resumed = release.bench.go("--resume c").exits(0).says("the cluster and its Helm release db differ");
         assert_eq!(release.history().len(), 1);
 
         release.follow(&resumed, AGREE).exits(0);
@@ -35,7 +35,9 @@ fn a_resume_without_the_helm_command_prints_it() {
 fn an_abort_puts_back_what_pods_read_and_leaves_the_release_alone() {
     for_each_helm(|helm| {
         let (release, _) = paused(helm, 1);
-        let aborted = release.bench.go("--abort c").exits(0);
+        release.bench.ns.patch("ConfigMap", "settings", json!({"data": {"theirs": "x"}}));
+        let aborted = release.bench.go(&format!("--abort c {}", release.upgrade(""))).exits(0);
+        assert_eq!(release.bench.ns.get("ConfigMap", "settings")["data"]["theirs"], "x");
         assert!(!aborted.stdout.contains(AGREE), "{}", aborted.stdout);
         release.assert_agrees();
         assert_eq!((release.settings(), release.bench.ns.find("Secret", AGENT)), ("a: 1".into(), None));
@@ -58,6 +60,18 @@ fn an_abort_that_keeps_a_node_says_that_the_release_lacks_it() {
         release.follow(&aborted, AGREE).exits(0);
         release.assert_agrees();
         assert_eq!(release.bench.ns.history().steps(), ["add c-dc-a-3"]);
+    }
+}
+
+#[test]
+fn an_abort_notices_that_helm_was_run_by_itself_meanwhile() {
+    if deployers::Deployer::Helm3.is_installed() {
+        let (release, _) = paused("helm3", 0);
+        release.directly(&release.upgrade_to(&bigger())).exits(0);
+        let aborted = release.bench.go("--abort c").exits(0);
+        release.follow(&aborted, AGREE).exits(0);
+        release.assert_agrees();
+        assert_eq!((release.settings(), release.bench.memories()), ("a: 2".into(), vec!["16Gi".to_owned(); 3]));
     }
 }
 
@@ -86,6 +100,7 @@ fn helm_is_not_run_with_values_that_were_edited_on_the_way() {
             .says("Helm was not run, since it would now change spec.datacenter.racks[a].members")
             .says(AGREE);
         assert_eq!((release.history().len(), release.bench.memories().len()), (1, 3));
+        release.bench.go("--abort c").exits(1).says("give its command the old values");
         release.bench.apply(&testbed::cluster(&[("a", 4)]), "").exits(1).says("unfinished apply of a Helm command");
     });
 }

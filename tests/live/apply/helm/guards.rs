@@ -18,10 +18,36 @@ fn what_helm_would_do_beyond_the_plan_is_refused() {
         apply("--set cluster=renamed").exits(3).says("cluster-removed");
         apply("--set memory=16Gi").exits(3).says("quorum-loss");
         apply("--set-literal redeploy={{uuidv4}}").exits(1).says("renders another ScyllaCluster each time");
+        let install = release.upgrade("--set seeds={10.0.0.2}").replace("upgrade", "install");
+        release.bench.go(&install).exits(1).says("there is a release db already");
         apply("--dry-run").exits(1).says("makes no release");
         assert_eq!(release.history().len(), 1);
         release.assert_agrees();
     });
+}
+
+#[test]
+fn what_pods_need_and_we_cannot_put_in_place_is_refused() {
+    if !deployers::Deployer::Helm4.is_installed() {
+        return;
+    }
+    let tls = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "tls"}});
+    let volumes = |name: &str| json!([{"name": "tls", "secret": {"secretName": name}}]);
+    let release = Release::new("helm4", json!({"objects": [tls], "volumes": volumes("tls")}));
+    let apply = |values: Value| release.bench.go(&release.upgrade_to(&values)).exits(1);
+    apply(json!({"volumes": volumes("tls")})).says("Secret tls is no longer rendered");
+
+    let hook =
+        edited(&tls, |hook| hook["metadata"] = json!({"name": "made", "annotations": {"helm.sh/hook": "pre-upgrade"}}));
+    apply(json!({"objects": [hook], "volumes": volumes("made")})).says("the Secret made, which does not exist");
+
+    let mut second = edited(&testbed::cluster(&[("a", 0)]), |cluster| cluster["metadata"]["name"] = "d".into());
+    racks(&mut second)[0]["scyllaConfig"] = "settings".into();
+    apply(json!({"objects": [second], "config": "a: 2"})).says("which another ScyllaCluster reads too");
+
+    release.bench.ns.patch("ConfigMap", "settings", json!({"data": {"scylla.yaml": "hotfix: true"}}));
+    apply(json!({"config": "a: 2"})).says("the ConfigMap settings").says("--force-conflicts");
+    assert_eq!((release.history().len(), release.settings()), (1, "hotfix: true".into()));
 }
 
 #[test]
