@@ -55,8 +55,12 @@ pub fn read_by_pods(name: &str, spec: &Value) -> BTreeMap<(Kind, String), Relian
                 name => add(kind, name, Reliance::Meant),
             }
         }
-        let projected = rack["volumes"].items().iter().flat_map(|volume| volume["projected"]["sources"].items());
-        for volume in rack["volumes"].items().iter().chain(projected) {
+        // The operator leaves out a volume that no container mounts.
+        let is_mounted = |volume: &&Value| {
+            ["volumeMounts", "agentVolumeMounts"].iter().any(|key| !rack[key].named(volume["name"].text()).is_null())
+        };
+        let mounted = || rack["volumes"].items().iter().filter(is_mounted);
+        for volume in mounted().chain(mounted().flat_map(|volume| volume["projected"]["sources"].items())) {
             for (kind, pointer, key) in IN_A_VOLUME {
                 let source = volume.pointer(pointer).unwrap_or(&Value::Null);
                 let reliance = if source["optional"] == true { Reliance::IfThere } else { Reliance::Required };

@@ -21,6 +21,10 @@ spec:
         scyllaConfig: settings
         {{- with $.Values.volumes }}
         volumes: {{ toJson . }}
+        volumeMounts:
+          {{- range . }}
+          - {name: {{ .name }}, mountPath: /mnt/{{ .name }}}
+          {{- end }}
         {{- end }}
         storage: {capacity: 100Gi}
         resources:

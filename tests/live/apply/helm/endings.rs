@@ -17,7 +17,7 @@ fn paused(helm: &'static str, steps: u32) -> (Release, Run) {
 
 #[test]
 fn a_resume_without_the_helm_command_prints_it() {
-    for_each_helm(|helm| {
+    with_helm(Helm3, |helm| {
         let (release, pause) = paused(helm, 1);
         pause.says(&format!("--resume c -n {} -- {helm} upgrade db", release.bench.ns.name));
         release.bench.go(&release.upgrade_to(&bigger())).exits(1).says("has an unfinished apply");
@@ -51,7 +51,7 @@ fn an_abort_puts_back_what_pods_read_and_leaves_the_release_alone() {
 #[test]
 fn an_abort_that_keeps_a_node_says_that_the_release_lacks_it() {
     let helm = "helm3";
-    if deployers::Deployer::Helm3.is_installed() {
+    if Helm3.is_installed() {
         let release = Release::new(helm, json!({}));
         let upgrade = release.upgrade_to(&json!({"racks": [{"name": "a", "members": 5}]}));
         release.bench.go(&format!("--max-steps 1 {upgrade}")).exits(4);
@@ -65,7 +65,7 @@ fn an_abort_that_keeps_a_node_says_that_the_release_lacks_it() {
 
 #[test]
 fn an_abort_notices_that_helm_was_run_by_itself_meanwhile() {
-    if deployers::Deployer::Helm3.is_installed() {
+    if Helm3.is_installed() {
         let (release, _) = paused("helm3", 0);
         release.directly(&release.upgrade_to(&bigger())).exits(0);
         let aborted = release.bench.go("--abort c").exits(0);
@@ -89,7 +89,7 @@ fn a_resume_with_the_old_values_takes_the_change_back() {
 
 #[test]
 fn helm_is_not_run_with_values_that_were_edited_on_the_way() {
-    for_each_helm(|helm| {
+    with_helm(Helm4, |helm| {
         let release = Release::new(helm, json!({}));
         let upgrade = release.upgrade_to(&json!({"memory": "16Gi"}));
         let mut run = Background::start(&release.bench.user, &format!("{APPLY} --soak 1s {upgrade}"));
@@ -146,7 +146,7 @@ fn both_changes_survive_a_kill_after_every_write() {
 
 #[test]
 fn an_abort_after_a_kill_before_the_journal_puts_the_objects_back() {
-    if deployers::Deployer::Helm4.is_installed() {
+    if Helm4.is_installed() {
         let release = Release::new("helm4", json!({"config": "a: 1"}));
         // The Lease, the originals, the record, and then the ConfigMap.
         assert!(Tripwire::set(&release.bench.user, 4).kills(&release.bench.user, &release.upgrade_to(&bigger())));

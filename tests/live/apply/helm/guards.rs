@@ -10,7 +10,7 @@ fn small() -> Value {
 
 #[test]
 fn what_helm_would_do_beyond_the_plan_is_refused() {
-    for_each_helm(|helm| {
+    with_helm(Helm3, |helm| {
         let release = Release::new(helm, small());
         let apply = |flags: &str| release.bench.go(&release.upgrade(&format!("--reuse-values {flags}")));
         release.plan(&release.upgrade("--reuse-values --set cluster=")).exits(3).says("cluster-removed");
@@ -28,7 +28,7 @@ fn what_helm_would_do_beyond_the_plan_is_refused() {
 
 #[test]
 fn what_pods_need_and_we_cannot_put_in_place_is_refused() {
-    if !deployers::Deployer::Helm4.is_installed() {
+    if !Helm4.is_installed() {
         return;
     }
     let tls = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "tls"}});
@@ -75,7 +75,7 @@ fn we_and_helm_talk_to_one_cluster_and_namespace() {
 
 #[test]
 fn a_secret_on_the_command_line_is_neither_stored_nor_printed() {
-    if deployers::Deployer::Helm3.is_installed() {
+    if Helm3.is_installed() {
         let release = Release::new("helm3", json!({}));
         let upgrade = release.upgrade("--set memory=16Gi --set token=s3cret");
         let run =

@@ -8,6 +8,7 @@ mod upgrades;
 
 use std::path::{Path, PathBuf};
 
+use super::deployers::Deployer::{self, Helm3, Helm4};
 use super::*;
 
 const RECORD: &str = "c-kubectl-scylla-helm";
@@ -38,7 +39,7 @@ fn operators_chart() -> Option<PathBuf> {
 
 /// Each Helm that is installed. One that is not is said aloud.
 fn for_each_helm(test: impl Fn(&'static str) + Sync) {
-    let helms = [("helm3", deployers::Deployer::Helm3), ("helm4", deployers::Deployer::Helm4)];
+    let helms = [("helm3", Helm3), ("helm4", Helm4)];
     let name = std::thread::current().name().unwrap_or_default().to_owned();
     std::thread::scope(|scope| {
         for (helm, _) in helms.into_iter().filter(|(_, deployer)| deployer.is_installed()) {
@@ -46,6 +47,13 @@ fn for_each_helm(test: impl Fn(&'static str) + Sync) {
             std::thread::Builder::new().name(format!("{name} {helm}")).spawn_scoped(scope, move || test(helm)).unwrap();
         }
     });
+}
+
+/// For what does not depend on which Helm it is. Each run of Helm is costly, so the tests take turns.
+fn with_helm(deployer: Deployer, test: impl Fn(&'static str)) {
+    if deployer.is_installed() {
+        test(if deployer == Helm3 { "helm3" } else { "helm4" });
+    }
 }
 
 impl Release {
