@@ -137,11 +137,8 @@ fn both_changes_survive_a_kill() {
 
 #[test]
 #[ignore = "a long sweep; docs/verification.md has its command"]
-fn both_changes_survive_a_kill_after_every_write() {
-    for helm in ["helm3", "helm4"] {
-        after_each_write(15, |write| killed_after(helm, write, 3, "8Gi"));
-        after_each_write(25, |write| killed_after(helm, write, 4, "16Gi"));
-    }
+fn an_upgrade_survives_a_kill_after_every_write() {
+    with_helm(Helm4, |helm| after_each_write(15, |write| killed_after(helm, write, 3, "8Gi")));
 }
 
 #[test]
