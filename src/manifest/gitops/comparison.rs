@@ -100,6 +100,11 @@ pub fn compare(
     for pair in &delivered {
         if let Some(deployer) = deletions::redirected_by(pair) {
             all.refuse_pair(pair, format!("is made anew elsewhere, since {deployer} has another destination"));
+        } else if let Some(deployer) = deletions::pruned_by(pair) {
+            all.refuse_pair(
+                pair,
+                format!("leaves {deployer}, which may delete it; first turn off its `prune`, in a change of its own"),
+            );
         }
     }
 

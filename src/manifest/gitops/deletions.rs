@@ -52,6 +52,16 @@ pub(super) fn redirected_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
     (before.label == after.label && before.destination != after.destination).then_some(&after.label)
 }
 
+/// The Kustomization that hands an object over, and deletes it unless its successor has written it first.
+pub(super) fn pruned_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
+    const SWITCH: &str = "kustomize.toolkit.fluxcd.io/prune";
+    let (old, new) = (pair.old.as_ref()?.object, pair.new.as_ref()?.object);
+    let (before, after) = (old.route.last()?, new.route.last()?);
+    let is_kept = [old.document.value.label(SWITCH), old.document.value.annotation(SWITCH)].contains(&Some("disabled"));
+    let has_a_successor = before.label != after.label && new.document.writer.is_some();
+    (before.prunes && before.folder.is_some() && has_a_successor && !is_kept).then_some(&before.label)
+}
+
 /// Where the earlier revision had a release that seems new, if it has moved from there or now builds on that.
 pub(super) fn former_file(pair: &Counterparts, then: &GitOpsSide) -> Option<String> {
     let new = pair.new.as_ref().filter(|new| new.role == Role::Release && pair.old.is_none())?;

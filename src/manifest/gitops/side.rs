@@ -41,6 +41,8 @@ pub(super) struct Leg {
     pub substitutes: bool,
     /// The Kubernetes cluster that it writes to.
     pub destination: Value,
+    /// It is a Flux Kustomization that deletes what it has deployed when it goes.
+    pub prunes: bool,
 }
 
 /// Why an object may reach the cluster otherwise than we have it.

@@ -56,6 +56,23 @@ fn a_folder_that_goes_to_another_kubernetes_cluster_is_refused() {
 }
 
 #[test]
+fn a_kustomization_that_prunes_is_not_renamed() {
+    let rename = |spec: Value, deployed: &Value| {
+        let old = with_spec(&flux_kustomization(spec), "path", json!("db"));
+        let new = edited(&old, |own| own["metadata"]["name"] = json!("databases"));
+        file_change(&old, &[("db/y.yaml", &deployed.to_string())], ("deploy/db/release.yaml", &new.to_string()))
+    };
+    let release = helm_release("scylla");
+    for deployed in [&cluster("a/y", 3), &release] {
+        rename(json!({"prune": true}), deployed).exits(1).says("leaves Kustomization apps, which may delete it");
+    }
+    is_quiet(rename(json!({"prune": false}), &release));
+    is_quiet(rename(json!({"prune": true, "deletionPolicy": "Orphan"}), &release));
+    let kept = json!({"kustomize.toolkit.fluxcd.io/prune": "disabled"});
+    is_quiet(rename(json!({"prune": true}), &edited(&release, |own| own["metadata"]["annotations"] = kept)));
+}
+
+#[test]
 fn a_release_that_cannot_be_parsed_is_not_skipped() {
     let broken = |chart: &str| {
         let text = format!("apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: [\n  chart: {chart}\n");

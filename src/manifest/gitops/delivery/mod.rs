@@ -107,6 +107,7 @@ impl Delivery {
             kustomizations: kustomizations.map(|file| name(file)).collect(),
             substitutes: carrier.substitutes(),
             destination: carrier.destination(),
+            prunes: carrier.prunes(),
         }
     }
 
