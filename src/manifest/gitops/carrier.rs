@@ -143,7 +143,7 @@ fn is_of_this_side(overlay: &Overlay, side: &GitOpsSide) -> bool {
         let is_elsewhere = |file: PathBuf| is_shared && overlay.files().all(|own| *own != file);
         object.is_input
             && (is_a_database(document) || is_release(document))
-            && object.route.iter().all(|leg| leg.folder.is_none())
+            && object.route.iter().all(|hop| hop.folder.is_none())
             && tree.file_of(document).is_none_or(is_elsewhere)
     };
     let holds = |copy: &Deployed| {

@@ -76,7 +76,7 @@ impl<'a> Subject<'a> {
         let tree = &self.side.tree;
         match &self.object.route[..] {
             [] => tree.file_of(&self.object.document).map(|file| tree.relative(&file)).into_iter().collect(),
-            route => route.iter().map(|leg| leg.folder.clone().unwrap_or_default()).collect(),
+            route => route.iter().map(|hop| hop.folder.clone().unwrap_or_default()).collect(),
         }
     }
 }

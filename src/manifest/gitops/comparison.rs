@@ -135,7 +135,7 @@ pub fn as_delivered(side: &GitOpsSide, written: &[Document]) -> Comparison {
             .iter()
             .find(|own| is_guessed && own.location() == document.location() && own.name() == document.name());
         if let Some(own) = own.filter(|own| !is_the_same(own, &document)) {
-            doubt = object.route.last().map(|leg| Hindrance::StrayPatch(leg.label.clone()));
+            doubt = object.route.last().map(|hop| Hindrance::StrayPatch(hop.label.clone()));
             document.value.clone_from(&own.value);
         }
         if let Some(hindrance) = doubt {

@@ -37,12 +37,12 @@ pub(super) fn reinstalled<'m>(
 /// What has let go of an object whose file is still in the input.
 pub(super) fn dropped_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
     let (before, after) = (&pair.old.as_ref()?.object.route, &pair.new.as_ref()?.object.route);
-    let outermost = before.first().filter(|leg| leg.folder.is_some())?;
+    let outermost = before.first().filter(|hop| hop.folder.is_some())?;
     let was_on_the_way =
-        |label: &String| before.iter().any(|leg| leg.label == *label || leg.kustomizations.contains(label));
+        |label: &String| before.iter().any(|hop| hop.label == *label || hop.kustomizations.contains(label));
     after
         .first()
-        .is_none_or(|leg| leg.label != outermost.label && was_on_the_way(&leg.label))
+        .is_none_or(|hop| hop.label != outermost.label && was_on_the_way(&hop.label))
         .then_some(&outermost.label)
 }
 

@@ -94,7 +94,7 @@ pub(super) fn recipes(release: &Deployed, side: &GitOpsSide) -> Result<Vec<Recip
 
 /// What is left after a substitution was escaped.
 fn has_unset_variables(release: &Deployed, value: &Value) -> bool {
-    !variables::names_in(value).is_empty() && release.route.iter().all(|leg| !leg.substitutes)
+    !variables::names_in(value).is_empty() && release.route.iter().all(|hop| !hop.substitutes)
 }
 
 impl Recipe {
@@ -205,7 +205,7 @@ impl Recipe {
         if !self.defaults.is_empty() {
             scratch.write(unpacked(chart)?.join("values.yaml"), "")?;
         }
-        let is_confidential = self.is_confidential || release.route.iter().any(|leg| leg.substitutes);
+        let is_confidential = self.is_confidential || release.route.iter().any(|hop| hop.substitutes);
         let output = program::output(helm.arg("--").arg(&self.name).arg(chart));
         let output = output.map_err(|cause| if is_confidential { redact(cause) } else { cause })?;
         let objects = decode(&output, "").and_then(|text| parse(&text, ""));

@@ -24,7 +24,7 @@ pub struct GitOpsSide {
 pub(super) struct Deployed {
     pub document: Document,
     /// What deploys it, outermost first.
-    pub route: Vec<Rc<Leg>>,
+    pub route: Vec<Rc<Hop>>,
     /// False for what was found only by following a deployer's path.
     pub is_input: bool,
     pub doubt: Option<Doubt>,
@@ -33,7 +33,7 @@ pub(super) struct Deployed {
 }
 
 /// A Flux Kustomization, an Application, or a kustomization that nothing includes.
-pub(super) struct Leg {
+pub(super) struct Hop {
     pub label: String,
     /// The folder that it deploys. None where that is not at hand.
     pub folder: Option<String>,
@@ -90,9 +90,9 @@ impl GitOpsSide {
             );
         }
         let nearness = |other: &Deployed| {
-            let legs = from.route.iter().zip(&other.route).take_while(|(own, other)| Rc::ptr_eq(own, other)).count();
+            let hops = from.route.iter().zip(&other.route).take_while(|(own, other)| Rc::ptr_eq(own, other)).count();
             let [own, other] = [from, other].map(|object| object.document.location().file);
-            (legs, own.split('/').zip(other.split('/')).take_while(|(own, other)| own == other).count())
+            (hops, own.split('/').zip(other.split('/')).take_while(|(own, other)| own == other).count())
         };
         let nearest = found.iter().map(nearness).max();
         found.retain(|other| Some(nearness(other)) == nearest);

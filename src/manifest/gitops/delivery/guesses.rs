@@ -36,8 +36,8 @@ impl Delivery {
         unplaced.extend(rest.iter().filter(|other| other.document.kind() == "ApplicationSet").cloned());
         self.side.objects = rest;
         for (carrier, load) in carriers.into_iter().zip(loads).filter(|(_, load)| !load.is_empty()) {
-            let leg = self.leg(&carrier);
-            self.deploy(transformed(load, &carrier), carrier, leg, Link::Guessed);
+            let hop = self.hop(&carrier);
+            self.deploy(transformed(load, &carrier), carrier, hop, Link::Guessed);
         }
         self.fill_in_variables();
         unplaced.iter().for_each(|patcher| self.doubt_patches_of(patcher));
@@ -53,7 +53,7 @@ impl Delivery {
             let is_a_subject = is_a_database(document) || (is_release(document) && !document.may_be(&patcher.document));
             if is_a_subject && !is_delivered(document) {
                 let hits: Vec<_> = patches.iter().copied().filter(|patch| may_hit(patch, document)).cloned().collect();
-                let is_its_own = object.route.iter().any(|leg| leg.label == label);
+                let is_its_own = object.route.iter().any(|hop| hop.label == label);
                 unseen.retain(|patch| !is_a_database(document) || !hits.contains(patch));
                 let has_another = document.writer.as_ref().is_some_and(|writer| writer.link == Link::Folder);
                 if !hits.is_empty() && !is_its_own && !has_another {

@@ -13,7 +13,7 @@ use super::carrier::Carrier;
 use super::charts::GivenChart;
 use super::hindrance::Hindrance;
 use super::patches::{names_a_cluster, patches_in};
-use super::side::{Deployed, GitOpsSide, Leg};
+use super::side::{Deployed, GitOpsSide, Hop};
 use super::tree::Tree;
 use super::{is_a_database, is_a_deployer, variables};
 use crate::k8s::injected::Tool;
@@ -61,8 +61,8 @@ struct Delivery {
 impl Delivery {
     /// Puts what a carrier deploys in the place of its files.
     fn follow(&mut self, carrier: Carrier) {
-        let leg = self.leg(&carrier);
-        let is_a_loop = carrier.object.route.iter().any(|above| above.folder == leg.folder);
+        let hop = self.hop(&carrier);
+        let is_a_loop = carrier.object.route.iter().any(|above| above.folder == hop.folder);
         let Some(overlay) = carrier.overlay.as_ref().filter(|_| !is_a_loop && self.leads_to_a_cluster(&carrier)) else {
             return;
         };
@@ -95,13 +95,13 @@ impl Delivery {
         self.side.objects.retain(|object| !is_replaced(object));
         self.note_blind_spot(&carrier.object, fault.or(elsewhere));
         self.note_blind_spot(&carrier.object, self.unrendered(&carrier));
-        self.deploy(objects, carrier, leg, Link::Folder);
+        self.deploy(objects, carrier, hop, Link::Folder);
     }
 
-    fn leg(&self, carrier: &Carrier) -> Leg {
+    fn hop(&self, carrier: &Carrier) -> Hop {
         let name = |file: &Path| self.side.tree.relative(file);
         let kustomizations = carrier.overlay.iter().flat_map(|overlay| overlay.kustomizations.keys());
-        Leg {
+        Hop {
             label: carrier.label.clone(),
             folder: carrier.overlay.as_ref().and_then(|overlay| overlay.root.parent()).map(name),
             kustomizations: kustomizations.map(|file| name(file)).collect(),
@@ -111,8 +111,8 @@ impl Delivery {
         }
     }
 
-    fn deploy(&mut self, objects: Vec<Deployed>, carrier: Carrier, leg: Leg, link: Link) {
-        let route = [&carrier.object.route[..], &[Rc::new(leg)]].concat();
+    fn deploy(&mut self, objects: Vec<Deployed>, carrier: Carrier, hop: Hop, link: Link) {
+        let route = [&carrier.object.route[..], &[Rc::new(hop)]].concat();
         let carrier = Rc::new(carrier);
         let mut nested = Vec::new();
         for mut object in objects {
