@@ -5,7 +5,7 @@ cluster: ""
 image: ""
 imagePullSecrets: []
 
-# False leaves the hooks out, so that a sync reaches the pods with no gate.
+# False leaves the hooks out, so that a sync reaches the pods with no gate. It ends no hold that is there.
 enabled: true
 
 # Flags for `apply --safe`, such as [--soak=5m, --step-timeout=3h].

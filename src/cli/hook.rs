@@ -15,12 +15,12 @@ use crate::load::configuration::{Configuration, Flags, PolicyChoice};
 use crate::load::sources;
 use crate::model::target;
 use crate::report::events;
-use crate::run::RunError;
 use crate::run::hooks::after::{self, AfterSync};
 use crate::run::hooks::before::{self, HeldForSync};
-use crate::run::hooks::{self, HookError};
+use crate::run::hooks::{self, HookError, signature};
 use crate::run::pause::Unguarded;
 use crate::run::recorder::{EventReason, EventRecorder};
+use crate::run::{RunError, lock};
 use crate::util::terminal::{complain, print};
 use crate::util::{clock, words};
 
@@ -98,8 +98,9 @@ impl Hook {
     }
 
     async fn after(&self, flags: &[OsString], connection: &Connection) -> Result<Exit, CliError> {
-        // A mistake in the flags shows at the first sync, and not at the first that matters.
+        // A mistake in the flags or the policy shows at the first sync, and not at the first that matters.
         let anew = apply_arguments(&[&self.id.name], flags)?;
+        anew.configuration()?;
         let input = self.cluster().await?.ok_or_else(|| HookError::from(RunError::NoCluster(self.id.clone())))?;
         let arguments = match after::release_if_idle(&self.api, &input).await? {
             AfterSync::NotHeld => {
@@ -118,7 +119,8 @@ impl Hook {
             AfterSync::Apply => anew,
             AfterSync::Resume => apply_arguments(&["--resume", &self.id.name], flags)?,
         };
-        let exit = apply::run(arguments, connection).await?;
+        let who = signature::for_a_sync(&lock::whoami(&self.api).await);
+        let exit = apply::run(arguments.run_by(who), connection).await?;
         match exit {
             Exit::Passed => {
                 hooks::require_released(&self.api, &input).await?;

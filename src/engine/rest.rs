@@ -50,6 +50,17 @@ fn is_a_guard(rack: &Rack) -> bool {
     rack.blocks_the_operator() && rack.replicas > 0
 }
 
+/// The next write that puts a held rack back in the way of scaling another. A fresh hold is in the way, but one whose
+/// pods have yet to restart counts as rolled out. Nobody knows which rack someone else will scale, so all of them block.
+pub fn against_scaling(state: &State) -> Option<Action> {
+    let lets_it_pass = |rack: &Rack| {
+        let keeps_its_size = rack.replicas > 0 && rack.replicas == state.cluster.members_of(&rack.name);
+        rack.is_held() && keeps_its_size && !rack.nudged && !rack.blocks_the_operator()
+    };
+    let rack = state.racks.iter().position(lets_it_pass).filter(|_| state.racks.len() > 1)?;
+    Some(Action::Pin { rack, partition: BLOCKING_PARTITION })
+}
+
 /// Moves one rack to where it rests.
 pub fn settle(state: &State, rack: usize, progress: &Progress) -> Action {
     match partition(state, rack, progress) {

@@ -12,7 +12,7 @@ use super::text;
 use crate::k8s::meta::Id;
 use crate::model::member::MemberLabel;
 use crate::model::target;
-use crate::run::events::{Event, Reporter, TakenStep};
+use crate::run::events::{Event, Reporter, TakenStep, Wait};
 use crate::run::pause::Pause;
 use crate::util::terminal::print;
 use crate::util::{clock, words};
@@ -103,6 +103,10 @@ impl Reporter for Console {
 
     fn describe(&self, pause: &Pause) -> String {
         events::pause_in_words(pause)
+    }
+
+    fn describe_wait(&self, wait: &Wait) -> String {
+        events::wait_in_words(wait)
     }
 }
 

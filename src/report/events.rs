@@ -115,7 +115,7 @@ fn note_in_words(note: &PlanNote) -> String {
     }
 }
 
-fn wait_in_words(wait: &Wait) -> String {
+pub fn wait_in_words(wait: &Wait) -> String {
     match wait {
         Wait::Engine(waiting) => waiting.to_string(),
         Wait::Upgrade { phase, pods_left } => {

@@ -23,6 +23,8 @@ pub trait Reporter {
     fn make_way(&mut self);
     /// For the journal, from which `status` shows it.
     fn describe(&self, pause: &Pause) -> String;
+    /// For a Kubernetes Event.
+    fn describe_wait(&self, wait: &Wait) -> String;
 }
 
 pub enum Event<'a> {

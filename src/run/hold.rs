@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::hooks::signature::is_a_syncs;
 use super::journal::Journal;
 use super::pause::ControllerWait;
 use super::reading::Reading;
@@ -30,17 +31,21 @@ pub async fn hold(api: &Api, input: &PlanInput, signature: &str) -> Result<State
     bring_to(api, input, signature, |state| rest::next(state, &state.cluster, &Progress::new(state), None)).await
 }
 
-/// The same, for a write that is about to come. No pod may be exposed to it, even if that takes a full hold.
+/// The same, for a write that is about to come. No pod may be exposed to it, even if that takes a full hold,
+/// and its scaling is to wait wherever it can.
 pub async fn hold_for_a_write(api: &Api, input: &PlanInput, signature: &str) -> Result<State, RunError> {
-    let state = hold(api, input, signature).await?;
-    if rest::exposed(&state).is_empty() {
-        return Ok(state);
-    }
+    let mut state = hold(api, input, signature).await?;
     let in_full = |state: &State| {
         rest::keep_updated_pods(state, &state.cluster, |rack| rack.replicas)
             .or_else(|| state.racks.iter().position(Rack::is_loose).map(Action::Hold))
     };
-    bring_to(api, input, signature, in_full).await
+    if !rest::exposed(&state).is_empty() {
+        state = bring_to(api, input, signature, in_full).await?;
+    }
+    if rest::against_scaling(&state).is_some() {
+        state = bring_to(api, input, signature, rest::against_scaling).await?;
+    }
+    Ok(state)
 }
 
 async fn bring_to(
@@ -50,7 +55,7 @@ async fn bring_to(
     next: impl Fn(&State) -> Option<Action>,
 ) -> Result<State, RunError> {
     let mut controller_wait = ControllerWait::default();
-    for _ in 0..100 + 2 * input.before.racks.len() {
+    for _ in 0..100 + 3 * input.before.racks.len() {
         let reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
         if reading.state.report.upgrading {
             return Err(RunError::CannotHold(
@@ -63,20 +68,29 @@ async fn bring_to(
         if let Some(rack) = reading.state.racks.iter().find(|rack| rack.lacks_stateful_set) {
             return Err(RunError::CannotHold(format!("rack {} has no StatefulSet", rack.name)));
         }
-        let Some(action) = next(&reading.state) else {
-            if controller_wait.is_worthwhile(&reading.state) {
+        let written = match (next(&reading.state), to_take_over(&reading.state, signature)) {
+            (Some(action), _) => writes::position(api, &reading, &action, signature).await,
+            (None, Some(rack)) => writes::sign(api, reading.stateful_set(rack)?, signature).await,
+            (None, None) if controller_wait.is_worthwhile(&reading.state) => {
                 tokio::time::sleep(RETRY).await;
                 continue;
             }
-            return Ok(reading.state);
+            (None, None) => return Ok(reading.state),
         };
-        match writes::position(api, &reading, &action, signature).await {
+        match written {
             Err(error) if !error.is_transient() => return Err(error.into()),
             Err(_) => tokio::time::sleep(RETRY).await,
             Ok(()) => {}
         }
     }
     Err(RunError::CannotHold("its StatefulSets keep changing".into()))
+}
+
+/// A rack that a sync holds. Left in that name, it would be released by a hook while whoever holds it now counts on it.
+/// A person's hold stays theirs.
+fn to_take_over(state: &State, signature: &str) -> Option<usize> {
+    let is_anothers = |holder: &str| is_a_syncs(holder) && holder != signature;
+    state.racks.iter().position(|rack| rack.holder.as_deref().is_some_and(is_anothers))
 }
 
 /// Fails if the cluster is part of an unfinished apply to several members of a database.

@@ -132,6 +132,11 @@ pub struct Recording<'a> {
     recorder: EventRecorder,
     /// Recorded with the first progress, which a run tells once it has the lock.
     opening: Option<String>,
+    editor: Editor,
+}
+
+/// Decides what is worth an Event.
+struct Editor {
     progress: (usize, usize),
     /// When a step or a wait was last recorded, and the wait.
     last_news: (Instant, String),
@@ -148,23 +153,28 @@ impl<'a> Recording<'a> {
             reporter,
             recorder: EventRecorder::new(api, job.input.id()),
             opening: Some(format!("{verb} by {who}")),
-            progress: (0, 0),
-            last_news: (Instant::now(), String::new()),
+            editor: Editor::since(Instant::now()),
         }
     }
 
     pub async fn finish(self) {
         self.recorder.finish().await;
     }
+}
 
-    fn news(&mut self, id: &Id, event: &Event) -> Option<(EventReason, String)> {
+impl Editor {
+    fn since(start: Instant) -> Self {
+        Self { progress: (0, 0), last_news: (start, String::new()) }
+    }
+
+    fn news(&mut self, id: &Id, event: &Event, reporter: &dyn Reporter) -> Option<(EventReason, String)> {
         match event {
             Event::Step(step) => {
                 self.last_news = (Instant::now(), String::new());
                 Some((EventReason::ApplyStep, self.step(step)?))
             }
-            Event::Waiting(Wait::Engine(waiting)) if self.last_news.0.elapsed() > LONG_WAIT => {
-                let message = waiting.to_string();
+            Event::Waiting(wait) if self.last_news.0.elapsed() > LONG_WAIT => {
+                let message = reporter.describe_wait(wait);
                 (message != self.last_news.1).then(|| {
                     self.last_news = (Instant::now(), message.clone());
                     (EventReason::ApplyWaiting, message)
@@ -174,7 +184,7 @@ impl<'a> Recording<'a> {
                 let is_held = racks.is_some_and(|racks| racks.gap.is_none());
                 let racks = if is_held { "Every rack is held" } else { "A node may still stop" };
                 let status = target::command("status", id);
-                Some((EventReason::ApplyPaused, format!("{}. {racks}; see `{status}`", self.describe(pause))))
+                Some((EventReason::ApplyPaused, format!("{}. {racks}; see `{status}`", reporter.describe(pause))))
             }
             Event::Done(Completion::TakenBack) => Some((EventReason::ApplyDone, "the change is taken back".into())),
             Event::Done(_) => Some((EventReason::ApplyDone, "the change is made".into())),
@@ -196,7 +206,7 @@ impl<'a> Recording<'a> {
 impl Reporter for Recording<'_> {
     fn report(&mut self, id: &Id, event: &Event) {
         self.reporter.report(id, event);
-        if let Some((reason, message)) = self.news(id, event) {
+        if let Some((reason, message)) = self.editor.news(id, event, self.reporter) {
             self.recorder.record(reason, &message);
         }
     }
@@ -207,7 +217,7 @@ impl Reporter for Recording<'_> {
 
     fn set_progress(&mut self, taken: usize, planned: usize) {
         self.reporter.set_progress(taken, planned);
-        self.progress = (taken, planned);
+        self.editor.progress = (taken, planned);
         if let Some(opening) = self.opening.take() {
             self.recorder.record(EventReason::ApplyStarted, &opening);
         }
@@ -219,5 +229,37 @@ impl Reporter for Recording<'_> {
 
     fn describe(&self, pause: &Pause) -> String {
         self.reporter.describe(pause)
+    }
+
+    fn describe_wait(&self, wait: &Wait) -> String {
+        self.reporter.describe_wait(wait)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::decision::Waiting;
+    use crate::report::console::{Console, RunFormat};
+    use crate::run::events::Question;
+
+    #[test]
+    fn a_long_wait_of_any_kind_is_recorded_once() {
+        let (id, console) = (Id::new("ns", "c"), Console::new(RunFormat::Json));
+        let waits = [
+            Wait::Engine(Waiting::Controller),
+            Wait::ScyllaDb(Question::Liveness, "no answer".into()),
+            Wait::Upgrade { phase: "RolloutRun".into(), pods_left: 2 },
+            Wait::Soak { length: 2 * LONG_WAIT, next: "restart".into() },
+        ];
+        let long_ago = Instant::now() - 2 * LONG_WAIT;
+        for wait in &waits {
+            let news = |editor: &mut Editor| editor.news(&id, &Event::Waiting(wait), &console);
+            assert_eq!(news(&mut Editor::since(Instant::now())), None);
+            let mut editor = Editor::since(long_ago);
+            assert_eq!(news(&mut editor), Some((EventReason::ApplyWaiting, console.describe_wait(wait))));
+            editor.last_news.0 = long_ago;
+            assert_eq!(news(&mut editor), None);
+        }
     }
 }

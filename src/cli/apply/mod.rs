@@ -76,9 +76,20 @@ pub struct ApplyArguments {
     change: ChangeOptions,
     #[command(flatten)]
     database: DatabaseOptions,
+    /// In whose name it runs, if not simply the user's.
+    #[arg(skip)]
+    who: Option<String>,
 }
 
 impl ApplyArguments {
+    pub(super) fn run_by(self, who: String) -> Self {
+        Self { who: Some(who), ..self }
+    }
+
+    pub(super) fn configuration(&self) -> Result<Configuration, CliError> {
+        Ok(options::configuration(&self.database, &self.change)?)
+    }
+
     /// None for a dry run, which says at once what it lacks.
     fn time_for_evidence(&self) -> Option<Duration> {
         (!self.dry_run).then_some(self.controls.step_timeout)
@@ -124,11 +135,13 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
     // For an abort, the command only says where the cluster is.
     let helm = helm.filter(|_| arguments.abort.is_none());
     // The gate of an apply is not the policy's to loosen or tighten.
-    let configuration = options::configuration(&arguments.database, &arguments.change)?
-        .with_gate(Some(RouteKind::Safe), Some(FailOn::Error))
-        .with_helm(helm.as_ref());
+    let configuration =
+        arguments.configuration()?.with_gate(Some(RouteKind::Safe), Some(FailOn::Error)).with_helm(helm.as_ref());
     let contexts = Contexts::open(&connection).await?;
-    let who = lock::whoami(&contexts.own).await;
+    let who = match &arguments.who {
+        Some(who) => who.clone(),
+        None => lock::whoami(&contexts.own).await,
+    };
     let mut invocation = Invocation {
         console: Console::new(arguments.output),
         arguments,

@@ -71,6 +71,10 @@ pub(super) fn deliver(turn: &Turn) -> Option<Decision> {
     if let Some(hold) = turn.hold(|rack| needs_a_nudge(rack) || rack.nudged) {
         return Some(hold);
     }
+    // A decommission that had begun ends once the operator is let through. A partition above what is left would block it.
+    if let Some((index, _)) = turn.racks().find(|(_, rack)| rack.nudged && rack.partition > rack.replicas) {
+        return Some(Action::Hold(index).into());
+    }
     if let Some((index, _)) = turn.racks().find(|(_, rack)| needs_a_nudge(rack)) {
         // A pod that is down keeps the operator from delivering its own cure.
         return Some(repair(turn).unwrap_or_else(|| turn.nudge(index)));

@@ -312,7 +312,7 @@ impl<'a> Driver<'a> {
         let state = &reading.state;
         self.pace.gate_is_closed();
         match &state.report.degraded {
-            Some(message) if !message.contains("the object has been modified") => {
+            Some(message) if !passes_by_itself(message) => {
                 if self.degraded_since.get_or_insert_with(Instant::now).elapsed() > DEGRADED_GRACE {
                     return Some(Stop::Pause(Pause::Degraded(message.clone())));
                 }
@@ -345,5 +345,26 @@ impl<'a> Driver<'a> {
     fn is_overdue(&self) -> bool {
         let timeout = self.pace.controls.step_timeout;
         !timeout.is_zero() && self.last_progress.elapsed() > timeout
+    }
+}
+
+/// Whether the operator is Degraded by our own writes: by one that collided with its own, or because we have taken back
+/// the members of a new rack, whose Services it cannot look at until it has made the StatefulSet.
+fn passes_by_itself(degraded: &str) -> bool {
+    let awaits_a_rack = degraded.contains("can't delete Service(s)")
+        && degraded.split("statefulset ").skip(1).any(|rest| rest.contains(" is missing"));
+    degraded.contains("the object has been modified") || awaits_a_rack
+}
+
+#[cfg(test)]
+mod tests {
+    use super::passes_by_itself;
+
+    #[test]
+    fn a_new_rack_that_awaits_its_stateful_set_is_no_reason_to_pause() {
+        let degraded = |cause: &str| format!("ServiceControllerDegraded: can't delete Service(s): {cause}");
+        assert!(passes_by_itself(&degraded("statefulset ns/c-dc-b is missing")));
+        assert!(passes_by_itself(&degraded("[statefulset ns/c-dc-b is missing, statefulset ns/c-dc-c is missing]")));
+        assert!(!passes_by_itself(&degraded(r#"service ns/c-dc-b-0 is missing "scylla/rack" label"#)));
     }
 }

@@ -27,6 +27,9 @@ pub async fn release_if_idle(api: &Api, input: &PlanInput) -> Result<AfterSync, 
     let mut ending = AfterSync::NotHeld;
     for _ in 0..TRIES + input.before.racks.len() {
         let (reading, journal) = super::read(api, input).await?;
+        if let Some(holder) = signature::other_holder(&reading.state) {
+            return Ok(AfterSync::HeldBy(holder.to_owned()));
+        }
         if journal.is_some() {
             return Ok(AfterSync::Resume);
         }
@@ -35,9 +38,6 @@ pub async fn release_if_idle(api: &Api, input: &PlanInput) -> Result<AfterSync, 
             lock::await_vacancy(api, input.id()).await?.clear(api).await?;
             return Ok(ending);
         };
-        if let Some(holder) = signature::other_holder(&reading.state) {
-            return Ok(AfterSync::HeldBy(holder.to_owned()));
-        }
         if !signature::kept_nothing_back(&reading.state, or_empty(&reading.stored)) {
             break;
         }

@@ -9,10 +9,11 @@ use crate::k8s::diff;
 use crate::k8s::kind::Kind;
 use crate::model::nodes::Node;
 use crate::model::state::{Rack, State};
+use crate::model::target;
 use crate::operator::names::journal_name;
 use crate::run::journal::Journal;
 use crate::run::reading::Reading;
-use crate::run::{RunError, hold, lock, writes};
+use crate::run::{hold, lock};
 use crate::util::json::or_empty;
 
 pub struct HeldForSync {
@@ -43,11 +44,8 @@ pub async fn hold_for_a_sync(
     let who = lock::whoami(api).await;
     let was_held = journal.is_some() || state.racks.iter().any(Rack::is_restrained);
     let signature = if was_held { signature::open(&who) } else { signature::sealed(&who, or_empty(&stored)) };
-    if journal.is_some() || signature::other_holder(&state).is_none() {
-        take_over_holds(api, input, &signature).await?;
-    }
     let held = hold::hold_for_a_write(api, input, &signature).await?;
-    require_writable(&held)?;
+    require_writable(&held, journal.as_ref())?;
 
     // The sync says anew what is wanted. A run that went on from the journal could not tell a revert of `members` from its
     // own writing back, and would decommission a node that is to stay.
@@ -62,33 +60,21 @@ pub async fn hold_for_a_sync(
 /// A fresh reading and the journal, unless the cluster is in no state to be written.
 async fn look(api: &Api, input: &PlanInput) -> Result<(Reading, Option<Journal>), HookError> {
     let (reading, journal) = super::read(api, input).await?;
-    require_writable(&reading.state)?;
+    require_writable(&reading.state, journal.as_ref())?;
     Ok((reading, journal))
 }
 
-fn require_writable(state: &State) -> Result<(), HookError> {
+fn require_writable(state: &State, journal: Option<&Journal>) -> Result<(), HookError> {
     if state.report.upgrading {
         return Err(HookError::Upgrading);
     }
     let is_to_go = |rack: &Rack, ordinal| ordinal >= state.cluster.members_of(&rack.name);
     // A label on a node that is to stay is a fault, whose cure may be this very sync.
-    match state.nodes(Node::is_departing).find(|(node, _)| is_to_go(&state.racks[node.rack], node.ordinal)) {
-        Some((node, _)) => Err(HookError::Decommissioning(state.pod_name(node))),
-        None => Ok(()),
+    let leaving = state.nodes(Node::is_departing).find(|(node, _)| is_to_go(&state.racks[node.rack], node.ordinal));
+    let Some(pod) = leaving.map(|(node, _)| state.pod_name(node)) else { return Ok(()) };
+    if !state.racks.iter().any(Rack::is_restrained) {
+        return Err(HookError::Decommissioning(pod));
     }
-}
-
-/// Signs what is held already. That breaks the seal of an earlier sync, since anything may have come to wait behind it.
-async fn take_over_holds(api: &Api, input: &PlanInput, signature: &str) -> Result<(), RunError> {
-    const TRIES: usize = 20;
-    for _ in 0..TRIES + input.before.racks.len() {
-        let reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
-        let is_anothers = |rack: &Rack| rack.holder.as_ref().is_some_and(|holder| holder != signature);
-        let Some(rack) = reading.state.racks.iter().position(is_anothers) else { return Ok(()) };
-        match writes::sign(api, reading.stateful_set(rack)?, signature).await {
-            Err(error) if !error.is_a_conflict() => return Err(error.into()),
-            _ => {}
-        }
-    }
-    Err(RunError::Restless(input.id().clone()))
+    let verb = if journal.is_some() { "apply --safe --resume" } else { "apply --safe" };
+    Err(HookError::DecommissionHeld { pod, command: target::command(verb, &state.cluster.id) })
 }

@@ -5,7 +5,7 @@
 pub mod after;
 pub mod before;
 mod earlier_job;
-mod signature;
+pub mod signature;
 
 use super::RunError;
 use super::journal::Journal;
@@ -27,6 +27,10 @@ pub enum HookError {
         "{0} is leaving the cluster, and a write of more members now would wedge its rack; sync again once it has left"
     )]
     Decommissioning(String),
+    #[error(
+        "{pod} is leaving the cluster, and the hold may keep the operator from removing it; finish that with `{command}`, and sync again"
+    )]
+    DecommissionHeld { pod: String, command: String },
     #[error("a ScyllaDB upgrade is running, which cannot be held; sync again once it has ended")]
     Upgrading,
     #[error("the apply has ended, but the racks are still held")]
@@ -45,6 +49,7 @@ impl HookError {
         matches!(
             self,
             Self::Decommissioning(_)
+                | Self::DecommissionHeld { .. }
                 | Self::Upgrading
                 | Self::Run(RunError::Unfinished { .. } | RunError::NoCluster(_))
         )

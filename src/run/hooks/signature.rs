@@ -1,4 +1,4 @@
-//! How the first hook signs its hold, which is all that it tells the second.
+//! How the hooks sign their holds, which is all that they tell one another.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,9 +9,18 @@ use crate::model::state::{Rack, State};
 
 const MARK: &str = ", for a sync";
 
+/// The name in which either hook acts, so that every hold of theirs is known as a sync's.
+pub fn for_a_sync(who: &str) -> String {
+    format!("{who}{MARK}")
+}
+
+pub fn is_a_syncs(holder: &str) -> bool {
+    holder.contains(MARK)
+}
+
 /// For a cluster that may have anything pending.
 pub fn open(who: &str) -> String {
-    format!("{who} since {}{MARK}", crate::util::clock::now())
+    format!("{} since {}", for_a_sync(who), crate::util::clock::now())
 }
 
 /// For a cluster that nothing held, with the object as it was before the sync.
@@ -28,7 +37,7 @@ fn seal(stored: &Value) -> String {
 
 /// Who holds the cluster, if that is not a hook: someone who ran `hold` counts on it until they end it.
 pub fn other_holder(state: &State) -> Option<&str> {
-    state.racks.iter().filter_map(|rack| rack.holder.as_deref()).find(|holder| !holder.contains(MARK))
+    state.racks.iter().filter_map(|rack| rack.holder.as_deref()).find(|holder| !is_a_syncs(holder))
 }
 
 /// Whether the hold has kept nothing back, so that ending it leaves the cluster as if there had been none.

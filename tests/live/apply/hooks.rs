@@ -261,7 +261,19 @@ fn what_a_person_has_begun_is_left_to_them() {
     hook("after typo").exits(3).says("there is no ScyllaCluster");
     hook("after c -- --sook 1m").exits(1).says("--sook");
 
+    bench.user.write_file("policy.yaml", &json!({"version": 1, "rff": 3}));
+    hook("after c -- --policy policy.yaml").exits(1).says("rff");
+
+    // A `hold` that finds a sync's in place must outlast it.
+    hook("before c").exits(0);
     support::run(&bench.user, "hold c").exits(0);
+    hook("after c").exits(0).says("waits behind the hold of");
+    bench.assert_held();
+
+    // So must one behind which its owner has paused.
+    bench.ns.edit("ScyllaCluster", "c", more_memory);
+    bench.go("c --max-steps 0").exits(4);
+    hook("after c").exits(0).says("waits behind the hold of");
     hook("before c").exits(0);
     hook("after c").exits(0).says("waits behind the hold of");
     bench.assert_held();
@@ -283,19 +295,44 @@ fn a_scale_down_that_waits_behind_the_hold_is_judged_on_the_nodes() {
         (racks(cluster)[0]["members"], racks(cluster)[1]["members"]) = (1.into(), 1.into())
     });
     after("--dry-run").says("warning: below-replication-factor").exits(1).says("the racks are still held");
+
+    // A pause leaves racks that have their new template, which the operator takes to be rolled out. A second try of the
+    // sync writes `members` again, and that must wait as it did the first time.
+    let sync = |cluster: &mut Value| {
+        racks(cluster)[0]["members"] = 2.into();
+        more_memory(cluster);
+    };
+    bench.ns.edit("ScyllaCluster", "c", sync);
+    after("--max-steps 0").exits(4);
+    support::run(&bench.user, "hook before c").exits(0).says("members is undone");
+    assert_eq!(bench.partitions(), [(99_999, 3), (99_999, 1)]);
+    bench.ns.edit("ScyllaCluster", "c", sync);
+    after("--max-steps 0").exits(4);
     assert_eq!(bench.ns.history().steps(), NO_STEPS);
+
+    after("").exits(0).says("decommission c-dc-a-2");
+    bench.assert_settled();
+    assert_eq!(bench.ns.history().most_down, 1);
 }
 
 #[test]
-fn no_sync_begins_while_a_node_is_leaving() {
-    let bench = Bench::new(&[("a", 4)]);
+fn no_sync_begins_while_a_node_is_leaving_and_a_pause_then_can_be_resumed() {
+    let bench = Bench::new(&[("a", 3), ("b", 1)]);
     bench.ns.sidecar.hold_decommissions(true);
-    bench.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["members"] = 3.into());
+    bench.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["members"] = 2.into());
     wait_until("the decommission to begin", || {
-        bench.ns.get("Service", "c-dc-a-3")["metadata"]["labels"]["scylla/decommissioned"] == "false"
+        bench.ns.get("Service", "c-dc-a-2")["metadata"]["labels"]["scylla/decommissioned"] == "false"
     });
-    support::run(&bench.user, "hook before c").exits(3).says("c-dc-a-3 is leaving");
-    assert_eq!(bench.partitions(), [(0, 4)]);
+    support::run(&bench.user, "hook before c").exits(3).says("c-dc-a-2 is leaving");
+    assert_eq!(bench.partitions(), [(0, 3), (0, 1)]);
+
+    // A pause holds the other rack, and behind that the operator never removes the node.
+    bench.go("c --step-timeout 1s").exits(4);
+    bench.ns.sidecar.hold_decommissions(false);
+    support::run(&bench.user, "hook before c").exits(3).says("finish that with `kubectl scylla apply --safe --resume");
+    bench.go("--resume c").exits(0);
+    bench.assert_settled();
+    assert_eq!(bench.ns.history().steps(), ["decommission c-dc-a-2"]);
 }
 
 /// Argo CD deletes and applies the hooks of a phase wave by wave, and waits for its Jobs. Here kubectl does.
