@@ -94,6 +94,11 @@ impl Context<'_> {
         self.is_direct() || self.input.settings.writes_config
     }
 
+    /// Whether the route adds or decommissions any node.
+    pub fn scales(&self) -> bool {
+        self.route.count(StepKind::Add) + self.route.count(StepKind::Decommission) > 0
+    }
+
     /// Whether the route starts or stops any node.
     pub fn moves_nodes(&self) -> bool {
         self.route.steps.iter().any(|step| step.action.moves_a_node())

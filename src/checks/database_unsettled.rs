@@ -2,7 +2,6 @@
 
 use super::needs::nothing_more;
 use super::{Check, Context};
-use crate::engine::route::StepKind;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::model::overrides::Override;
 use crate::scylladb::gossip::RingAnomaly;
@@ -15,10 +14,10 @@ pub const DATABASE_UNSETTLED: FindingKind = FindingKind {
     advice: "Let it settle; `nodetool status` and `nodetool describecluster` show it. Bring back a node that is down, or remove it with `nodetool removenode` if it is gone for good.",
 };
 
-pub const CHECK: Check = Check { defines: &[DATABASE_UNSETTLED], needs: nothing_more, run: &[unsettled] };
+pub const CHECK: Check =
+    Check { defines: &[DATABASE_UNSETTLED], needs: nothing_more, run: &[unsettled, scales_beside_a_rollout] };
 
 fn unsettled(context: &Context) -> Vec<Finding> {
-    let route = context.route;
     let anomalies = &context.before().anomalies;
     let down = context.database.peers.iter().filter(|peer| peer.down() > 0);
     let down: Vec<_> = down
@@ -28,11 +27,10 @@ fn unsettled(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let has_stray = anomalies.iter().any(|anomaly| matches!(anomaly, RingAnomaly::Stray(_)));
-    let scales = route.count(StepKind::Add) + route.count(StepKind::Decommission) > 0;
     let (severity, consequence) = match context.is_direct() {
         _ if !context.moves_nodes() => (Severity::Info, "This change does not depend on it."),
         false => (Severity::Warning, "The safe route waits for that to end."),
-        true if scales && (has_stray || !down.is_empty()) => {
+        true if context.scales() && (has_stray || !down.is_empty()) => {
             (Severity::Error, "ScyllaDB adds or decommissions a node only while all nodes of all datacenters are up.")
         }
         // Whether a restart is safe with those nodes down is a matter of quorum.
@@ -45,4 +43,18 @@ fn unsettled(context: &Context) -> Vec<Finding> {
     );
     let id = DATABASE_UNSETTLED;
     vec![Finding::new(id, message, id.advice).with_severity(severity)]
+}
+
+/// Each ScyllaCluster is reconciled by itself, so what is written together happens at once.
+fn scales_beside_a_rollout(context: &Context) -> Vec<Finding> {
+    let rolling = context.peers.iter().filter(|peer| peer.rolls && peer.datacenter.down() == 0);
+    let rolling = words::list(rolling.map(|peer| &peer.datacenter.name));
+    if rolling.is_empty() || !context.is_direct() || !context.scales() {
+        return Vec::new();
+    }
+    let message = format!(
+        "A node would join or leave while datacenter {rolling} restarts its pods. ScyllaDB adds or decommissions a node only while all nodes of all datacenters are up."
+    );
+    let remedy = "Write one datacenter after the other, or use `kubectl scylla apply --safe`.";
+    vec![Finding::new(DATABASE_UNSETTLED, message, remedy)]
 }

@@ -3,7 +3,7 @@
 use super::needs::nothing_more;
 use super::shared::joining::{joins_a_database, profiles};
 use super::shared::startup::coming;
-use super::shared::version::{at_version, wanted};
+use super::shared::version::{at_version, is_upgraded_alike, wanted};
 use super::{Check, Context};
 use crate::input::profile::Profile;
 use crate::k8s::path::Path;
@@ -91,7 +91,9 @@ fn datacenter_name(context: &Context, names: &StoredNames) -> Option<Finding> {
 
 fn release(context: &Context) -> Option<Finding> {
     let own = Minor::of(wanted(context)?);
-    let running: Vec<_> = profiles(context).flat_map(|(_, peer)| peer.versions.iter().copied()).collect();
+    // The safe route adds no node until the members that the same apply upgrades have got there.
+    let staying = profiles(context).filter(|(name, _)| context.is_direct() || !is_upgraded_alike(context, name));
+    let running: Vec<_> = staying.flat_map(|(_, peer)| peer.versions.iter().copied()).collect();
     let other = running.iter().copied().find(|&version| Minor::of(version) != own)?;
     let theirs = Minor::of(other);
     let (severity, consequence) = if running.iter().any(|&version| Minor::of(version) != theirs) {

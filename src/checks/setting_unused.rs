@@ -1,6 +1,7 @@
 //! Settings that apply to nothing, so that the plan rests on an assumption in their place.
 
 use super::needs::nothing_more;
+use super::shared::joining::joins_a_database;
 use super::{Check, Context};
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::scylladb::database::Weight;
@@ -29,6 +30,7 @@ fn unused(context: &Context) -> Vec<Finding> {
         .iter()
         .any(|requirement| matches!(requirement.replication, Replication::EveryDatacenter(_)));
     let lacks_datacenter = is_assumed
+        && !joins_a_database(context)
         && context.input.seen_keyspaces().is_none()
         && !essential.is_empty()
         && essential.iter().all(is_elsewhere);

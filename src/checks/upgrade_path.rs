@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::needs::nothing_more;
-use super::shared::version::{at_version, changes_version, wanted};
+use super::shared::joining::{profiles, starts_a_datacenter};
+use super::shared::version::{at_version, changes_version, is_upgraded_alike, wanted};
 use super::{Check, Context};
 use crate::engine::route::StepKind;
+use crate::input::profile::Profile;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::labels;
 use crate::scylladb::upgrade::Minor;
@@ -19,7 +21,11 @@ pub const UPGRADE_PATH: FindingKind = FindingKind {
     advice: "Go through the releases that the finding names, and let each finish on every node.",
 };
 
-pub const CHECK: Check = Check { defines: &[UPGRADE_PATH], needs: nothing_more, run: &[path, repository] };
+pub const CHECK: Check = Check {
+    defines: &[UPGRADE_PATH],
+    needs: nothing_more,
+    run: &[path, repository, ahead_of_others, others_stay_behind, scales_while_mixed],
+};
 
 fn path(context: &Context) -> Vec<Finding> {
     let Some(to) = wanted(context) else { return Vec::new() };
@@ -98,6 +104,71 @@ fn joins_midway(context: &Context, to: Version, running: &BTreeSet<Version>) -> 
     );
     let remedy = "Add the nodes after the upgrade, as `kubectl scylla apply --safe` does.";
     Some(Finding::new(UPGRADE_PATH, message, remedy).with_severity(Severity::Warning))
+}
+
+fn minors(versions: &BTreeSet<Version>) -> BTreeSet<Minor> {
+    versions.iter().copied().map(Minor::of).collect()
+}
+
+/// The release that the same input leaves another datacenter on.
+fn goal_of(peer: &Profile) -> Option<Minor> {
+    Version::from_tag(&peer.cluster.spec.version).map(Minor::of)
+}
+
+/// An upgrade is one of the whole database, so it starts from the oldest release that any datacenter runs.
+fn ahead_of_others(context: &Context) -> Vec<Finding> {
+    let own = minors(&context.before().node_versions());
+    let is_new = |new: &Minor| changes_version(context) && !own.is_empty() && !own.contains(new);
+    let Some(new) = wanted(context).map(Minor::of).filter(is_new) else { return Vec::new() };
+    let finding = |(name, peer): (&str, &Profile)| {
+        // What our own nodes run has been judged already.
+        let old = *minors(&peer.versions).difference(&own).find(|old| new.is_after(**old) && !old.upgrades_to(new))?;
+        let (severity, verdict) = match new.is_too_new() {
+            true => (Severity::Warning, format!("{new} is newer than this plugin knows")),
+            false => (Severity::Error, "no supported upgrade has those two run side by side".to_owned()),
+        };
+        let message = format!("This starts ScyllaDB {new} while datacenter {name} still runs {old}, and {verdict}.");
+        let remedy = format!("First finish the earlier upgrade in datacenter {name}, in an apply of its own.");
+        Some(at_version(Finding::new(UPGRADE_PATH, message, remedy).with_severity(severity)))
+    };
+    profiles(context).filter_map(finding).collect()
+}
+
+fn others_stay_behind(context: &Context) -> Vec<Finding> {
+    let running = minors(&context.before().node_versions());
+    let is_an_upgrade = |new: &Minor| running.iter().any(|&old| new.is_after(old));
+    let Some(new) = wanted(context).map(Minor::of).filter(is_an_upgrade) else { return Vec::new() };
+    let behind = profiles(context).filter(|(_, peer)| goal_of(peer).is_some_and(|goal| new.is_after(goal)));
+    let behind = words::list(behind.map(|(name, _)| name).filter(|name| !is_upgraded_alike(context, name)));
+    let message = format!("Datacenter {behind} stays on a release before {new}, so the upgrade is not over with this.");
+    let remedy = "Upgrade every datacenter. Until then, add or remove no node, and use no new feature.";
+    Vec::from_iter(
+        (!behind.is_empty())
+            .then(|| at_version(Finding::new(UPGRADE_PATH, message, remedy).with_severity(Severity::Info))),
+    )
+}
+
+/// No operator knows of another datacenter's release. The gate does, for the members of a database.
+fn scales_while_mixed(context: &Context) -> Vec<Finding> {
+    if !context.scales() || (!context.is_direct() && context.input.membership().is_some()) {
+        return Vec::new();
+    }
+    // The operator scales before it upgrades, and the safe route afterwards.
+    let mut own = if context.is_direct() { minors(&context.before().node_versions()) } else { BTreeSet::new() };
+    own.extend(wanted(context).map(Minor::of));
+    let finding = |(name, peer): (&str, &Profile)| {
+        let running = minors(&peer.versions);
+        let coming = goal_of(peer).filter(|goal| context.is_direct() && !running.contains(goal));
+        // For a new datacenter, `datacenter-mismatch` tells of what runs there now.
+        let mut theirs = running.into_iter().filter(|_| !starts_a_datacenter(context)).chain(coming);
+        let (theirs, ours) = theirs.find_map(|theirs| Some((theirs, own.iter().find(|ours| **ours != theirs)?)))?;
+        let message = format!(
+            "A node would join or leave with ScyllaDB {ours} here and {theirs} in datacenter {name}. None should while releases are mixed."
+        );
+        let remedy = "Change the number of nodes before or after the upgrade of all datacenters.";
+        Some(Finding::new(UPGRADE_PATH, message, remedy).with_severity(Severity::Warning))
+    };
+    Vec::from_iter(profiles(context).find_map(finding))
 }
 
 /// Enterprise releases, which ended with 2024.2, have a repository of their own.

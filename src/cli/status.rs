@@ -71,6 +71,13 @@ async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroun
         Err(error) => (None, Some(error.to_string())),
     };
     let running = if journal.is_some() { lock::holder(api, input.id()).await.ok().flatten() } else { None };
-    let status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(running)), assumptions);
+    let mut status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(running)), assumptions);
+    // An apply may have a step in flight in a member that this command was not told of.
+    if let Some(joint) = journal.as_ref().and_then(Journal::joint).filter(|_| status.unread_members.is_empty()) {
+        let seen = status.members.iter().map(|member| member.datacenter.as_str());
+        status.unread_members =
+            joint.unseen(&Vec::from_iter(seen.chain([&*input.before.cluster.spec.datacenter.name])));
+        missing.extend(status.unread_members.iter().cloned().map(Missing::Member));
+    }
     Status { journal_error, ..status.lacking(&missing) }
 }

@@ -18,6 +18,8 @@ pub struct Membership {
     pub all: Vec<DatabaseMember>,
     pub peers: Vec<Peer>,
     pub activities: Vec<PeerActivity>,
+    /// The other datacenters that get their first node with no seeds, and so found a database.
+    pub founders: Vec<String>,
     pub unread: Vec<UnreadMember>,
 }
 
@@ -53,6 +55,11 @@ impl LoadedMember<'_> {
         }
     }
 
+    fn founds_a_database(&self) -> bool {
+        let desired = &self.input.desired;
+        self.input.before.node_counts().nodes() == 0 && desired.size() > 0 && desired.spec.external_seeds.is_empty()
+    }
+
     fn unread(&self) -> impl Iterator<Item = UnreadMember> {
         self.input.missing().iter().filter_map(|missing| {
             let Missing::Objects(unread) = missing else { return None };
@@ -78,6 +85,10 @@ impl Membership {
                 peers: existing().map(|(_, peer)| peer.clone()).collect(),
                 activities: existing()
                     .map(|(other, _)| activity::of(&other.input.before, &other.input.after_safe))
+                    .collect(),
+                founders: others()
+                    .filter(|(_, (other, _))| other.founds_a_database())
+                    .map(|(index, _)| all[index].datacenter.clone())
                     .collect(),
                 unread: others().flat_map(|(_, (other, _))| other.unread()).chain(unreached.to_vec()).collect(),
             }

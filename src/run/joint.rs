@@ -9,6 +9,8 @@ use super::custody::RunPart;
 use super::job::JobOrigin;
 use super::journal::Journal;
 use super::lock::micro_time;
+use crate::input::membership::UnreadMember;
+use crate::k8s::inventory::Failure;
 use crate::model::member::DatabaseMember;
 use crate::util::words;
 
@@ -32,6 +34,16 @@ impl Joint {
     /// As in `datacenters eu and us`.
     pub fn describe(&self) -> String {
         format!("datacenters {}", words::list(self.members.iter().map(|member| &member.datacenter)))
+    }
+
+    /// The members but these datacenters, for a command that was not given their contexts.
+    pub fn unseen(&self, seen: &[&str]) -> Vec<UnreadMember> {
+        let unseen = |member: &DatabaseMember| UnreadMember {
+            context: member.context.clone().unwrap_or_default(),
+            what: format!("datacenter {}", member.datacenter),
+            failure: Failure::Other("name it with --peer-context".into()),
+        };
+        self.members.iter().filter(|member| !seen.contains(&member.datacenter.as_str())).map(unseen).collect()
     }
 
     pub fn is_of(&self, journal: &Journal) -> bool {

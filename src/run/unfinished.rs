@@ -4,7 +4,7 @@ use futures::future::try_join_all;
 
 use super::RunError;
 use super::joint::Joint;
-use super::journal::Journal;
+use super::journal::{self, Journal};
 use super::lock::{self, Vacancy};
 use crate::client::api::{Address, Api};
 use crate::client::contexts::Contexts;
@@ -143,7 +143,8 @@ async fn locate_members(
     let mut joint = own.joint().cloned();
     loop {
         if let Some(joint) = &joint {
-            let found = locate::find_again(&joint.members, contexts, configuration).await?;
+            let found = locate::find_again(&joint.members, contexts, configuration).await;
+            let found = found.map_err(|error| with_a_way_out(error, id))?;
             let is_own = |address: &MemberAddress| address.context == contexts.own.context && address.id == *id;
             if !found.iter().any(is_own) {
                 let message = format!(
@@ -175,6 +176,17 @@ async fn locate_members(
             Some(other) => joint = Some(other.clone()),
             None => return Ok((all, joint)),
         }
+    }
+}
+
+/// Without one of its members an apply can be neither resumed nor aborted, and its journal keeps out any other.
+fn with_a_way_out(error: LoadError, id: &Id) -> LoadError {
+    match error {
+        LoadError::Usage(why) => LoadError::Usage(format!(
+            "{why}. If it is gone for good, give up this journal in each member that is left. {}",
+            journal::remedy(id)
+        )),
+        error => error,
     }
 }
 

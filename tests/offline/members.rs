@@ -119,6 +119,116 @@ fn no_node_joins_or_leaves_while_the_datacenters_run_different_releases() {
     }
 }
 
+fn on(cluster: &Value, version: &str) -> Value {
+    edited(cluster, |cluster| cluster["spec"]["version"] = json!(version))
+}
+
+fn seeded(cluster: &Value, seed: &str) -> Value {
+    edited(cluster, |cluster| cluster["spec"]["externalSeeds"] = json!([seed]))
+}
+
+fn by_pod_address(cluster: &Value) -> Value {
+    let address = json!({"type": "PodIP"});
+    let exposure =
+        json!({"nodeService": {"type": "Headless"}, "broadcastOptions": {"nodes": address, "clients": address}});
+    edited(cluster, |cluster| cluster["spec"]["exposeOptions"] = exposure)
+}
+
+/// The plan of the first that is desired.
+fn first(current: &[&Value], desired: &[&Value], route: &str) -> Plan {
+    let [current, desired] = [current, desired].map(|side| side.iter().copied().cloned().collect::<Vec<_>>());
+    plans(&current, &desired, &format!("--via server-side --route {route}")).remove(0)
+}
+
+#[test]
+fn no_datacenter_gets_two_upgrades_ahead_of_another() {
+    let us = |version| on(&member("us", 3), version);
+    let eu = |version| on(&member("eu", 3), version);
+    for route in ["direct", "safe"] {
+        let ahead = first(&[&us("2025.1.0"), &eu("6.2.2")], &[&us("2026.1.0")], route);
+        assert_eq!(ahead.alarms(), ["error upgrade-path"]);
+        ahead.finds("upgrade-path", "starts ScyllaDB 2026.1 while datacenter eu still runs 6.2");
+    }
+    let begun = first(&[&us("2025.1.0"), &eu("2025.1.0")], &[&us("2026.1.0")], "safe");
+    assert_eq!(begun.alarms(), [""; 0]);
+    begun.finds("upgrade-path", "Datacenter eu stays on a release before 2026.1");
+    // The one that is behind may catch up, however far that is.
+    assert_eq!(first(&[&us("2026.1.0"), &eu("6.2.2")], &[&eu("2025.1.0")], "safe").alarms(), [""; 0]);
+}
+
+#[test]
+fn a_direct_write_is_warned_of_scaling_while_the_datacenters_run_different_releases() {
+    let (us, eu) = (on(&member("us", 3), "2025.1.0"), on(&member("eu", 4), "2025.1.0"));
+    let upgraded = on(&us, "2026.1.0");
+    for members in [3, 5] {
+        let scaled = on(&member("eu", members), "2025.1.0");
+        for mixed in
+            [first(&[&upgraded, &eu], &[&scaled], "direct"), first(&[&us, &eu], &[&scaled, &upgraded], "direct")]
+        {
+            assert_eq!(mixed.finding("upgrade-path")["severity"], "warning");
+            mixed.finds("upgrade-path", "ScyllaDB 2025.1 here and 2026.1 in datacenter us");
+        }
+        assert_eq!(first(&[&us, &eu], &[&scaled, &upgraded], "safe").alarms(), [""; 0]);
+        assert_eq!(first(&[&on(&us, "2025.1.3"), &eu], &[&scaled], "direct").alarms(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_new_datacenter_waits_for_the_upgrade_that_the_same_apply_makes() {
+    let us = on(&by_pod_address(&member("us", 3)), "2025.1.0");
+    let eu = on(&seeded(&by_pod_address(&member("eu", 3)), "us.example.com"), "2026.1.0");
+    let plan = |route| first(&[&us], &[&eu, &on(&us, "2026.1.0")], route);
+    assert_eq!(plan("safe").alarms(), [""; 0]);
+    plan("direct").finds("datacenter-mismatch", "would join on ScyllaDB 2026.1");
+}
+
+#[test]
+fn a_direct_write_is_warned_of_scaling_while_another_datacenter_restarts() {
+    let (us, eu) = (member("us", 3), member("eu", 3));
+    let beside = |other: &Value, route| first(&[&us, &eu], &[&member("eu", 4), other], route).alarms();
+    assert_eq!(beside(&redeployed(&us), "direct"), ["warning database-unsettled"]);
+    assert_eq!(beside(&redeployed(&us), "safe"), [""; 0]);
+    assert_eq!(beside(&us, "direct"), [""; 0]);
+}
+
+#[test]
+fn seeds_are_judged_by_the_pods_of_the_namesake() {
+    let [us, eu] = ["us", "eu"].map(|name| by_pod_address(&member(name, 3)));
+    let pod = |ordinal: u32| {
+        let status =
+            json!({"podIP": format!("10.1.0.{}", ordinal + 1), "conditions": [{"type": "Ready", "status": "True"}]});
+        let metadata = json!({"name": format!("orders-us-a-{ordinal}"), "namespace": "scylla"});
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "status": status})
+    };
+    let joining = |eu: &Value| first(&[&us, &pod(0), &pod(1), &pod(2)], &[eu, &us], "safe");
+    let stale = joining(&seeded(&eu, "10.1.9.1"));
+    assert_eq!(stale.alarms(), ["error stale-seeds"]);
+    stale.finds("stale-seeds", "up now: 10.1.0.1, 10.1.0.2, 10.1.0.3.");
+    joining(&eu).finds("stale-seeds", "founds a database of its own and never joins datacenter us");
+    assert_eq!(joining(&seeded(&eu, "10.1.0.2")).alarms(), [""; 0]);
+}
+
+#[test]
+fn only_one_of_the_datacenters_that_a_database_begins_with_has_no_seeds() {
+    let [us, eu] = ["us", "eu"].map(|name| by_pod_address(&member(name, 3)));
+    let nothing = json!({"apiVersion": "v1", "kind": "List", "items": []});
+    let split = first(&[&nothing], &[&us, &eu], "direct");
+    assert_eq!(split.alarms(), ["error stale-seeds"]);
+    split.finds("stale-seeds", "no external seeds here or in datacenter eu");
+    assert_eq!(first(&[&nothing], &[&us, &seeded(&eu, "us.example.com")], "direct").alarms(), [""; 0]);
+}
+
+#[test]
+fn namesakes_are_in_two_kubernetes_clusters_so_neither_may_broadcast_cluster_ips() {
+    let (us, eu) = (member("us", 3), seeded(&member("eu", 3), "us.example.com"));
+    let joining = |us: &Value, eu: &Value| first(&[us], &[eu, us], "direct");
+    for (inward, plan) in [("eu", joining(&by_pod_address(&us), &eu)), ("us", joining(&us, &by_pod_address(&eu)))] {
+        assert_eq!(plan.alarms(), ["error broadcast-unreachable"]);
+        plan.finds("broadcast-unreachable", &format!("The nodes of datacenter {inward} broadcast cluster IPs"));
+    }
+    assert_eq!(joining(&by_pod_address(&us), &by_pod_address(&eu)).alarms(), [""; 0]);
+}
+
 #[test]
 fn policy_format_2_opens_whole() {
     let named = |id: &str, datacenter: &str| {

@@ -27,7 +27,7 @@ pub const STALE_SEEDS: FindingKind = FindingKind {
 pub const CHECK: Check = Check {
     defines: &[STALE_SEEDS],
     needs: nothing_more,
-    run: &[seeds_of_a_join, former_seeds_of_a_join, moved_by_a_peer, moved_by_this_change],
+    run: &[seeds_of_a_join, two_founders, former_seeds_of_a_join, moved_by_a_peer, moved_by_this_change],
 };
 
 const LASTING: &str = "Names or addresses that outlast a pod spare you that.";
@@ -42,6 +42,19 @@ fn first_to_join<'a>(context: &Context<'a>) -> Option<&'a str> {
 
 fn seeds_of_a_join(context: &Context) -> Vec<Finding> {
     Vec::from_iter(judge(context, &context.desired().spec.external_seeds))
+}
+
+/// Of the datacenters that a database begins with, only one may have no seeds.
+fn two_founders(context: &Context) -> Vec<Finding> {
+    let founders = words::list(context.input.membership().iter().flat_map(|membership| &membership.founders));
+    let is_one = starts_a_datacenter(context) && context.desired().spec.external_seeds.is_empty();
+    if !is_one || founders.is_empty() || running_peers(context).next().is_some() {
+        return Vec::new();
+    }
+    let message =
+        format!("There are no external seeds here or in datacenter {founders}, so each founds a database of its own.");
+    let remedy = "Create one datacenter first, and give the others its nodes as spec.externalSeeds.";
+    vec![at_seeds(Finding::new(STALE_SEEDS, message, remedy).with_severity(Severity::Error))]
 }
 
 /// The operator scales a rack that is there before it gives it the new template.

@@ -34,13 +34,17 @@ pub async fn load(
     let scope = pairing::namespaces_named(&desired, &namespace);
     let id_of = |cluster: &Document| Id::new(cluster.namespace().unwrap_or(namespace.name()), cluster.name());
     let databases = sight_all(desired.clusters.iter().map(id_of).collect(), contexts, configuration).await?;
+    let mut pruned = BTreeSet::new();
+    if absent == Absent::Pruned {
+        pruned.extend(desired.clusters.iter().map(|cluster| id_of(cluster).namespace).chain(scope.iter().cloned()));
+    }
     let mut members = Vec::new();
     let mut member_ids = BTreeSet::new();
     for database in databases {
         let manifests = desired.clusters.extract_if(.., |cluster| database.ids.contains(&id_of(cluster)));
         let manifests = manifests.map(|manifest| (id_of(&manifest), manifest)).collect();
         member_ids.extend(database.ids.clone());
-        members.extend(database.load(manifests, &desired, contexts, configuration).await?);
+        members.extend(database.load(manifests, &desired, &pruned, contexts, configuration).await?);
     }
     if !members.is_empty() && desired.has_nothing_to_plan() && absent == Absent::Kept {
         return Ok(members);
@@ -64,7 +68,7 @@ pub async fn load_as_they_are(
     let mut members = Vec::new();
     for database in sight_all(ids.clone(), contexts, configuration).await? {
         ids.retain(|id| !database.ids.contains(id));
-        let loaded = database.load(Vec::new(), &Sorted::default(), contexts, configuration).await?;
+        let loaded = database.load(Vec::new(), &Sorted::default(), &BTreeSet::new(), contexts, configuration).await?;
         members.extend(loaded.into_iter().map(|loaded| Loaded {
             inputs: loaded.bystanders,
             bystanders: Vec::new(),
@@ -115,11 +119,12 @@ async fn sight_all(
 }
 
 impl SightedDatabase {
-    /// `around` has the other objects of the input.
+    /// `around` has the other objects of the input. `pruned` are the namespaces in which it is all that our own context keeps.
     async fn load(
         mut self,
         manifests: Vec<(Id, Document)>,
         around: &Sorted,
+        pruned: &BTreeSet<String>,
         contexts: &Contexts<'_>,
         configuration: &Configuration,
     ) -> Result<Vec<Loaded>, LoadError> {
@@ -141,6 +146,15 @@ impl SightedDatabase {
             let (Sighting { api, address, .. }, manifest) = member;
             let configuration = configuration.of_member(&datacenter(member), &all);
             let Some(manifest) = manifest else {
+                if address.context == *own && pruned.contains(&address.id.namespace) {
+                    let scope = [address.id.namespace.clone()].into();
+                    let nothing = Sorted::default();
+                    let mut loaded =
+                        sources::live(nothing, Absent::Pruned, &scope, api, contexts.connection, &configuration)
+                            .await?;
+                    loaded.removed.retain(|input| *input.id() == address.id);
+                    return Ok(loaded);
+                }
                 return sources::live_as_they_are(api, [address.id.clone()].into(), &configuration)
                     .await
                     .map(standing_by);

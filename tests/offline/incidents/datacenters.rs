@@ -81,7 +81,7 @@ fn a_keyspace_with_simple_strategy_is_altered_first() {
 #[test]
 fn vnodes_take_one_statement_and_a_rebuild_and_tablets_one_replica_at_a_time() {
     let vnodes = adding(&us(), &keyspace("shop", "'eu': 3", false));
-    assert_eq!(vnodes.alarms(), NO_ALARM);
+    assert_eq!(ids(&vnodes), [NOT_REPLICATED]);
     assert_eq!(statements(&vnodes, NOT_REPLICATED), [alter("\"shop\"", "'eu': 3, 'us': 3")]);
     vnodes.finds(NOT_REPLICATED, "`nodetool rebuild eu` on each of its nodes");
 

@@ -142,7 +142,7 @@ fn a_node_joins_by_addresses_that_the_same_input_moves() {
     let beside = |eu_after: &Site, route| plan(&[&eu()], &[&us, eu_after], "", &format!("--multi-dc --route {route}"));
     for route in ["direct", "safe"] {
         let racing = beside(&eu().restarted(), route);
-        assert_eq!(racing.alarms(), ["warning stale-seeds"]);
+        assert_eq!(racing.finding(ID)["severity"], "warning");
         racing.finds(ID, "that this same input moves");
         says_nothing(beside(&eu(), route));
     }

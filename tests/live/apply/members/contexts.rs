@@ -33,6 +33,11 @@ fn a_context_that_leads_to_the_wrong_or_the_same_cluster_is_noticed() {
     apply("-f us.yaml").exits(1).says("but this is the context us");
     sides.assert_untouched();
 
+    // A prune is for our own context.
+    let prune = |file| support::run(&us.user, &format!("plan -f {file} --no-probe --peer-context eu --prune"));
+    prune("us.yaml").exits(0);
+    prune("eu.yaml").exits(3).says("/c@us is no longer in the input");
+
     // A ScyllaCluster that has been made anew is not the one of the saved plan.
     support::run(&us.user, "plan -f us.yaml --no-probe --peer-context eu --out plan.json").exits(0);
     eu.ns.delete("ScyllaCluster", "c");

@@ -24,7 +24,7 @@ fn the_far_side_is_refused_with_no_peers_while_a_run_goes_on_is_killed_and_is_pa
     drop(run);
     assert_the_far_side_is_refused(&sides, "is part of an unfinished apply to datacenters us and eu");
     // This machine has other names for the contexts than the journal.
-    eu.go("--resume c").exits(1).says("datacenter us of").says("--peer-context");
+    eu.go("--resume c").exits(1).says("datacenter us of").says("--peer-context").says("kubectl delete configmap");
     assert_eq!([us, eu].map(|side| journal(side)["formatVersion"].clone()), [2, 2]);
 
     us.ns.kubelet.hold_stops(false);
@@ -33,7 +33,9 @@ fn the_far_side_is_refused_with_no_peers_while_a_run_goes_on_is_killed_and_is_pa
     support::run(&eu.user, "status c --no-probe")
         .exits(0)
         .says("PAUSED: The apply to datacenters us and eu")
-        .says("--max-steps");
+        .says("--max-steps")
+        .says("NOT SEEN: datacenter us")
+        .says("no: evidence-missing");
 
     // The journal now has that machine's names, which are enough there.
     eu.go("--abort c").exits(0);
