@@ -240,12 +240,32 @@ impl Reporter for Recording<'_> {
 mod tests {
     use super::*;
     use crate::engine::decision::Waiting;
-    use crate::report::console::{Console, RunFormat};
     use crate::run::events::Question;
+
+    /// Has the same words for every wait.
+    struct Terse;
+
+    impl Reporter for Terse {
+        fn report(&mut self, _: &Id, _: &Event) {}
+
+        fn set_member(&mut self, _: Option<MemberLabel>) {}
+
+        fn set_progress(&mut self, _: usize, _: usize) {}
+
+        fn make_way(&mut self) {}
+
+        fn describe(&self, _: &Pause) -> String {
+            "paused".into()
+        }
+
+        fn describe_wait(&self, _: &Wait) -> String {
+            "waiting".into()
+        }
+    }
 
     #[test]
     fn a_long_wait_of_any_kind_is_recorded_once() {
-        let (id, console) = (Id::new("ns", "c"), Console::new(RunFormat::Json));
+        let id = Id::new("ns", "c");
         let waits = [
             Wait::Engine(Waiting::Controller),
             Wait::ScyllaDb(Question::Liveness, "no answer".into()),
@@ -254,10 +274,10 @@ mod tests {
         ];
         let long_ago = Instant::now() - 2 * LONG_WAIT;
         for wait in &waits {
-            let news = |editor: &mut Editor| editor.news(&id, &Event::Waiting(wait), &console);
+            let news = |editor: &mut Editor| editor.news(&id, &Event::Waiting(wait), &Terse);
             assert_eq!(news(&mut Editor::since(Instant::now())), None);
             let mut editor = Editor::since(long_ago);
-            assert_eq!(news(&mut editor), Some((EventReason::ApplyWaiting, console.describe_wait(wait))));
+            assert_eq!(news(&mut editor), Some((EventReason::ApplyWaiting, "waiting".into())));
             editor.last_news.0 = long_ago;
             assert_eq!(news(&mut editor), None);
         }

@@ -127,6 +127,10 @@ fn seeded(cluster: &Value, seed: &str) -> Value {
     edited(cluster, |cluster| cluster["spec"]["externalSeeds"] = json!([seed]))
 }
 
+fn unseeded(cluster: &Value) -> Value {
+    edited(cluster, |cluster| cluster["spec"]["externalSeeds"] = json!([]))
+}
+
 fn by_pod_address(cluster: &Value) -> Value {
     let address = json!({"type": "PodIP"});
     let exposure =
@@ -204,13 +208,13 @@ fn seeds_are_judged_by_the_pods_of_the_namesake() {
     let stale = joining(&seeded(&eu, "10.1.9.1"));
     assert_eq!(stale.alarms(), ["error stale-seeds"]);
     stale.finds("stale-seeds", "up now: 10.1.0.1, 10.1.0.2, 10.1.0.3.");
-    joining(&eu).finds("stale-seeds", "founds a database of its own and never joins datacenter us");
+    joining(&unseeded(&eu)).finds("stale-seeds", "founds a database of its own and never joins datacenter us");
     assert_eq!(joining(&seeded(&eu, "10.1.0.2")).alarms(), [""; 0]);
 }
 
 #[test]
 fn only_one_of_the_datacenters_that_a_database_begins_with_has_no_seeds() {
-    let [us, eu] = ["us", "eu"].map(|name| by_pod_address(&member(name, 3)));
+    let [us, eu] = ["us", "eu"].map(|name| unseeded(&by_pod_address(&member(name, 3))));
     let nothing = json!({"apiVersion": "v1", "kind": "List", "items": []});
     let split = first(&[&nothing], &[&us, &eu], "direct");
     assert_eq!(split.alarms(), ["error stale-seeds"]);
