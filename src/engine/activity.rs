@@ -21,8 +21,22 @@ pub fn of(state: &State, desired: &ScyllaCluster) -> PeerActivity {
 /// A node that is about to stop counts as much as one that has.
 pub fn under_way(state: &State) -> Option<String> {
     let step = requests::in_flight(state).into_iter().find(|step| !waits_behind_a_hold(state, step));
-    let is_unheeded = state.exists && state.report.behind && !state.racks.iter().any(Rack::blocks_the_operator);
-    step.map(|step| step.to_string()).or(is_unheeded.then(|| "a write that its operator has yet to see".into()))
+    step.map(|step| step.to_string()).or_else(|| left_to_the_operator(state))
+}
+
+/// The operator gives out work one rack at a time, so between two racks no StatefulSet shows that more is to come.
+fn left_to_the_operator(state: &State) -> Option<String> {
+    if !state.exists || state.racks.iter().any(Rack::blocks_the_operator) {
+        return None;
+    }
+    if state.report.behind {
+        return Some("a write that its operator has yet to see".into());
+    }
+    state.report.progressing.as_ref()?;
+    let rolls = state.racks.iter().find(|rack| rack.partition < rack.replicas && state.awaits_template(rack));
+    let is_new = state.cluster.racks().iter().find(|rack| rack.size() > 0 && state.rack(&rack.name).is_none());
+    let name = rolls.map(|rack| &rack.name).or(is_new.map(|rack| &rack.name))?;
+    Some(format!("the rollout of rack {name}"))
 }
 
 /// The operator scales no rack while another one is held.

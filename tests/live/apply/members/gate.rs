@@ -88,3 +88,37 @@ fn a_step_that_has_not_begun_is_taken_back_when_the_far_api_server_goes_and_aske
     assert_eq!(us.ns.history().steps(), ["add c-us-a-3"]);
     us.assert_settled();
 }
+
+#[test]
+fn a_rollout_on_the_far_side_stops_the_near_side_between_two_of_its_racks_too() {
+    let (near, second) = std::thread::scope(|scope| {
+        let second = scope.spawn(ControlPlane::dedicated_second);
+        (Namespace::shared(), second.join().unwrap())
+    });
+    let far = second.namesake_of(&near);
+    let sides = Sides::roll_out((near, datacenter("us", 3)), (far, with_racks("eu", &[("a", 1), ("b", 1)])));
+    let eu = &sides.eu;
+    sides.write(more_memory);
+
+    // A real operator rests here for minReadySeconds, with every pod Ready and on its StatefulSet's template.
+    eu.ns.kubelet.hold_stops(true);
+    let written = eu.ns.edit("ScyllaCluster", "c", more_memory);
+    wait_until("the first rack to roll", || {
+        let status = eu.ns.get("ScyllaCluster", "c")["status"].clone();
+        let is_rolling = |condition: &Value| {
+            (&condition["type"], &condition["status"]) == (&json!("Progressing"), &json!("True"))
+                && condition["observedGeneration"] == written["metadata"]["generation"]
+        };
+        !eu.stops().is_empty() && items(&status["conditions"]).iter().any(is_rolling)
+    });
+    second.stop_operator();
+    eu.ns.kubelet.hold_stops(false);
+    wait_until("its pod to be back", || eu.ns.history().pods(What::Ready) == ["c-eu-a-0"]);
+
+    let mut run = sides.start("-f us.yaml");
+    run.wait_for("datacenter eu is busy with the rollout of rack b");
+    second.start_operator();
+    run.finish().exits(0);
+    let expected = [vec!["restart c-eu-a-0".to_owned(), "restart c-eu-b-0".to_owned()], restarts("us", 3)];
+    assert_eq!((sides.history().steps(), sides.history().most_down), (expected.concat(), 1));
+}

@@ -21,7 +21,11 @@ struct Sides {
 }
 
 fn datacenter(name: &str, members: u32) -> Value {
-    edited(&testbed::cluster(&[("a", members)]), |cluster| cluster["spec"]["datacenter"]["name"] = name.into())
+    with_racks(name, &[("a", members)])
+}
+
+fn with_racks(name: &str, racks: &[(&str, u32)]) -> Value {
+    edited(&testbed::cluster(racks), |cluster| cluster["spec"]["datacenter"]["name"] = name.into())
 }
 
 fn by_pod_address(mut cluster: Value, seeds: &[String]) -> Value {
