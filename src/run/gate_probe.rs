@@ -22,6 +22,7 @@ use crate::model::finding::Finding;
 use crate::model::overrides::Override;
 use crate::model::state::State;
 use crate::observe::gossip_view::{self, GossipView};
+use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::database::Database;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::Replies;
@@ -179,6 +180,12 @@ impl<'a> GateProbe<'a> {
         self.rule(decision)
     }
 
+    /// Whether the first node is yet to be asked for, so that only another member's nodes can tell who is up.
+    pub fn lacks_witnesses(&self, state: &State, goal: &ScyllaCluster) -> bool {
+        let is_empty = state.exists && state.cluster.size() == 0 && state.node_counts().nodes() == 0;
+        self.probe.is_some() && is_empty && goal.size() > 0
+    }
+
     fn has_cause_to_ask(&self, state: &State, unasked: &Decision) -> bool {
         // The first node of a cluster joins with nobody to ask.
         if state.node_counts().nodes() == 0 {
@@ -255,6 +262,8 @@ impl<'a> GateProbe<'a> {
     /// Puts in `database` the other datacenters, as this reading and the last answer show them.
     pub fn set_peers(&self, reading: &Reading, database: &mut Database) {
         let siblings = reading.siblings.iter().map(|sibling| Peer::unnamed(sibling.datacenter.clone())).collect();
+        let heard_of = reading.siblings.iter().flat_map(|sibling| &sibling.heard_of).cloned().map(Peer::unnamed);
+        let siblings = reading::merge(siblings, &Vec::from_iter(heard_of));
         let peers = reading::merge(reading::merge(siblings, &reading.peers), &self.peers);
         database.activities = reading.siblings.iter().map(|sibling| sibling.activity.clone()).collect();
         database.peers = peers.into_iter().map(|peer| peer.datacenter).collect();

@@ -38,6 +38,8 @@ pub struct SiblingReading {
     pub datacenter: Datacenter,
     pub activity: PeerActivity,
     pub host_ids: BTreeSet<String>,
+    /// The other datacenters that its nodes list, if they were asked.
+    pub heard_of: Vec<Datacenter>,
 }
 
 impl Reading {

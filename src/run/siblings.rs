@@ -6,14 +6,21 @@ use futures::future::try_join_all;
 
 use super::RunError;
 use super::custody::{Custody, RunPart};
+use super::gate_probe::STEP_WITNESSES;
 use super::reading::{Reading, SiblingReading};
+use crate::client::ClientError;
+use crate::client::probe::{Probe, ProbeError};
 use crate::client::watch::{Changes, Stale};
 use crate::engine::activity;
 use crate::k8s::inventory::Inventory;
 use crate::load::survey;
-use crate::observe::gossip_view;
+use crate::model::overrides::Override;
+use crate::model::settings::Settings;
+use crate::model::state::State;
+use crate::observe::gossip_view::{self, GossipView, HostIds};
 use crate::operator::Operator;
 use crate::operator::cluster::ScyllaCluster;
+use crate::scylladb::replicas::Datacenter;
 
 pub struct Siblings<'a> {
     custody: &'a Custody,
@@ -52,14 +59,32 @@ impl<'a> Siblings<'a> {
     /// All of them, or an error that names one. After an error, everything must be read again.
     pub async fn refresh(&mut self, stale: &Stale) -> Result<Vec<SiblingReading>, RunError> {
         let custody = self.custody;
-        let read = |sibling| Sibling::read(sibling, custody, stale);
+        let read = async |sibling: &mut Sibling| {
+            let state = sibling.read(custody, stale).await?;
+            Ok::<_, RunError>(state.exists.then(|| sibling.account(&state)))
+        };
         Ok(try_join_all(self.members.iter_mut().map(read)).await?.into_iter().flatten().collect())
+    }
+
+    /// The same with what their nodes say, for a datacenter that has no node of its own to ask.
+    pub async fn ask(&mut self, settings: &Settings) -> Result<Vec<SiblingReading>, RunError> {
+        let custody = self.custody;
+        let ask = async |sibling: &mut Sibling| {
+            let mut state = sibling.read(custody, &Stale::Everything).await?;
+            let heard_of = custody.while_in_reach(sibling.index, sibling.ask(custody, &mut state, settings)).await?;
+            let mut account = SiblingReading { heard_of, ..sibling.account(&state) };
+            account.activity.under_way = account
+                .activity
+                .under_way
+                .or_else(|| state.anomalies.first().map(|anomaly| format!("what its nodes tell of: {anomaly}")));
+            Ok::<_, RunError>(state.exists.then_some(account))
+        };
+        Ok(try_join_all(self.members.iter_mut().map(ask)).await?.into_iter().flatten().collect())
     }
 }
 
 impl Sibling {
-    /// None while it is yet to be created.
-    async fn read(&mut self, custody: &Custody, stale: &Stale) -> Result<Option<SiblingReading>, RunError> {
+    async fn read(&mut self, custody: &Custody, stale: &Stale) -> Result<State, RunError> {
         let Self { index, uid, desired, operator, objects } = self;
         let read = async {
             let reading =
@@ -71,10 +96,40 @@ impl Sibling {
         };
         let Reading { state, objects: read, .. } = custody.while_in_reach(*index, read).await?;
         *objects = read;
-        Ok(state.exists.then(|| SiblingReading {
+        Ok(state)
+    }
+
+    fn account(&self, state: &State) -> SiblingReading {
+        let id = &self.desired.id;
+        SiblingReading {
             datacenter: state.node_counts(),
-            activity: activity::of(&state, desired),
-            host_ids: gossip_view::host_ids(&desired.id.name, objects.in_namespace(&desired.id.namespace)),
-        }))
+            activity: activity::of(state, &self.desired),
+            host_ids: gossip_view::host_ids(&id.name, self.objects.in_namespace(&id.namespace)),
+            heard_of: Vec::new(),
+        }
+    }
+
+    /// Marks in `state` what its nodes say, and returns the other datacenters that they list.
+    async fn ask(
+        &self,
+        custody: &Custody,
+        state: &mut State,
+        settings: &Settings,
+    ) -> Result<Vec<Datacenter>, RunError> {
+        let witnesses = gossip_view::witnesses(state, &self.objects, None, STEP_WITNESSES);
+        let replies = Probe::new(custody.api(self.index), &self.desired.id.namespace).ask(&witnesses).await;
+        let view = replies.and_then(|replies| {
+            GossipView::new(state, &self.objects, &HostIds::new(), &replies).ok_or(ProbeError::NoMatch)
+        });
+        let (gap, heard_of) = match view {
+            Ok(view) => (view.gaps.first().cloned(), view.fold_into(state)),
+            // With no Ready pod, it has no node, or its pods shut the gate.
+            Err(ProbeError::NotPermitted | ProbeError::NoHost | ProbeError::NoReadyPod) => (None, Vec::new()),
+            Err(error) => (Some(error.to_string()), Vec::new()),
+        };
+        match gap.filter(|_| !settings.allows(Override::EvidenceMissing)) {
+            Some(cause) => Err(ClientError::Unreachable { doing: "ask its nodes who is up".into(), cause }.into()),
+            None => Ok(heard_of),
+        }
     }
 }

@@ -186,8 +186,11 @@ impl<'a> Driver<'a> {
         let peers = &self.job.journal.peers;
         let operator = &self.job.input.before.operator;
         let own = Reading::refresh(self.api, &self.goal.cluster, peers, operator, std::mem::take(objects), &stale);
-        let (reading, siblings) = futures::join!(own, self.siblings.refresh(&stale));
+        let (reading, mut siblings) = futures::join!(own, self.siblings.refresh(&stale));
         let mut reading = reading?;
+        if siblings.is_ok() && self.gate_probe.lacks_witnesses(&reading.state, &self.goal.cluster) {
+            siblings = self.siblings.ask(&self.job.input.settings).await;
+        }
         // The Lease goes with its cluster, so that is told first.
         self.require_the_same_cluster(&reading)?;
         (self.fenced, self.scope) = (fenced?, FenceScope::EveryMember);

@@ -122,3 +122,24 @@ fn a_rollout_on_the_far_side_stops_the_near_side_between_two_of_its_racks_too() 
     let expected = [vec!["restart c-eu-a-0".to_owned(), "restart c-eu-b-0".to_owned()], restarts("us", 3)];
     assert_eq!((sides.history().steps(), sides.history().most_down), (expected.concat(), 1));
 }
+
+#[test]
+fn the_first_node_of_a_datacenter_waits_for_what_only_the_other_members_nodes_can_tell() {
+    let (near, far) = Sides::namespaces();
+    let [scylla, _] = near.serve_scylla_with(&far);
+    let us = Bench::of(near, by_pod_address(datacenter("us", 3), &[]));
+    let cluster = by_pod_address(datacenter("eu", 1), &addresses(&us));
+    let sides = Sides::joined(us, Bench { user: far.user(&documented_roles("apply.yaml")), ns: far, cluster });
+    sides.write(|_| {});
+    scylla.hide("c-us-a-2");
+    let apply = "apply --safe --yes --step-timeout 150s -f eu.yaml --peer-context away";
+    let mut run = Background::start(&sides.eu.user, apply);
+    run.wait_for("waiting: datacenter us has 1 node down");
+    scylla.fail("", testbed::Fault::Refuse);
+    run.wait_for("in datacenter us (context away): cannot ask its nodes who is up");
+    assert_eq!(sides.history().steps(), [""; 0]);
+    scylla.heal();
+    run.finish().exits(0);
+    assert_eq!(sides.history().steps(), ["add c-eu-a-0"]);
+    sides.assert_settled();
+}
