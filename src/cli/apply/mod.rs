@@ -292,7 +292,8 @@ impl Invocation<'_> {
             );
             if !plan.members.is_empty() {
                 let found = locate::find_again(&plan.members, &self.contexts, &self.configuration).await?;
-                self.configuration.record_database(found);
+                let all = locate::with_those_listed(found, &self.contexts, &self.configuration).await;
+                self.configuration.record_database(all);
             }
         }
         let loaded = self.live(Sorted { clusters, ..Sorted::default() }).await?;

@@ -140,6 +140,28 @@ pub async fn find_again(
     join_all(members.iter().map(|member| find_one(member, contexts, configuration))).await.into_iter().collect()
 }
 
+/// Adds the members that the policy file has besides those of a saved plan, unless they are yet to be created.
+pub async fn with_those_listed(
+    mut members: Vec<MemberAddress>,
+    contexts: &Contexts<'_>,
+    configuration: &Configuration,
+) -> Vec<MemberAddress> {
+    let Some(id) = members.first().map(|first| first.id.clone()) else { return members };
+    let is_here = |listed: &&[MemberAddress]| listed.iter().any(|member| member.context == contexts.own.context);
+    let listed = configuration.spread_databases(&id).map(|(_, listed)| listed).find(is_here);
+    for address in listed.filter(|_| contexts.connection.peer_context.is_empty()).unwrap_or_default() {
+        let is_lacking = match sight(address, contexts).await {
+            Ok(Sighting { found: None, .. }) => false,
+            Ok(seen) => members.iter().all(|known| known.datacenter.as_deref() != seen.datacenter()),
+            Err(_) => members.iter().all(|known| (&known.context, &known.id) != (&address.context, &address.id)),
+        };
+        if is_lacking {
+            members.push(address.clone());
+        }
+    }
+    members
+}
+
 async fn find_one(
     member: &DatabaseMember,
     contexts: &Contexts<'_>,

@@ -104,3 +104,21 @@ fn an_apply_that_was_paused_with_no_peers_keeps_others_out_and_takes_them_in_whe
     assert_eq!(sides.history().steps(), restarts("us", 3));
     sides.assert_settled();
 }
+
+#[test]
+fn a_saved_plan_also_locks_a_member_that_only_the_policy_file_knows() {
+    let sides = Sides::new(3, 1);
+    let Sides { us, eu } = &sides;
+    sides.write(new_seeds);
+    support::run(&us.user, "plan -f us.yaml --no-probe --route safe --peer-context eu --out plan.json").exits(0);
+
+    let third = Bench::of(Namespace::shared(), datacenter("ap", 1));
+    us.user.use_contexts(&[("us", &us.user), ("eu", &eu.user), ("ap", &third.user)]);
+    let member = |(side, name, context): (&Bench, &str, &str)| json!({"cluster": format!("{}/{name}", side.ns.name), "context": context});
+    let members = [(us, "c", "us"), (eu, "c", "eu"), (&third, "c", "ap"), (&third, "not-yet", "ap")].map(member);
+    us.user.write_file(".kubectl-scylla.yaml", &json!({"version": 2, "databases": {"shop": members}}));
+    us.go("--plan plan.json").exits(0);
+    assert!(third.user.requests().iter().any(|request| request.is_write() && request.resource == "leases"));
+    sides.assert_settled();
+    third.assert_settled();
+}
