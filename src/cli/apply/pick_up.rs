@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Invocation, in_namespace};
 use crate::cli::CliError;
+use crate::engine::activity;
 use crate::input::databases::PeerIndex;
 use crate::k8s::meta::Id;
 use crate::load::configuration::Remembered;
@@ -72,6 +73,9 @@ impl Invocation<'_> {
         } else {
             coming_versions(all.iter().filter(|remains| !is_redirected(remains)))
         };
+        let mut journals = all.iter().filter_map(|remains| remains.journal.as_ref());
+        let takes_one_back = mode == ResumeMode::Abort
+            && journals.any(|journal| !journal.stands_by && !journal.was_written_by_another());
         let mut parts = Vec::new();
         for remains in &all {
             let is_its = |loaded: &&Loaded| loaded.surroundings.context.as_ref() == Some(&remains.api.context);
@@ -91,8 +95,12 @@ impl Invocation<'_> {
             let has_manifest = is_redirected(remains)
                 || input.desired.spec.datacenter.name != input.before.cluster.spec.datacenter.name;
             let input = input.clone().with_coming_versions(&coming);
+            // A member that has no earlier spec is left as it rests, and does not keep the others from going back.
+            let rests = |journal: &Journal| {
+                takes_one_back && journal.was_written_by_another() && activity::under_way(&input.before).is_none()
+            };
             let job = match remains.journal.clone() {
-                Some(journal) if !journal.stands_by => {
+                Some(journal) if !journal.stands_by && !rests(&journal) => {
                     let mode = if mode == ResumeMode::Redirect && !has_manifest { ResumeMode::Resume } else { mode };
                     ApplyJob::pick_up(input, journal, mode, surroundings)
                         .map_err(|error: RunError| error.at(remains.member.as_ref()))?

@@ -84,3 +84,18 @@ fn a_new_datacenter_goes_to_our_own_context_and_can_be_finished_from_the_other()
     assert_eq!(sides.history().steps(), ["add c-eu-a-0", "add c-eu-a-1"]);
     sides.assert_settled();
 }
+
+#[test]
+fn an_abort_leaves_a_member_whose_change_was_anothers_held_and_takes_back_the_rest() {
+    let sides = Sides::new(3, 3);
+    let Sides { us, eu } = &sides;
+    sides.write(more_memory);
+    support::run(&eu.user, "hold c").exits(0);
+    eu.ns.edit("ScyllaCluster", "c", more_memory);
+    sides.start(&format!("{BOTH} --max-steps 1")).finish().exits(4);
+    eu.go("--abort c --peer-context away").exits(0);
+    us.assert_settled();
+    eu.assert_held();
+    assert_eq!((us.memories(), eu.stops().len()), (vec!["8Gi".to_owned(); 3], 0));
+    assert_eq!(eu.ns.find("ConfigMap", JOURNAL), None);
+}
