@@ -2,7 +2,7 @@
 
 use super::{Invocation, Work};
 use crate::cli::{CliError, Exit};
-use crate::client::api::{Address, Api};
+use crate::client::api::Api;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::{diff, write};
@@ -59,8 +59,7 @@ impl Invocation<'_> {
         let mut fresh = Vec::new();
         for cluster in desired.clusters {
             let id = Id::of(&cluster.value);
-            let journal = Address::one(Kind::ConfigMap, &id.namespace, &journal_name(&id));
-            if self.arguments.resume.is_some() && self.contexts.own.get(&journal).await?.is_some() {
+            if self.arguments.resume.is_some() && self.is_to_pick_up(&id).await? {
                 let datacenter = datacenter_of(&cluster).to_owned();
                 let own = Sorted { clusters: vec![cluster], others: desired.others.clone(), ..Sorted::default() };
                 let run = self.pick_up(&id, ResumeMode::Redirect, Some(own)).await?;

@@ -117,6 +117,19 @@ impl Invocation<'_> {
         Ok(Some(parts))
     }
 
+    /// Whether any member has a journal to go on from. If not, what a killed run has left in the members is cleared up.
+    pub(super) async fn is_to_pick_up(&mut self, id: &Id) -> Result<bool, CliError> {
+        let is_unfinished = |all: &[Remains]| all.iter().any(|remains| remains.journal.is_some());
+        let mut all = unfinished::find(id, &self.contexts, &mut self.configuration, Locks::Ignore).await?;
+        if !is_unfinished(&all) && all.len() > 1 && !self.arguments.dry_run {
+            all = unfinished::find(id, &self.contexts, &mut self.configuration, Locks::Await).await?;
+            if !is_unfinished(&all) {
+                unfinished::clear_up(&all).await?;
+            }
+        }
+        Ok(is_unfinished(&all))
+    }
+
     async fn find_nothing(&mut self, id: &Id, mode: ResumeMode, all: &[Remains]) -> Result<(), CliError> {
         if self.clear_up(mode, all).await? {
             self.console.report(id, &Event::Done(Completion::TakenBack));

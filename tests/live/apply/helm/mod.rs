@@ -22,14 +22,14 @@ struct Release {
 }
 
 /// What Helm itself needs for this chart.
-fn helm_role() -> Value {
+pub(super) fn helm_role() -> Value {
     let all = |group: &str, resources: &[&str]| json!({"apiGroups": [group], "resources": resources, "verbs": ["*"]});
     let rules =
         [all("", &["secrets", "configmaps", "serviceaccounts"]), all("scylla.scylladb.com", &["scyllaclusters"])];
     json!({"kind": "Role", "rules": rules})
 }
 
-fn own_chart() -> PathBuf {
+pub(super) fn own_chart() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/helm/db")
 }
 

@@ -5,9 +5,7 @@ use crate::apply::crashes::{Tripwire, after_each_write};
 
 /// Each side adopts a pod and restarts another.
 fn prepared() -> Sides {
-    let with_two_racks = |name: &str| {
-        edited(&testbed::cluster(&[("a", 1), ("b", 2)]), |cluster| cluster["spec"]["datacenter"]["name"] = name.into())
-    };
+    let with_two_racks = |name| with_racks(name, &[("a", 1), ("b", 2)]);
     let sides = Sides::of(with_two_racks("us"), with_two_racks("eu"));
     sides.write(|cluster| {
         new_seeds(cluster);
@@ -18,15 +16,20 @@ fn prepared() -> Sides {
 
 /// Runs in the context of `eu`, whose journal is written first. False if the run ended first, with fewer writes.
 fn kills(Sides { us, eu }: &Sides, write: usize, arguments: &str) -> bool {
-    let near = Tripwire::set(&eu.user, write);
-    let far = near.beside(&us.user);
+    kills_from([("eu", eu), ("us", us)], write, arguments)
+}
+
+/// The same in the first of these contexts.
+pub(super) fn kills_from([(own, here), (peer, there)]: [(&str, &Bench); 2], write: usize, arguments: &str) -> bool {
+    let near = Tripwire::set(&here.user, write);
+    let far = near.beside(&there.user);
     let cluster =
         |name, wire: &Tripwire| json!({"name": name, "cluster": {"server": format!("http://127.0.0.1:{}", wire.port)}});
-    let context = |name| json!({"name": name, "context": {"cluster": name, "namespace": us.ns.name}});
+    let context = |name| json!({"name": name, "context": {"cluster": name, "namespace": here.ns.name}});
     let kubeconfig =
-        json!({"clusters": [cluster("eu", &near), cluster("us", &far)], "contexts": [context("us"), context("eu")]});
-    eu.user.write_file("wired.yaml", &kubeconfig);
-    near.kills(&eu.user, &format!("--kubeconfig wired.yaml --context eu --peer-context us {arguments}"))
+        json!({"clusters": [cluster(own, &near), cluster(peer, &far)], "contexts": [context(own), context(peer)]});
+    here.user.write_file("wired.yaml", &kubeconfig);
+    near.kills(&here.user, &format!("--kubeconfig wired.yaml --context {own} --peer-context {peer} {arguments}"))
 }
 
 fn resumes_after(write: usize) -> bool {

@@ -2,6 +2,7 @@
 
 mod contexts;
 mod gate;
+mod helm;
 mod incident;
 mod kills;
 mod lock;
