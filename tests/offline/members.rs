@@ -195,15 +195,34 @@ fn a_direct_write_is_warned_of_scaling_while_another_datacenter_restarts() {
     assert_eq!(beside(&us, "direct"), [""; 0]);
 }
 
+/// A Ready pod of `us`, at an address from 10.1.0.1 up.
+fn pod(ordinal: u32) -> Value {
+    let status =
+        json!({"podIP": format!("10.1.0.{}", ordinal + 1), "conditions": [{"type": "Ready", "status": "True"}]});
+    let metadata = json!({"name": format!("orders-us-a-{ordinal}"), "namespace": "scylla"});
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "status": status})
+}
+
+#[test]
+fn a_first_node_cannot_join_by_pods_that_the_same_apply_restarts_before_it() {
+    let us = on(&by_pod_address(&member("us", 3)), "2025.1.0");
+    let eu = |members| on(&seeded(&by_pod_address(&member("eu", members)), "10.1.0.2"), "2025.1.0");
+    let severity = |eu_now: &[Value], desired: &[Value]| {
+        let current = [&[us.clone(), pod(0), pod(1), pod(2)], eu_now].concat();
+        let all = plans(&current, desired, "--via server-side --route safe");
+        let plan = all.iter().find(|plan| plan["target"]["datacenter"] == "eu").unwrap();
+        text(&plan.finding("stale-seeds")["severity"]).to_owned()
+    };
+    assert_eq!(severity(&[], &[on(&eu(3), "2026.1.0"), on(&us, "2026.1.0")]), "error");
+    assert_eq!(severity(&[eu(0)], &[redeployed(&us), eu(3)]), "error");
+    // In these it joins before they move.
+    assert_eq!(severity(&[], &[redeployed(&us), eu(3)]), "warning");
+    assert_eq!(severity(&[eu(0)], &[eu(3), redeployed(&us)]), "warning");
+}
+
 #[test]
 fn seeds_are_judged_by_the_pods_of_the_namesake() {
     let [us, eu] = ["us", "eu"].map(|name| by_pod_address(&member(name, 3)));
-    let pod = |ordinal: u32| {
-        let status =
-            json!({"podIP": format!("10.1.0.{}", ordinal + 1), "conditions": [{"type": "Ready", "status": "True"}]});
-        let metadata = json!({"name": format!("orders-us-a-{ordinal}"), "namespace": "scylla"});
-        json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "status": status})
-    };
     let joining = |eu: &Value| first(&[&us, &pod(0), &pod(1), &pod(2)], &[eu, &us], "safe");
     let stale = joining(&seeded(&eu, "10.1.9.1"));
     assert_eq!(stale.alarms(), ["error stale-seeds"]);

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use self::directory::{Directory, Lead, contact_of};
 use super::needs::nothing_more;
 use super::shared::joining::{profiles, running_peers, starts_a_datacenter};
+use super::shared::version::is_upgraded_alike;
 use super::{Check, Context};
 use crate::engine::route::StepKind;
 use crate::k8s::path::Path;
@@ -128,14 +129,15 @@ fn has_another(directory: &Directory, seeds: &[String], lost: &[&String]) -> boo
 /// A node joins by the addresses of pods that the same input restarts.
 fn moved_by_a_peer(context: &Context) -> Vec<Finding> {
     let seeds = &context.desired().spec.external_seeds;
-    let is_moved = |seed: &&String| {
-        let rolling = context.peers.iter().filter(|peer| peer.rolls).filter_map(|peer| peer.profile.as_ref());
-        rolling.into_iter().any(|profile| {
-            let node = contact_of(seed, &profile.cluster, &profile.contacts);
-            node.is_some_and(|node| is_passing(seed, node) && profile.restarted.contains(&node.pod))
+    let mover = |seed: &str| {
+        context.peers.iter().filter(|peer| peer.rolls).find(|peer| {
+            peer.profile.as_ref().is_some_and(|profile| {
+                let node = contact_of(seed, &profile.cluster, &profile.contacts);
+                node.is_some_and(|node| is_passing(seed, node) && profile.restarted.contains(&node.pod))
+            })
         })
     };
-    let moved: Vec<_> = seeds.iter().filter(is_moved).collect();
+    let moved: Vec<_> = seeds.iter().filter(|seed| mover(seed).is_some()).collect();
     let Some(pod) = first_to_join(context).filter(|_| !moved.is_empty()) else { return Vec::new() };
     let message = format!(
         "{pod} joins by pod addresses that this same input moves, as it restarts their pods: {}.",
@@ -143,7 +145,23 @@ fn moved_by_a_peer(context: &Context) -> Vec<Finding> {
     );
     let remedy = format!("Restart those first, and add nodes afterwards with the addresses of that time. {LASTING}");
     let is_the_last = !has_another(&Directory::new(context), seeds, &moved);
-    vec![at_seeds(Finding::new(STALE_SEEDS, message, remedy).info_unless(is_the_last))]
+    let mut finding = Finding::new(STALE_SEEDS, message, remedy).info_unless(is_the_last);
+    let are_gone_by_then =
+        moved.iter().filter_map(|seed| mover(seed)).all(|peer| restarts_first(context, &peer.datacenter.name));
+    if is_the_last && are_gone_by_then && starts_a_datacenter(context) {
+        finding.message += " They are gone before its turn, and it has no other seed.";
+        finding.severity = Severity::Error;
+    }
+    vec![at_seeds(finding)]
+}
+
+/// Whether the safe route restarts that member's pods before it adds a node here. A member that it creates goes first,
+/// but waits for an upgrade. Any other has its turn in the order of the input.
+fn restarts_first(context: &Context, datacenter: &str) -> bool {
+    let Some(membership) = context.input.membership().filter(|_| !context.is_direct()) else { return false };
+    let mut earlier = membership.all.iter().take_while(|member| **member != membership.own);
+    is_upgraded_alike(context, datacenter)
+        || (context.before().exists && earlier.any(|member| member.datacenter == datacenter))
 }
 
 /// This route restarts or removes the nodes that another datacenter has as seeds.
