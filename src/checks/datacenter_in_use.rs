@@ -33,7 +33,12 @@ fn emptied(context: &Context) -> Vec<Finding> {
 pub fn still_named(input: &PlanInput, peers: &[Peer], objects: &Inventory) -> Option<Finding> {
     let own = &input.desired.spec.datacenter.name;
     let has_others = |factors: &Factors| factors.iter().any(|(name, factor)| name != own && factor.replicas() > 0);
-    let by_name = input.keyspaces().iter().filter_map(|keyspace| match &keyspace.replication {
+    // A cluster that is removed is not asked, but the nodes of any other datacenter know the same keyspaces.
+    let known = input.keyspaces();
+    let witness = peers.iter().filter_map(|peer| peer.profile.as_ref()).find(|peer| !peer.keyspaces.is_empty());
+    let shown = witness.into_iter().flat_map(|peer| peer.keyspaces.iter());
+    let keyspaces = known.iter().chain(shown.filter(|shown| known.iter().all(|keyspace| keyspace.name != shown.name)));
+    let by_name = keyspaces.filter_map(|keyspace| match &keyspace.replication {
         Replication::PerDatacenter(factors) => Some((keyspace, factors)),
         _ => None,
     });

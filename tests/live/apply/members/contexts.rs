@@ -75,3 +75,17 @@ fn reading_the_far_side_is_enough_for_a_plan_and_locking_it_for_an_apply() {
     sides.start("-f us.yaml").finish().exits(0);
     sides.assert_settled();
 }
+
+#[test]
+fn a_prune_is_stopped_by_the_replicas_that_the_other_members_nodes_show() {
+    let (near, far) = Sides::namespaces();
+    let nodes = near.serve_scylla_with(&far);
+    let sides = Sides::roll_out((near, datacenter("us", 1)), (far, datacenter("eu", 1)));
+    sides.write(|_| {});
+    let prune = |factors| {
+        nodes.iter().for_each(|scylla| scylla.set_keyspace("shop", testbed::Keyspace::Vnodes(factors)));
+        support::run(&sides.eu.user, "plan -f us.yaml --peer-context away --prune --allow cluster-removed")
+    };
+    prune(&[("us", 1), ("eu", 1)]).exits(3).says("Datacenter eu would have no node").says("'eu': 0, 'us': 1};");
+    prune(&[("us", 1)]).exits(0);
+}
