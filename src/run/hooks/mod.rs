@@ -63,8 +63,12 @@ async fn read(api: &Api, input: &PlanInput) -> Result<(Reading, Option<Journal>)
     let mut reading = Reading::read(api, &input.desired, &[], &input.before.operator).await?;
     let address = Address::one(Kind::ConfigMap, &id.namespace, &journal_name(id));
     survey::read_into(&mut reading.objects, api, [address]).await?;
+    let is_a_persons = |journal: &Journal| {
+        // A manifest may say just what the cluster has already.
+        journal.manifest.is_some() || !journal.was_written_by_another() || journal.joint().is_some()
+    };
     match Journal::find(id, &reading.objects)? {
-        Some(journal) if !journal.was_written_by_another() || journal.joint().is_some() => Err(RunError::Unfinished {
+        Some(journal) if is_a_persons(&journal) => Err(RunError::Unfinished {
             id: id.clone(),
             by: journal.started_by,
             at: journal.started_at,
