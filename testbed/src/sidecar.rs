@@ -64,10 +64,14 @@ impl Sidecar {
             state: Mutex::default(),
         });
         let all = sidecars.clone();
-        let workers = Workers::start(mirror, queue, &["Service"], move |mirror, namespace| {
+        let workers = Workers::start(mirror, queue, &["Service", "StatefulSet"], move |mirror, namespace| {
             let sidecar = all.get(namespace);
             let services = mirror.list("Service", namespace);
-            let mut members = services.iter().filter(|s| s.label(SERVICE_TYPE) == Some("member"));
+            // The Services of a new rack come before its StatefulSet, and have no sidecar yet.
+            let has_a_rack =
+                |name: &str| name.rsplit_once('-').and_then(|(set, _)| mirror.get("StatefulSet", namespace, set));
+            let members = services.iter().filter(|s| s.label(SERVICE_TYPE) == Some("member"));
+            let mut members = members.filter(|s| s.annotation(HOST_ID).is_some() || has_a_rack(s.name()).is_some());
             members.try_for_each(|service| sidecar.tend(mirror, service))
         });
         (sidecars, workers)

@@ -203,6 +203,42 @@ fn a_rollback_stops_the_job_that_helm_gave_up_on_and_goes_back_one_node_at_a_tim
     assert_eq!(bench.stops(), ["c-dc-a-2", "c-dc-a-2"]);
 }
 
+fn goes_back_by_itself(helm: Deployer, flag: &str) {
+    let Some(release) = Hooked::install(helm, &[("a", 3)]) else { return };
+    let bench = &release.bench;
+    let run = release.upgrade(&bench.with(more_memory), &format!("{flag} --set hooks.args={{--max-steps=1}}"));
+    run.exits(1).says("has been rolled back");
+    bench.assert_settled();
+    assert_eq!(release.memories(), ["8Gi"; 3]);
+    assert_eq!(bench.stops(), ["c-dc-a-2", "c-dc-a-2"]);
+}
+
+#[test]
+fn helm_3s_own_rollback_after_a_pause_restarts_only_the_updated_node() {
+    goes_back_by_itself(Helm3, "--atomic");
+}
+
+#[test]
+fn helm_4s_own_rollback_after_a_pause_restarts_only_the_updated_node() {
+    goes_back_by_itself(Helm4, "--rollback-on-failure");
+}
+
+#[test]
+fn a_rack_that_a_sync_adds_waits_behind_the_hold_and_then_joins() {
+    let bench = Bench::new(TWO_RACKS);
+    support::run(&bench.user, "hook before c").exits(0);
+    bench.ns.edit("ScyllaCluster", "c", |cluster| {
+        let rack = edited(&racks(cluster)[1], |rack| rack["name"] = "c".into());
+        racks(cluster).push(rack);
+    });
+    wait_until("the new rack's Service", || bench.ns.find("Service", "c-dc-c-0").is_some());
+    // As for a sync that is tried again.
+    support::run(&bench.user, "hook before c").exits(0);
+    support::run(&bench.user, "hook after c -- --no-probe").exits(0);
+    bench.assert_settled();
+    assert_eq!(bench.ns.history().steps(), ["add c-dc-c-0"]);
+}
+
 #[test]
 fn a_revert_of_members_that_a_paused_run_had_written_back_decommissions_nothing() {
     let Some(release) = Hooked::install(Helm4, &[("a", 3), ("b", 1)]) else { return };
