@@ -61,9 +61,12 @@ fn is_a_template_of_a_release(file: &Path, documents: &[Document]) -> bool {
 fn has_a_release(text: &str) -> bool {
     let words: Vec<_> =
         text.split(|c: char| c.is_whitespace() || "\"',{}".contains(c)).filter(|own| !own.is_empty()).collect();
-    let is_the_chart =
-        |pair: &[&str]| matches!(pair[0], "chart:" | "path:" | "url:") && pair[1].rsplit('/').next() == Some("scylla");
-    !text.contains("{{")
+    let names_a_chart =
+        |key: &str| matches!(key, "chart:" | "path:" | "url:") || (key == "name:" && words.contains(&"chartref:"));
+    let is_the_chart = |pair: &[&str]| names_a_chart(pair[0]) && pair[1].rsplit('/').next() == Some("scylla");
+    // An ApplicationSet has its own templates in quotes.
+    let is_a_template = |line: &str| line.split_once("{{").is_some_and(|(before, _)| !before.contains(['"', '\'']));
+    !text.lines().any(is_a_template)
         && (text.contains("fluxcd.io/") || text.contains("argoproj.io/"))
         && words.windows(2).any(is_the_chart)
 }

@@ -74,12 +74,16 @@ fn a_kustomization_that_prunes_is_not_renamed() {
 
 #[test]
 fn a_release_that_cannot_be_parsed_is_not_skipped() {
-    let broken = |chart: &str| {
-        let text = format!("apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: [\n  chart: {chart}\n");
+    let broken = |fields: &str| {
+        let text = format!("apiVersion: argoproj.io/v1alpha1\nkind: Application\nspec: [\n  {fields}\n");
         file_change(&helm_release("redis"), &[], ("deploy/new.yaml", &text))
     };
-    broken("scylla").exits(1).says("deploy/new.yaml");
-    is_quiet(broken("scylla-operator"));
+    for fields in ["chart: scylla", "chartRef: {name: scylla}", "chart: scylla\n  name: '{{cluster}}'"] {
+        broken(fields).exits(1).says("deploy/new.yaml");
+    }
+    for fields in ["chart: scylla-operator", "name: scylla", "chart: scylla\n  name: {{ .Values.name }}"] {
+        is_quiet(broken(fields));
+    }
 }
 
 #[test]
