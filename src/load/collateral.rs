@@ -6,8 +6,9 @@ use super::configuration::Configuration;
 use super::{LoadError, unplannable};
 use crate::k8s::helm::is_kept;
 use crate::k8s::inventory::Inventory;
-use crate::k8s::kind::{GROUP, KIND, Kind};
+use crate::k8s::kind::{KIND, Kind};
 use crate::manifest::Document;
+use crate::manifest::gitops::is_the_clusters_definition;
 use crate::observe;
 use crate::operator::references::{Reliance, read_by_pods};
 use crate::util::json::Lenient;
@@ -46,10 +47,7 @@ pub fn refuse(current: &[&Document], desired: &[&Document], configuration: &Conf
 fn cannot_outlive(cluster: &Document, object: &Document) -> bool {
     match Kind::of(&object.value) {
         Some(Kind::Namespace) => cluster.namespace().is_none_or(|own| own == object.name()),
-        Some(Kind::CustomResourceDefinition) => [Kind::ScyllaCluster, Kind::ScyllaDBDatacenter]
-            .iter()
-            .any(|kind| object.name() == format!("{}.{GROUP}", kind.plural())),
-        _ => false,
+        _ => is_the_clusters_definition(object),
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Sides {
 }
 
 impl GitOpsRequest<'_> {
-    /// `trees` gives the files of the current and of the desired side, and is called only if there is a deployer.
+    /// `trees` gives the files of the current and of the desired side, and is called only if they are needed.
     pub fn compare(
         &self,
         mut current: Vec<Document>,
@@ -39,7 +39,9 @@ impl GitOpsRequest<'_> {
         if self.baseline == Baseline::Files {
             keep_what_stays(&mut current, &mut desired);
         }
-        let comparison = if current.iter().chain(&desired).any(gitops::is_a_deployer) {
+        let is_lost = |old: &Document| gitops::is_a_foundation(old) && !desired.iter().any(|new| new.may_be(old));
+        let loses_a_foundation = self.baseline == Baseline::Pruned && current.iter().any(is_lost);
+        let comparison = if loses_a_foundation || current.iter().chain(&desired).any(gitops::is_a_deployer) {
             let [old, new] = trees()?;
             let old = GitOpsSide::new(current, old, self.namespace, self.charts);
             let new = GitOpsSide::new(desired, new, self.namespace, self.charts);

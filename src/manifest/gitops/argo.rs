@@ -70,12 +70,15 @@ fn merge_patch(value: &mut Value, patch: &Value) {
     }
 }
 
+/// Among the object's own sync options.
+pub(super) fn has_option(object: &Value, option: &str) -> bool {
+    object.annotation("argocd.argoproj.io/sync-options").unwrap_or_default().split(',').any(|own| own.trim() == option)
+}
+
 pub(super) fn writer(application: &Document, object: &Value, link: Link) -> Writer {
-    let own: Vec<_> =
-        object.annotation("argocd.argoproj.io/sync-options").unwrap_or_default().split(',').map(str::trim).collect();
     let common = application.value["spec"]["syncPolicy"]["syncOptions"].items();
-    let says = |option: &str| own.contains(&option) || common.iter().any(|common| common == option);
-    let is_server_side = says("ServerSideApply=true") && !own.contains(&"ServerSideApply=false");
+    let says = |option: &str| has_option(object, option) || common.iter().any(|common| common == option);
+    let is_server_side = says("ServerSideApply=true") && !has_option(object, "ServerSideApply=false");
     let via = (!says("Replace=true")).then_some(if is_server_side { Via::ServerSide } else { Via::ClientSide });
     Writer { tool: Tool::ArgoCd, id: Id::of(&application.value), via, link }
 }

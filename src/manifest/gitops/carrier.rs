@@ -103,12 +103,6 @@ impl Carrier {
         }
     }
 
-    pub fn prunes(&self) -> bool {
-        let spec = self.object.spec();
-        let policy = spec["deletionPolicy"].as_str().filter(|policy| *policy != "MirrorPrune");
-        matches!(self.way, Way::Flux) && policy.map_or(spec["prune"] == true, |policy| policy != "Orphan")
-    }
-
     pub fn substitutes(&self) -> bool {
         matches!(self.way, Way::Flux) && self.object.spec()["postBuild"].is_object()
     }

@@ -85,6 +85,10 @@ impl<'a> Counterparts<'a> {
     fn new(old: Option<Subject<'a>>, new: Option<Subject<'a>>) -> Self {
         let change = match (&old, &new) {
             (Some(old), Some(new)) => old.ingredients.difference(&new.ingredients).map(Alteration::Edited),
+            // The deployer itself may well be on both sides.
+            (Some(own), None) | (None, Some(own)) if own.role == Role::BlindSpot => {
+                Some(Alteration::Edited(Ingredient::Unseen))
+            }
             (None, _) => Some(Alteration::Added),
             (_, None) => Some(Alteration::Removed),
         };

@@ -9,6 +9,8 @@ use super::charts::Charts;
 use super::delivery::is_delivered;
 use super::hindrance::Hindrance;
 use super::outcome::{self, Manifests};
+use super::pruning::{self, Lineage};
+use super::release::{ChartRelease, is_release};
 use super::side::{Deployed, GitOpsSide};
 use super::{deletions, is_a_database};
 use crate::k8s::kind::Kind;
@@ -89,24 +91,30 @@ pub fn compare(
             all.refuse_pair(pair, why);
         }
     }
-    for pair in delivered
-        .iter()
-        .filter(|pair| baseline == Baseline::Pruned || pair.sides().all(|own| own.role == Role::Release))
-    {
-        if let Some(deployer) = deletions::dropped_by(pair) {
-            all.refuse_pair(pair, format!("is no longer deployed by {deployer}, which may delete it"));
-        }
+    for (pair, manifests) in &outcomes {
+        let handed_over = deletions::handed_over(pair, manifests, &outcomes, &all.desired, desired);
+        let recreated = clusters(&manifests[1].documents).find_map(deletions::recreated);
+        let recreated = recreated.map(|why| format!("is deleted and made anew at each sync, since the cluster {why}"));
+        handed_over.into_iter().chain(recreated).for_each(|why| all.refuse_pair(pair, why));
     }
     for pair in &delivered {
-        if let Some(deployer) = deletions::redirected_by(pair) {
+        let is_whole = baseline == Baseline::Pruned || pair.sides().all(|own| own.role == Role::Release);
+        if let Some(deployer) = deletions::dropped_by(pair).filter(|_| is_whole) {
+            all.refuse_pair(pair, format!("is no longer deployed by {deployer}, which may delete it"));
+        } else if let Some(deployer) = deletions::redirected_by(pair) {
             all.refuse_pair(pair, format!("is made anew elsewhere, since {deployer} has another destination"));
-        } else if let Some(deployer) = deletions::pruned_by(pair) {
-            all.refuse_pair(
-                pair,
-                format!("leaves {deployer}, which may delete it; first turn off its `prune`, in a change of its own"),
-            );
+        } else if let Some((old, new)) = pair.old.as_ref().zip(pair.new.as_ref()) {
+            let (before, after) = (Lineage::of(old.object), Lineage::of(new.object));
+            let before = if baseline == Baseline::Pruned { before } else { before.no_longer_than(&after) };
+            before.is_broken_by(Some(&after), desired).into_iter().for_each(|why| all.refuse_pair(pair, why));
         }
     }
+    if baseline == Baseline::Pruned {
+        let lost = pruning::lost_foundations(current, desired, &pairs).into_iter();
+        all.refusals.extend(lost.map(|(old, why)| Unplannable { document: old.clone(), why, is_of_the_past: true }));
+    }
+
+    all.warnings.extend(operator_upgrades(current, desired));
 
     let (given, found): (Vec<_>, Vec<_>) = same.into_iter().partition(|pair| pair.sides().any(is_a_given_database));
     given.into_iter().for_each(|pair| all.add_unchanged(pair, charts));
@@ -263,6 +271,21 @@ impl Comparison {
         configuration(&self.current) != configuration(&self.desired)
             || (baseline == Baseline::Pruned && clusters(&self.current).any(would_be_pruned))
     }
+}
+
+/// The operator's chart makes no cluster and is not rendered, but its image is in every pod.
+fn operator_upgrades(current: &GitOpsSide, desired: &GitOpsSide) -> Vec<String> {
+    const WARNING: &str = "another version of the operator restarts every cluster, and is not planned here; plan it with --to-operator-version, and run `kubectl scylla hold -A` first";
+    fn versions(side: &GitOpsSide) -> Vec<(&Document, Value)> {
+        let releases = side.objects.iter().filter(|object| is_release(&object.document));
+        releases.filter_map(|own| Some((&own.document, ChartRelease::new(own, side).operator_version()?))).collect()
+    }
+    let before = versions(current);
+    let is_new = |(release, version): &(&Document, Value)| {
+        let mut earlier = before.iter().filter(|(old, _)| old.may_be(release)).peekable();
+        earlier.peek().is_some() && earlier.all(|(_, old)| old != version)
+    };
+    versions(desired).into_iter().filter(is_new).map(|(release, _)| about(release, WARNING)).collect()
 }
 
 fn is_a_given_database(subject: &Subject) -> bool {

@@ -1,9 +1,10 @@
 //! Changes that delete a cluster, or only seem to create one, though the manifests of both sides do not show it.
 
 use super::changes::{Counterparts, Role};
-use super::is_a_database;
 use super::outcome::Manifests;
+use super::pruning::Lineage;
 use super::side::GitOpsSide;
+use super::{argo, is_a_database};
 use crate::k8s::injected::Tool;
 use crate::manifest::{Document, kustomization};
 use crate::util::json::Lenient;
@@ -34,6 +35,30 @@ pub(super) fn reinstalled<'m>(
     })
 }
 
+/// Why a cluster may be deleted as it passes from this pair to another, as from a manifest to a chart.
+pub(super) fn handed_over(
+    pair: &Counterparts,
+    [before, after]: &[Manifests; 2],
+    changed: &[(&Counterparts, [Manifests; 2])],
+    desired: &[Document],
+    side: &GitOpsSide,
+) -> Option<String> {
+    let has_left = |old: &&Document| is_a_database(old) && !after.documents.iter().any(|new| new.may_be(old));
+    before.documents.iter().filter(has_left).find_map(|old| {
+        let new = desired.iter().find(|new| new.may_be(old))?;
+        let maker = changed.iter().find(|(_, [_, made])| made.documents.iter().any(|own| own.may_be(old)));
+        let maker = maker.and_then(|(other, _)| other.new.as_ref());
+        let lineage = maker.map_or_else(|| Lineage::alone(new), |maker| Lineage::of_cluster(new, maker));
+        let subject = pair.old.as_ref()?;
+        let why = Lineage::of_cluster(old, subject).is_broken_by(Some(&lineage), side)?;
+        Some(if subject.role == Role::Release {
+            format!("makes {} {}. That {why}", old.kind(), old.name())
+        } else {
+            why
+        })
+    })
+}
+
 /// What has let go of an object whose file is still in the input.
 pub(super) fn dropped_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
     let (before, after) = (&pair.old.as_ref()?.object.route, &pair.new.as_ref()?.object.route);
@@ -48,18 +73,21 @@ pub(super) fn dropped_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
 
 /// What now writes an object to another Kubernetes cluster.
 pub(super) fn redirected_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
-    let (before, after) = (pair.old.as_ref()?.object.route.last()?, pair.new.as_ref()?.object.route.last()?);
-    (before.label == after.label && before.destination != after.destination).then_some(&after.label)
+    let (before, after) = (&pair.old.as_ref()?.object.route, &pair.new.as_ref()?.object.route);
+    let the_same = before.iter().rev().zip(after.iter().rev()).take_while(|(old, new)| old.label == new.label);
+    the_same.filter(|(old, new)| old.destination != new.destination).map(|(_, new)| new.label.as_str()).next()
 }
 
-/// The Kustomization that hands an object over, and deletes it unless its successor has written it first.
-pub(super) fn pruned_by<'a>(pair: &Counterparts<'a>) -> Option<&'a str> {
-    const SWITCH: &str = "kustomize.toolkit.fluxcd.io/prune";
-    let (old, new) = (pair.old.as_ref()?.object, pair.new.as_ref()?.object);
-    let (before, after) = (old.route.last()?, new.route.last()?);
-    let is_kept = [old.document.value.label(SWITCH), old.document.value.annotation(SWITCH)].contains(&Some("disabled"));
-    let has_a_successor = before.label != after.label && new.document.writer.is_some();
-    (before.prunes && before.folder.is_some() && has_a_successor && !is_kept).then_some(&before.label)
+/// Why its tool deletes a cluster and creates it again whenever it syncs.
+pub(super) fn recreated(cluster: &Document) -> Option<&'static str> {
+    let (writer, object) = (cluster.writer.as_deref()?, &cluster.value);
+    let is_argos = writer.tool == Tool::ArgoCd;
+    let is_a_hook = match object.annotation("argocd.argoproj.io/hook").filter(|_| is_argos) {
+        Some(phases) => phases != "Skip",
+        None => (is_argos || writer.tool == Tool::FluxHelm) && object.annotation("helm.sh/hook").is_some(),
+    };
+    let is_forced = is_argos && writer.via.is_none() && argo::has_option(object, "Force=true");
+    is_a_hook.then_some("is a hook").or(is_forced.then_some("has Force=true and Replace=true"))
 }
 
 /// Where the earlier revision had a release that seems new, if it has moved from there or now builds on that.

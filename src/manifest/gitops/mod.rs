@@ -17,6 +17,7 @@ mod ingredients;
 mod outcome;
 mod overlay;
 mod patches;
+mod pruning;
 mod recipe;
 mod release;
 mod scratch;
@@ -26,6 +27,7 @@ mod variables;
 
 pub use charts::{Charts, GivenChart};
 pub use comparison::{Baseline, Comparison, Unchanged, Unplannable, as_delivered, compare};
+pub use pruning::{is_a_foundation, is_the_clusters_definition};
 pub(super) use release::has_its_chart_in;
 pub use side::GitOpsSide;
 pub use tree::Tree;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::charts::chart_name;
 use super::side::{Deployed, GitOpsSide};
@@ -14,8 +14,9 @@ use crate::manifest::Document;
 use crate::util::json::Lenient;
 
 const CHART: &str = "scylla";
+const OPERATOR_CHART: &str = "scylla-operator";
 /// The operator's other charts, which hold no database of the user's.
-const SIBLING_CHARTS: [&str; 2] = ["scylla-operator", "scylla-manager"];
+const SIBLING_CHARTS: [&str; 2] = [OPERATOR_CHART, "scylla-manager"];
 /// What Helm reads of a chart's folder.
 const CHART_FILES: [&str; 8] = [
     "Chart.yaml",
@@ -121,6 +122,21 @@ impl<'a> ChartRelease<'a> {
         let with_content =
             self.argo_sources().filter(|source| source["chart"].is_string() || source["path"].is_string());
         with_content.map(of_source).max().unwrap_or(Chart::Other)
+    }
+
+    /// What chooses the operator's version, if that is what it deploys.
+    pub fn operator_version(&self) -> Option<Value> {
+        let spec = &self.document.value["spec"];
+        let is_it = |reference: &Value| chart_name(reference.text()) == OPERATOR_CHART;
+        let of_flux = self.flux_charts().filter(|own| is_it(&own["chart"]));
+        let oci = self.origins.iter().filter(|origin| origin.document.kind() == "OCIRepository").map(Deployed::spec);
+        let of_argo = self.argo_sources().filter(|own| {
+            is_it(&own["chart"]) || (own["repoURL"].text().starts_with("oci://") && is_it(&own["repoURL"]))
+        });
+        let mut versions = (of_flux.map(|own| json!([own["version"], spec["values"]["image"]])))
+            .chain(oci.filter(|own| is_it(&own["url"])).map(|own| json!([own["ref"], spec["values"]["image"]])))
+            .chain(of_argo.map(|own| json!([own["targetRevision"], own["helm"]["valuesObject"]["image"]])));
+        versions.next()
     }
 
     /// The files that it reads, from the top of their repository. A `*` or a `{{template}}` stands for any text.

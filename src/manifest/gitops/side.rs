@@ -35,14 +35,13 @@ pub(super) struct Deployed {
 /// A Flux Kustomization, an Application, or a kustomization that nothing includes.
 pub(super) struct Hop {
     pub label: String,
+    pub deployer: Document,
     /// The folder that it deploys. None where that is not at hand.
     pub folder: Option<String>,
     pub kustomizations: BTreeSet<String>,
     pub substitutes: bool,
     /// The Kubernetes cluster that it writes to.
     pub destination: Value,
-    /// It is a Flux Kustomization that deletes what it has deployed when it goes.
-    pub prunes: bool,
 }
 
 /// Why an object may reach the cluster otherwise than we have it.

@@ -5,6 +5,7 @@ mod charts;
 mod flux;
 mod guards;
 mod kustomizations;
+mod pruning;
 mod refusals;
 mod server;
 mod unrendered;

@@ -64,6 +64,20 @@ fn a_release_of_the_scylla_chart_is_refused_if_it_comes_goes_or_changes() {
 }
 
 #[test]
+fn another_version_of_the_operators_chart_is_a_warning() {
+    let releases = |chart: &str, version: &str| {
+        let flux = edited(&helm_release(chart), |own| own["spec"]["chart"]["spec"]["version"] = json!(version));
+        [flux, application(json!({"chart": chart, "targetRevision": version}))].map(|release| [release])
+    };
+    let bumps = |chart| releases(chart, "1.20.0").into_iter().zip(releases(chart, "1.21.1"));
+    for (old, new) in bumps("scylla-operator") {
+        beside(&old, &new, "").exits(0).says("another version of the operator restarts every cluster");
+        is_quiet(beside(&[], &new, ""));
+    }
+    bumps("scylla-manager").for_each(|(old, new)| is_quiet(beside(&old, &new, "")));
+}
+
+#[test]
 fn allow_empty_excuses_no_release() {
     let release = [helm_release("scylla")];
     Project::changing(&[], &release).plan("--allow-empty").exits(1).says("is new");
@@ -140,7 +154,8 @@ fn the_chart_may_be_named_by_another_object() {
         ]
     };
     beside(&side("scylla", "1.20"), &side("scylla", "1.21"), "").exits(1).says("its OCIRepository db has changed");
-    is_quiet(beside(&side("scylla-operator", "1.20"), &side("scylla-operator", "1.21"), ""));
+    is_quiet(beside(&side("scylla-manager", "1.20"), &side("scylla-manager", "1.21"), ""));
+    beside(&side("scylla-operator", "1.20"), &side("scylla-operator", "1.21"), "").exits(0).says("of the operator");
 }
 
 #[test]

@@ -34,7 +34,8 @@ impl GitOpsSide {
         }
         let charts = charts.iter().map(GivenChart::name).collect();
         let side = Self { objects, blind_spots: Vec::new(), tree, namespace: namespace.map(str::to_owned), charts };
-        let mut delivery = Delivery { side, input, wanted: BTreeSet::new(), unfilled: VecDeque::new() };
+        let mut delivery =
+            Delivery { side, input, wanted: BTreeSet::new(), homes: BTreeSet::new(), unfilled: VecDeque::new() };
         for root in delivery.roots() {
             delivery.follow(root);
         }
@@ -54,6 +55,8 @@ struct Delivery {
     input: BTreeMap<PathBuf, Vec<Document>>,
     /// The kinds and names of the objects that hold values, variables and the addresses of charts.
     wanted: BTreeSet<(String, String)>,
+    /// The namespaces that a cluster or its release may be in.
+    homes: BTreeSet<String>,
     /// These wait for their variables, whose ConfigMap another folder may build.
     unfilled: VecDeque<(Deployed, Rc<Carrier>, Link)>,
 }
@@ -103,11 +106,11 @@ impl Delivery {
         let kustomizations = carrier.overlay.iter().flat_map(|overlay| overlay.kustomizations.keys());
         Hop {
             label: carrier.label.clone(),
+            deployer: carrier.object.document.clone(),
             folder: carrier.overlay.as_ref().and_then(|overlay| overlay.root.parent()).map(name),
             kustomizations: kustomizations.map(|file| name(file)).collect(),
             substitutes: carrier.substitutes(),
             destination: carrier.destination(),
-            prunes: carrier.prunes(),
         }
     }
 

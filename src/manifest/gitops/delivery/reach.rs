@@ -12,7 +12,7 @@ use crate::manifest::gitops::overlay::Overlay;
 use crate::manifest::gitops::patches::{names_a_cluster, patches_in};
 use crate::manifest::gitops::release::{is_release, shows_scylla};
 use crate::manifest::gitops::side::Deployed;
-use crate::manifest::gitops::{is_a_database, is_a_deployer, tree};
+use crate::manifest::gitops::{is_a_database, is_a_deployer, pruning, tree};
 use crate::manifest::kustomization;
 use crate::util::json::Lenient;
 
@@ -41,18 +41,30 @@ impl Delivery {
 
         let objects = side.objects.iter().chain(all.iter().flat_map(|(_, reach, _)| &reach.objects));
         let mut wanted = BTreeSet::new();
+        let homes = objects.clone().flat_map(|object| self.homes_of(object)).collect();
         for object in objects.filter(|object| is_a_deployer(&object.document)) {
             if !is_release(&object.document) || self.may_make_a_cluster(object) {
                 add_references(object.spec(), &mut wanted);
             }
         }
-        self.wanted = wanted;
+        (self.wanted, self.homes) = (wanted, homes);
 
         let reaches = |from: usize, to: usize| all[to].0.as_ref().is_some_and(|file| all[from].1.files.contains(file));
         // The one that bootstraps Flux deploys itself, and the kustomization that includes it.
         let is_root = |own| !(0..all.len()).any(|other| reaches(other, own) && (other < own || !reaches(own, other)));
         let are_roots: Vec<_> = (0..all.len()).map(is_root).collect();
         all.into_iter().zip(are_roots).filter_map(|((.., carrier), is_root)| is_root.then_some(carrier)).collect()
+    }
+
+    fn homes_of(&self, object: &Deployed) -> Vec<String> {
+        let carriers = Carrier::all_of(object, &self.side);
+        let leading: Vec<_> = carriers.iter().filter(|carrier| self.leads_to_a_cluster(carrier)).collect();
+        if leading.is_empty() && !is_a_database(&object.document) && !self.may_make_a_cluster(object) {
+            return Vec::new();
+        }
+        let kustomizations = leading.iter().flat_map(|own| &own.overlay).flat_map(|own| own.kustomizations.values());
+        let set_on_the_way = kustomizations.filter_map(|own| own["namespace"].as_str());
+        pruning::homes(&object.document).chain(set_on_the_way).map(str::to_owned).collect()
     }
 
     fn reach(&self, carrier: &Carrier) -> Reached {
@@ -84,12 +96,16 @@ impl Delivery {
         is_release(&object.document) && Ingredients::of(object, &self.side).may_make_a_cluster()
     }
 
-    /// Whether it is a cluster, or goes into one.
+    /// Whether it is a cluster, goes into one, or would take one along if it were deleted.
     pub(super) fn is_an_ingredient(&self, object: &Deployed) -> bool {
         let document = &object.document;
         // kustomize may have added a prefix or a hash.
         let is_wanted = |(kind, name): &(String, String)| document.kind() == kind && document.name().contains(name);
-        is_a_database(document) || self.wanted.iter().any(is_wanted) || self.may_make_a_cluster(object)
+        is_a_database(document)
+            || self.wanted.iter().any(is_wanted)
+            || (document.kind() == "Namespace" && self.homes.contains(document.name()))
+            || pruning::is_the_clusters_definition(document)
+            || self.may_make_a_cluster(object)
     }
 
     pub(super) fn leads_to_a_cluster(&self, carrier: &Carrier) -> bool {
