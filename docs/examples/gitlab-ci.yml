@@ -4,6 +4,7 @@
 # It covers plain manifests, HelmReleases and Applications. For a Helm command or another renderer, set SCYLLA_INPUT to
 #   -- helm upgrade db ./deploy/chart -f deploy/values.yaml
 #   --via helm --render 'helmfile -f deploy template'
+# Add to `changes` every other folder that the input leads to, such as those of charts, values and bases.
 # A chart needs `helm` in the image, and a kustomization or a Flux patch `kubectl`.
 scylla-plan:
   variables:
