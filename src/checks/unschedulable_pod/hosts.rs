@@ -10,12 +10,12 @@ use crate::util::json::Lenient;
 const CORDON: Taint = Taint { key: "node.kubernetes.io/unschedulable", value: "", effect: "NoSchedule" };
 
 /// Why a host would not take a pod of this rack, to follow the host's name in a sentence.
-pub fn objection(host: Host, rack: &RackSpec) -> Option<String> {
+pub fn objection(host: Host, rack: &RackSpec, is_cordoned: bool) -> Option<String> {
     let tolerations = rack.placement["tolerations"].items();
     let repels = |taint: &Taint| {
         taint.effect != "PreferNoSchedule" && !tolerations.iter().any(|toleration| tolerates(toleration, taint))
     };
-    if host.is_cordoned() && repels(&CORDON) {
+    if is_cordoned && repels(&CORDON) {
         return Some("is cordoned".into());
     }
     if let Some(taint) = host.taints().find(repels) {

@@ -2,18 +2,22 @@
 
 mod hosts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::needs::{Outlook, Wanted};
 use super::{Check, Context};
 use crate::engine::route::StepKind;
+use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::path::Path;
-use crate::k8s::views::{View, Volume};
+use crate::k8s::views::{Host, View, Volume};
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::observe::identity::NodeIdentity;
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::spec::RackSpec;
+use crate::util::words;
 
 pub const UNSCHEDULABLE_POD: FindingKind = FindingKind {
     id: "unschedulable-pod",
@@ -36,20 +40,58 @@ fn needs(outlook: &Outlook) -> Vec<Wanted> {
     wanted
 }
 
+/// What [`first_without_a_host`] and its neighbours want listed across the whole Kubernetes cluster.
+#[allow(dead_code)]
+pub const READS: &[Kind] = &[Kind::Node, Kind::PersistentVolume];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VolumeFate {
+    Kept,
+    /// Its claim is deleted first, as in a replace.
+    #[allow(dead_code)]
+    Fresh,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NewPod<'a> {
+    pub rack: &'a str,
+    pub pod: &'a str,
+    pub volume: VolumeFate,
+}
+
+/// Whether some host meets both the rack's node affinity and the pod's volume. True if either was not read.
+#[allow(dead_code)]
+pub fn volume_can_follow(objects: &Inventory, cluster: &ScyllaCluster, rack: &str, pod: &str) -> bool {
+    let Some((rack, volume)) = cluster.rack(rack).zip(volume_of(objects, &cluster.id.namespace, pod)) else {
+        return true;
+    };
+    let suits = |host| hosts::satisfies(host, hosts::required(rack)) && hosts::satisfies(host, volume.reach());
+    objects.every::<Host>().next().is_none() || objects.every().any(suits)
+}
+
+/// Whether the pod's volume ties it to one host. None if the volume was not read.
+#[allow(dead_code)]
+pub fn has_local_volume(objects: &Inventory, namespace: &str, pod: &str) -> Option<bool> {
+    volume_of(objects, namespace, pod).map(|volume| hosts::is_local(volume.reach()))
+}
+
+fn volume_of<'a>(objects: &'a Inventory, namespace: &str, pod: &str) -> Option<Volume<'a>> {
+    objects.find("", NodeIdentity::named(objects, namespace, pod).claim?.volume()?)
+}
+
 /// Why no host would take a pod.
 enum NoHostReason {
     /// Its volume is on a host that is not there.
     HostGone,
     /// Its volume is on this host, which objects.
     Tied { host: String, objection: String },
+    /// It would be put back on this host, which it is to leave.
+    Returns { host: String },
     /// One host's objection, for all. An autoscaler may yet add a host.
     NoHost { example: Option<(String, String)> },
 }
 
 fn unschedulable(context: &Context) -> Vec<Finding> {
-    if context.hosts().next().is_none() {
-        return Vec::new();
-    }
     let starts = context.route.steps.iter().filter(|step| matches!(step.action, StepKind::Add | StepKind::Restart));
     let mut pods_by_rack = BTreeMap::<_, Vec<_>>::new();
     for (rack, pod) in starts.filter_map(|step| step.rack.as_deref().zip(step.pod.as_deref())) {
@@ -57,12 +99,12 @@ fn unschedulable(context: &Context) -> Vec<Finding> {
     }
     let of_rack = |rack: &RackSpec| match pods_by_rack.get(rack.name.as_str()) {
         Some(_) if moved(context, rack).is_some_and(|finding| finding.severity == Severity::Error) => None,
-        Some(started) => first_without_a_host(context, rack, started.iter().copied()),
+        Some(started) => first_of_rack(context, rack, started.iter().copied()),
         None => {
             let pods: Vec<_> =
                 (0..rack.size()).map(|ordinal| context.desired().pod_name(&rack.name, ordinal)).collect();
             let tied = pods.iter().map(String::as_str).filter(|pod| context.volume_of(pod).is_some());
-            first_without_a_host(context, rack, tied).map(|finding| finding.with_severity(Severity::Info))
+            first_of_rack(context, rack, tied).map(|finding| finding.with_severity(Severity::Info))
         }
     };
     context.desired().racks().iter().filter_map(of_rack).collect()
@@ -97,7 +139,8 @@ fn moved(context: &Context, rack: &RackSpec) -> Option<Finding> {
         "Rack {} moves to hosts with another {key}. The volume of {pod} {fate}, and the new pod stays Pending.",
         rack.name
     );
-    let remedy = "Add a rack with the new placement, and then empty this one.";
+    let remedy =
+        "Move it with `kubectl scylla apply --safe --replace-nodes`, which rebuilds each node on a new volume.";
     Some(
         Finding::new(UNSCHEDULABLE_POD, message, remedy)
             .with_severity(severity)
@@ -105,37 +148,62 @@ fn moved(context: &Context, rack: &RackSpec) -> Option<Finding> {
     )
 }
 
-/// A rollout stops at the first such pod, so that is the one to report.
-fn first_without_a_host<'a>(
-    context: &Context,
-    rack: &RackSpec,
-    mut pods: impl Iterator<Item = &'a str>,
+fn first_of_rack<'a>(context: &Context, rack: &'a RackSpec, pods: impl Iterator<Item = &'a str>) -> Option<Finding> {
+    let pods: Vec<_> = pods.map(|pod| NewPod { rack: &rack.name, pod, volume: VolumeFate::Kept }).collect();
+    let flags = context.input.label().map(|label| label.context_flag()).unwrap_or_default();
+    first_stranded(&context.surroundings.current, context.desired(), &pods, &BTreeSet::new(), &flags)
+}
+
+/// The first of these pods, started in this order from `cluster`'s spec, that no host would take while the hosts in
+/// `cordoned` are cordoned too.
+#[allow(dead_code)]
+pub fn first_without_a_host(
+    objects: &Inventory,
+    cluster: &ScyllaCluster,
+    pods: &[NewPod],
+    cordoned: &BTreeSet<String>,
 ) -> Option<Finding> {
-    // Pods whose volumes reach the same hosts fare alike.
-    let mut last_reach = None;
-    let (pod, no_host_reason) = pods.find_map(|pod| {
-        let reach = context.volume_of(pod).map_or(&Value::Null, Volume::reach);
-        if last_reach.replace(reach) == Some(reach) {
+    first_stranded(objects, cluster, pods, cordoned, "")
+}
+
+/// A rollout stops at the first such pod, so that is the one to report.
+fn first_stranded(
+    objects: &Inventory,
+    cluster: &ScyllaCluster,
+    pods: &[NewPod],
+    cordoned: &BTreeSet<String>,
+    flags: &str,
+) -> Option<Finding> {
+    objects.every::<Host>().next()?;
+    // Pods of a rack whose volumes reach the same hosts fare alike.
+    let mut last = None;
+    let (&NewPod { rack, pod, .. }, no_host_reason) = pods.iter().find_map(|new| {
+        let volume = volume_of(objects, &cluster.id.namespace, new.pod).filter(|_| new.volume == VolumeFate::Kept);
+        let reach = volume.map_or(&Value::Null, Volume::reach);
+        if last.replace((new.rack, reach)) == Some((new.rack, reach)) {
             return None;
         }
-        Some((pod, no_host_reason(context, rack, pod, reach)?))
+        let present = NodeIdentity::named(objects, &cluster.id.namespace, new.pod).host();
+        let present = present.and_then(|host| objects.find("", host));
+        Some((new, no_host_reason(objects, cluster.rack(new.rack)?, present, reach, cordoned)?))
     })?;
+    let (name, namespace) = (words::shell(&cluster.id.name), words::shell(&cluster.id.namespace));
+    let replace = format!("kubectl scylla replace {name} {} -n {namespace}{flags}", words::shell(pod));
     let (severity, cause, remedy) = match no_host_reason {
         NoHostReason::HostGone => (
             Severity::Error,
             "its volume is tied to a host that is gone".to_owned(),
-            format!(
-                "Replace the node first, which rebuilds its data from the others: `{} scylla/replace=`.",
-                context.kubectl("label service", pod)
-            ),
+            format!("Replace the node first, which rebuilds its data from the others: `{replace}`."),
         ),
         NoHostReason::Tied { host, objection } => (
             Severity::Error,
             format!("its volume is tied to the host {host}, which {objection}"),
-            format!(
-                "Make that host fit first, or move the node with `{} scylla/replace=`.",
-                context.kubectl("label service", pod)
-            ),
+            format!("Make that host fit first, or move the node with `{replace}`."),
+        ),
+        NoHostReason::Returns { host } => (
+            Severity::Error,
+            format!("the rack tolerates the cordon, so it could return to the host {host}"),
+            "Narrow the rack's tolerations first, so that they leave out node.kubernetes.io/unschedulable.".to_owned(),
         ),
         NoHostReason::NoHost { example } => (
             Severity::Warning,
@@ -150,17 +218,28 @@ fn first_without_a_host<'a>(
     };
     let verb = if severity == Severity::Error { "cannot" } else { "may not" };
     let finding = Finding::new(UNSCHEDULABLE_POD, format!("A new pod {pod} {verb} be scheduled: {cause}."), remedy);
-    Some(finding.with_severity(severity).at(Path::rack(&rack.name)))
+    Some(finding.with_severity(severity).at(Path::rack(rack)))
 }
 
 /// `reach` is the node selector of the pod's volume.
-fn no_host_reason(context: &Context, rack: &RackSpec, pod: &str, reach: &Value) -> Option<NoHostReason> {
-    // Its present host nearly always does, which spares the search.
-    let present = context.node(pod).host().and_then(|host| context.surroundings.current.find("", host));
+fn no_host_reason(
+    objects: &Inventory,
+    rack: &RackSpec,
+    present: Option<Host>,
+    reach: &Value,
+    cordoned: &BTreeSet<String>,
+) -> Option<NoHostReason> {
+    let mut to_leave = cordoned.iter().filter_map(|name| objects.find::<Host>("", name));
+    if let Some(host) =
+        to_leave.find(|&host| hosts::satisfies(host, reach) && hosts::objection(host, rack, true).is_none())
+    {
+        return Some(NoHostReason::Returns { host: host.name().to_owned() });
+    }
     let mut example = None;
-    for host in present.into_iter().chain(context.hosts()) {
+    // Its present host nearly always does, which spares the search.
+    for host in present.into_iter().chain(objects.every()) {
         if hosts::satisfies(host, reach) {
-            let objection = hosts::objection(host, rack)?;
+            let objection = hosts::objection(host, rack, host.is_cordoned() || cordoned.contains(host.name()))?;
             example.get_or_insert_with(|| (host.name().to_owned(), objection));
         }
     }

@@ -18,6 +18,11 @@ impl<'a> Host<'a> {
         self.0["spec"]["unschedulable"] == true
     }
 
+    #[allow(dead_code)]
+    pub fn is_ready(self) -> bool {
+        self.0.condition("Ready")["status"] == "True"
+    }
+
     pub fn taints(self) -> impl Iterator<Item = Taint<'a>> {
         let taints = self.0["spec"]["taints"].items().iter();
         taints.map(|taint| Taint {

@@ -16,7 +16,7 @@ fn spread() -> Scenario {
 #[test]
 fn a_pod_whose_disk_is_on_a_lost_host_cannot_come_back() {
     let plan = incident(19).raises("", UNSCHEDULABLE);
-    plan.finds("unschedulable-pod", "kubectl label service orders-eu-a-2 -n default scylla/replace=");
+    plan.finds("unschedulable-pod", "kubectl scylla replace orders orders-eu-a-2 -n default");
     incident(19).unchanged().is_harmless("").finding("unschedulable-pod");
 }
 
@@ -68,7 +68,7 @@ fn a_volume_does_not_follow_its_rack_elsewhere() {
         super::healthy().both("        storage:", &format!("        placement: {affinity}\n        storage:"))
     };
     let zone = "topology.kubernetes.io/zone";
-    placed(zone).desired("[old]", "[new]").raises("", UNSCHEDULABLE).finds("unschedulable-pod", "Add a rack");
+    placed(zone).desired("[old]", "[new]").raises("", UNSCHEDULABLE).finds("unschedulable-pod", "--replace-nodes");
     placed(zone).desired("[old]", "[old, new]").is_harmless("");
 
     let other_pool = placed("pool").desired("[old]", "[new]");
