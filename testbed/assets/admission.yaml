@@ -34,3 +34,23 @@ metadata: {name: scylla-operator}
 spec:
   policyName: scylla-operator
   validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: scylla-operator-datacenters}
+spec:
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [scylla.scylladb.com], apiVersions: [v1alpha1], resources: [scylladbdatacenters], operations: [UPDATE]}
+  validations:
+    - message: a rack's storage can't change
+      expression: >-
+        oldObject.spec.?racks.orValue([]).all(old, object.spec.?racks.orValue([]).all(rack,
+          rack.name != old.name || rack.?scyllaDB.?storage == old.?scyllaDB.?storage))
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: scylla-operator-datacenters}
+spec:
+  policyName: scylla-operator-datacenters
+  validationActions: [Deny]

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::{fmt, future, thread};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::runtime::{Builder, Handle};
 
 use crate::json::Json;
@@ -90,6 +90,12 @@ impl Api {
         self.request("DELETE", &path, None)
     }
 
+    /// Evicts a pod as a drain would. A PodDisruptionBudget refuses with code 429.
+    pub fn evict(&self, namespace: &str, pod: &str) -> Result<()> {
+        let body = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}});
+        self.request("POST", &(path("Pod", namespace, pod) + "/eviction"), Some(&body)).map(drop)
+    }
+
     /// Any other call. A reply that isn't JSON comes back as a string.
     pub fn request(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Value> {
         let content_type = match method {
@@ -120,6 +126,7 @@ pub(crate) fn path(kind: &str, namespace: &str, name: &str) -> String {
     let singular = kind.to_lowercase();
     path += &match singular.strip_suffix('y') {
         Some(stem) => format!("/{stem}ies"),
+        None if singular.ends_with('s') => format!("/{singular}es"),
         None => format!("/{singular}s"),
     };
     if !name.is_empty() {
@@ -139,6 +146,7 @@ fn served_as(kind: &str) -> (&'static str, bool) {
         "Pod" | "Service" | "ConfigMap" | "Secret" | "Event" | "ServiceAccount" => ("v1", true),
         "PersistentVolumeClaim" => ("v1", true),
         "StatefulSet" | "Deployment" | "DaemonSet" | "ControllerRevision" => ("apps/v1", true),
+        "StorageClass" => ("storage.k8s.io/v1", false),
         "Job" => ("batch/v1", true),
         "PodDisruptionBudget" => ("policy/v1", true),
         "Lease" => ("coordination.k8s.io/v1", true),

@@ -1,4 +1,4 @@
-//! What happened to the ScyllaDB pods, as told by the API server alone.
+//! What happened to the ScyllaDB pods, as told by the API server alone. Only how ScyllaDB started is the kubelet's word.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use serde_json::Value;
 
+use crate::Boot;
 use crate::json::Json;
 use crate::mirror::{Change, Mirror};
-use crate::names::{CLUSTER, DECOMMISSIONED};
+use crate::names::{CLUSTER, DECOMMISSIONED, POD_NAME};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum What {
@@ -45,6 +46,10 @@ pub struct History {
     /// The most nodes that were down at once. A node is down when it has been Ready before, is not
     /// now, and has not been decommissioned; so one that is still joining doesn't count.
     pub most_down: usize,
+    /// The names of the claims that were deleted, even if a pod still protects them.
+    pub claims_deleted: Vec<String>,
+    /// Each start of ScyllaDB, with its pod's name. Only a control plane with hosts has any.
+    pub boots: Vec<(String, Boot)>,
 }
 
 impl History {
@@ -52,6 +57,10 @@ impl History {
     pub fn pods(&self, what: What) -> Vec<&str> {
         let events = self.events.iter().filter(|event| event.what == what);
         events.map(|event| event.pod.as_str()).collect()
+    }
+
+    pub fn boots_of(&self, pod: &str) -> Vec<Boot> {
+        self.boots.iter().filter(|(name, _)| name == pod).map(|(_, boot)| *boot).collect()
     }
 
     /// Each event as a line, such as `stop c-dc-a-1`.
@@ -79,6 +88,8 @@ impl History {
 
     /// Two etcds have no order in common, so this goes by when the test bed saw each event.
     pub(crate) fn merged(histories: [Self; 2]) -> Self {
+        let claims_deleted = histories.iter().flat_map(|history| history.claims_deleted.clone()).collect();
+        let boots = histories.iter().flat_map(|history| history.boots.clone()).collect();
         let mut events: Vec<_> = histories.into_iter().flat_map(|history| history.events).collect();
         events.sort_by_key(|event| event.seen_at);
         // A pod that is not first heard of by its start was a node at the mark.
@@ -87,14 +98,15 @@ impl History {
             first.entry(event.pod.clone()).or_insert(event.what);
         }
         let members = first.iter().filter(|(_, what)| **what != What::Start).map(|(pod, _)| pod).collect();
-        Self { most_down: Self::most_down(&events, members, 0), events }
+        Self { most_down: Self::most_down(&events, members, 0), events, claims_deleted, boots }
     }
 
-    fn replay(mut events: Vec<Event>, mark: u64) -> Self {
+    fn replay(Record { mut events, claims_deleted, boots }: Record, mark: u64) -> Self {
         events.sort_by_key(|event| event.revision);
         let most_down = Self::most_down(&events, HashSet::new(), mark);
         events.retain(|event| event.revision > mark);
-        Self { events, most_down }
+        let claims_deleted = claims_deleted.into_iter().filter(|(revision, _)| *revision > mark);
+        Self { events, most_down, claims_deleted: claims_deleted.map(|(_, claim)| claim).collect(), boots }
     }
 
     fn most_down<'a>(events: &'a [Event], mut members: HashSet<&'a String>, mark: u64) -> usize {
@@ -119,9 +131,17 @@ impl History {
     }
 }
 
+#[derive(Clone, Default)]
+struct Record {
+    events: Vec<Event>,
+    /// Each with the revision of its deletion.
+    claims_deleted: Vec<(u64, String)>,
+    boots: Vec<(String, Boot)>,
+}
+
 #[derive(Default)]
 pub(crate) struct Recorder {
-    by_namespace: Mutex<HashMap<String, Vec<Event>>>,
+    by_namespace: Mutex<HashMap<String, Record>>,
 }
 
 impl Recorder {
@@ -133,18 +153,37 @@ impl Recorder {
     }
 
     pub fn since(&self, namespace: &str, mark: u64) -> History {
-        let events = self.by_namespace.lock().unwrap().get(namespace).cloned();
-        History::replay(events.unwrap_or_default(), mark)
+        let record = self.by_namespace.lock().unwrap().get(namespace).cloned();
+        History::replay(record.unwrap_or_default(), mark)
+    }
+
+    pub fn record_boot(&self, pod: &Value, boot: Boot) {
+        self.change(pod.namespace(), |record| record.boots.push((pod.name().into(), boot)));
+    }
+
+    /// A boot has no revision to hold against a mark.
+    pub fn forget_boots(&self, namespace: &str) {
+        self.change(namespace, |record| record.boots.clear());
+    }
+
+    fn change(&self, namespace: &str, change: impl FnOnce(&mut Record)) {
+        change(self.by_namespace.lock().unwrap().entry(namespace.into()).or_default());
     }
 
     fn record(&self, change: &Change) {
         let Some(object) = change.after.or(change.before) else {
             return;
         };
-        let is_node = object.owner()["kind"] == "StatefulSet" && object.label(CLUSTER).is_some();
+        // Not told by its owner, which it may outlive.
+        let is_node = object.label(POD_NAME).is_some() && object.label(CLUSTER).is_some();
+        let is_live = |object: Option<&Value>| object.is_some_and(|object| !object.is_terminating());
         let happened = match change.kind {
             "Pod" if is_node => pod_events(change),
             "Service" => service_events(change),
+            "PersistentVolumeClaim" if is_live(change.before) && !is_live(change.after) => {
+                let deletion = (change.revision, object.name().into());
+                return self.change(change.namespace, |record| record.claims_deleted.push(deletion));
+            }
             _ => return,
         };
         let events = happened.into_iter().map(|what| Event {
@@ -153,7 +192,7 @@ impl Recorder {
             seen_at: Instant::now(),
             revision: change.revision,
         });
-        self.by_namespace.lock().unwrap().entry(change.namespace.into()).or_default().extend(events);
+        self.change(change.namespace, |record| record.events.extend(events));
     }
 }
 

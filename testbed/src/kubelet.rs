@@ -9,10 +9,13 @@ use std::time::{Duration, Instant, SystemTime};
 use serde_json::{Value, json};
 
 use crate::api::{self, Result};
+use crate::history::Recorder;
+use crate::hosts::{Power, Process};
 use crate::json::{Json, timestamp};
 use crate::mirror::Mirror;
+use crate::names::{CLUSTER, MAINTENANCE, POD_NAME};
 use crate::workers::{PerNamespace, Queue, Workers};
-use crate::{wait_for, wait_until};
+use crate::{Boot, Hosts, wait_for, wait_until};
 
 /// How a pod's first container fails.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +36,11 @@ struct Run {
     failure: Option<Failure>,
     /// The failure, or lack of one, that the pod's status shows; nothing until it has started.
     reported: Option<Option<Failure>>,
+    /// Only on a host.
+    scylla: Option<Process>,
+    has_joined: bool,
+    /// Its probe fails for maintenance, and for no other reason.
+    is_in_maintenance: bool,
 }
 
 struct State {
@@ -40,6 +48,7 @@ struct State {
     stop_delay: Duration,
     hold_stops: bool,
     hold_jobs: bool,
+    hold_joins: bool,
     binds_pods: bool,
     rules: Vec<Rule>,
     runs_by_uid: HashMap<String, Run>,
@@ -52,6 +61,8 @@ struct State {
 pub struct Kubelet {
     namespace: String,
     mirror: Arc<Mirror>,
+    recorder: Arc<Recorder>,
+    hosts: Option<Arc<Hosts>>,
     queue: Arc<Queue>,
     state: Mutex<State>,
 }
@@ -113,15 +124,34 @@ impl Kubelet {
         self.change(|state| state.hold_jobs = hold);
     }
 
+    /// While held, a node that starts on an empty volume streams: it is not Ready, and has no host ID yet. Needs hosts.
+    pub fn hold_joins(&self, hold: bool) {
+        self.change(|state| state.hold_joins = hold);
+    }
+
     /// Puts StatefulSets' pods on the Node that has the namespace's name, now and from now on.
     ///
     /// Only a bound pod can be port-forwarded to, stops gracefully, and protects its claim.
+    /// Where there are hosts, this is left to the scheduler.
     pub fn bind_pods(&self) {
+        if self.hosts.is_some() {
+            return;
+        }
         self.change(|state| state.binds_pods = true);
         let is_placed = |pod: &Value| pod["spec"]["nodeName"].is_string() || pod.owner()["kind"] != "StatefulSet";
         wait_until("the pods to be bound", || {
             self.mirror.api.list("Pod", &self.namespace).unwrap()["items"].items().iter().all(is_placed)
         });
+    }
+
+    /// Whether ScyllaDB serves in this pod although maintenance mode makes it unready.
+    pub(crate) fn is_in_maintenance(&self, pod: &Value) -> bool {
+        self.state.lock().unwrap().runs_by_uid.get(pod.uid()).is_some_and(|run| run.is_in_maintenance)
+    }
+
+    /// Looks at every pod again.
+    pub(crate) fn wake(&self) {
+        self.queue.add(&self.namespace, Duration::ZERO);
     }
 
     fn set_failure(&self, name: &str, failure: Option<Failure>) {
@@ -134,21 +164,29 @@ impl Kubelet {
 
     fn change(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.state.lock().unwrap());
-        self.queue.add(&self.namespace, Duration::ZERO);
+        self.wake();
     }
 
-    pub(crate) fn play(mirror: &Arc<Mirror>) -> (Arc<PerNamespace<Self>>, Workers) {
+    pub(crate) fn play(
+        mirror: &Arc<Mirror>,
+        recorder: &Arc<Recorder>,
+        hosts: Option<Arc<Hosts>>,
+    ) -> (Arc<PerNamespace<Self>>, Workers) {
         let queue = Arc::<Queue>::default();
-        let shared = (mirror.clone(), queue.clone());
+        let kinds: &[&str] = if hosts.is_some() { &["Pod", "Service", "Node"] } else { &["Pod"] };
+        let shared = (mirror.clone(), queue.clone(), recorder.clone());
         let kubelets = PerNamespace::new(move |namespace| Self {
             namespace: namespace.into(),
             mirror: shared.0.clone(),
             queue: shared.1.clone(),
+            recorder: shared.2.clone(),
+            hosts: hosts.clone(),
             state: Mutex::new(State {
                 start_delay: Duration::from_millis(50),
                 stop_delay: Duration::ZERO,
                 hold_stops: false,
                 hold_jobs: false,
+                hold_joins: false,
                 binds_pods: false,
                 rules: Vec::new(),
                 runs_by_uid: HashMap::new(),
@@ -156,7 +194,11 @@ impl Kubelet {
             }),
         });
         let all = kubelets.clone();
-        let workers = Workers::start(mirror, queue, &["Pod"], move |mirror, namespace| {
+        let workers = Workers::start(mirror, queue, kinds, move |mirror, namespace| {
+            // A Node, which has no namespace, may have pods of any.
+            if namespace.is_empty() {
+                mirror.namespaces_with("Pod").iter().for_each(|namespace| all.get(namespace).wake());
+            }
             let kubelet = all.get(namespace);
             mirror.list("Pod", namespace).iter().try_for_each(|pod| kubelet.tend(pod))
         });
@@ -165,8 +207,12 @@ impl Kubelet {
 
     fn tend(&self, pod: &Value) -> Result<()> {
         let (path, is_bound) = (api::path("Pod", &self.namespace, pod.name()), pod["spec"]["nodeName"].is_string());
+        let power = self.hosts.as_ref().and_then(|hosts| hosts.power_of(pod));
+        if power == Some(Power::Gone) {
+            return self.remove(pod, &path);
+        }
         // The API server leaves a bound pod to its kubelet.
-        if is_bound && pod["metadata"]["deletionGracePeriodSeconds"].int() > 0 {
+        if is_bound && pod["metadata"]["deletionGracePeriodSeconds"].int() > 0 && power != Some(Power::Off) {
             return self.stop(pod, &path);
         }
         if pod.is_terminating() || pod["status"]["phase"] == "Succeeded" {
@@ -183,16 +229,58 @@ impl Kubelet {
             let status = json!({"status": {"phase": "Succeeded", "conditions": conditions}});
             return self.mirror.patch(pod, "/status", status).map(drop);
         }
+        if self.hosts.is_some() && !is_bound {
+            return Ok(());
+        }
+        let hold_joins = state.hold_joins;
         let run = state.run_of(pod);
         let wait = run.starts_at - Instant::now();
         if !wait.is_zero() {
             self.queue.add(&self.namespace, wait);
-        } else if run.reported != Some(run.failure) {
-            let status = status(pod, run, self.ready_since(pod));
+            return Ok(());
+        }
+        run.is_in_maintenance = false;
+        let is_node = pod.label(POD_NAME).is_some() && pod.label(CLUSTER).is_some();
+        let failure = match &self.hosts {
+            Some(_) if power == Some(Power::Off) && run.reported.is_none() => return Ok(()),
+            Some(_) if power == Some(Power::Off) => run.failure.or(Some(Failure::NotReady)),
+            Some(hosts) if is_node => self.run_scylla(hosts, pod, run, hold_joins)?,
+            _ => run.failure,
+        };
+        if run.reported != Some(failure) {
+            let status = status(pod, run.ip, failure, self.ready_since(pod));
             self.mirror.patch(pod, "/status", json!({"status": status}))?;
-            run.reported = Some(run.failure);
+            run.reported = Some(failure);
         }
         Ok(())
+    }
+
+    /// Takes ScyllaDB as far as it can go on the pod's volume, and tells how the pod fails then.
+    fn run_scylla(&self, hosts: &Hosts, pod: &Value, run: &mut Run, hold_joins: bool) -> Result<Option<Failure>> {
+        if matches!(run.failure, Some(Failure::CrashLoop | Failure::OomKilled)) {
+            return Ok(run.failure);
+        }
+        let is_new = run.scylla.is_none();
+        let scylla = match &mut run.scylla {
+            Some(scylla) => scylla,
+            unstarted => unstarted.insert(hosts.disks.boot(pod)?),
+        };
+        if hosts.disks.is_lost(scylla) {
+            return Ok(Some(Failure::CrashLoop));
+        }
+        if is_new {
+            self.recorder.record_boot(pod, scylla.boot);
+        }
+        if !run.has_joined {
+            if hold_joins && scylla.boot != Boot::WithData {
+                return Ok(Some(Failure::NotReady));
+            }
+            self.mirror.observe(hosts.disks.join(pod, scylla)?);
+            run.has_joined = true;
+        }
+        let service = self.mirror.get("Service", &self.namespace, pod.name()).unwrap_or_default();
+        run.is_in_maintenance = run.failure.is_none() && service.label(MAINTENANCE).is_some();
+        Ok(run.failure.or(run.is_in_maintenance.then_some(Failure::NotReady)))
     }
 
     fn stop(&self, pod: &Value, path: &str) -> Result<()> {
@@ -206,6 +294,10 @@ impl Kubelet {
             self.queue.add(&self.namespace, wait);
             return Ok(());
         }
+        self.remove(pod, path)
+    }
+
+    fn remove(&self, pod: &Value, path: &str) -> Result<()> {
         let options = json!({"gracePeriodSeconds": 0, "preconditions": {"uid": pod.uid()}});
         self.mirror.api.request("DELETE", path, Some(&options)).map(drop)
     }
@@ -228,24 +320,28 @@ impl State {
                 ip: Ipv4Addr::new(10, 244, high, low),
                 failure: self.rules.iter().find_map(|rule| rule(pod)),
                 reported: None,
+                scylla: None,
+                has_joined: false,
+                is_in_maintenance: false,
             }
         })
     }
 }
 
-fn status(pod: &Value, run: &Run, since: SystemTime) -> Value {
+fn status(pod: &Value, ip: Ipv4Addr, failure: Option<Failure>, since: SystemTime) -> Value {
     let since = timestamp(since);
-    let ready = if run.failure.is_none() { "True" } else { "False" };
-    let conditions =
-        ["ContainersReady", "Ready"].map(|kind| json!({"type": kind, "status": ready, "lastTransitionTime": since}));
+    let ready = if failure.is_none() { "True" } else { "False" };
+    let mut conditions = ["ContainersReady", "Ready"]
+        .map(|kind| json!({"type": kind, "status": ready, "lastTransitionTime": since}))
+        .to_vec();
+    conditions.extend(Some(pod.condition("PodScheduled").clone()).filter(|scheduled| scheduled["status"] == "True"));
     let containers = pod["spec"]["containers"].items().iter().enumerate();
-    let containers: Vec<_> = containers
-        .map(|(index, spec)| container_status(pod, spec, run.failure.filter(|_| index == 0), &since))
-        .collect();
+    let containers: Vec<_> =
+        containers.map(|(index, spec)| container_status(pod, spec, failure.filter(|_| index == 0), &since)).collect();
     json!({
         "phase": "Running",
-        "podIP": run.ip,
-        "podIPs": [{"ip": run.ip}],
+        "podIP": ip,
+        "podIPs": [{"ip": ip}],
         "conditions": conditions,
         "containerStatuses": containers,
     })

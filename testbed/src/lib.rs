@@ -13,6 +13,11 @@
 //! assert_eq!(ns.history().pods(What::Stop), ["c-dc-a-1", "c-dc-a-0"]);
 //! ```
 //!
+//! # Hosts
+//!
+//! On [`Namespace::on_own_hosts`] and [`Namespace::on_shared_hosts`] the real kube-scheduler places pods on [`Hosts`].
+//! Claims then get volumes, a node's host ID lives on its volume, and maintenance mode fails readiness.
+//!
 //! # The operator
 //!
 //! A stand-in behaves as scylla-operator 1.21.1, unless these variables name a real one:
@@ -29,6 +34,7 @@
 mod api;
 mod fixture;
 mod history;
+mod hosts;
 mod jobs;
 mod json;
 mod kubelet;
@@ -45,8 +51,9 @@ mod wait;
 mod workers;
 
 pub use api::{Api, ApiError};
-pub use fixture::{cluster, rack};
+pub use fixture::{cluster, hosted_cluster, placement, rack};
 pub use history::{Event, History, What};
+pub use hosts::{Boot, HOSTNAME, Hosts, POOL, Storage, ZONE};
 pub use jobs::JobPlayer;
 pub use json::Json;
 pub use kubelet::{Failure, Kubelet};

@@ -5,6 +5,9 @@ pub const DATACENTER: &str = "scylla/datacenter";
 pub const RACK: &str = "scylla/rack";
 pub const SCYLLA_VERSION: &str = "scylla/scylla-version";
 pub const DECOMMISSIONED: &str = "scylla/decommissioned";
+pub const REPLACE: &str = "scylla/replace";
+pub const MAINTENANCE: &str = "scylla/node-maintenance";
+pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 pub const POD_TYPE: &str = "scylla-operator.scylladb.com/pod-type";
 pub const SERVICE_TYPE: &str = "scylla-operator.scylladb.com/scylla-service-type";
 pub const MANAGED_HASH: &str = "scylla-operator.scylladb.com/managed-hash";
@@ -18,6 +21,7 @@ macro_rules! internal {
 
 internal! {
     HOST_ID = "host-id";
+    REPLACING_HOST_ID = "replacing-node-hostid";
     CURRENT_RING = "current-token-ring-hash";
     CLEANED_RING = "last-cleaned-up-token-ring-hash";
     JOB_RING = "cleanup-token-ring-hash";

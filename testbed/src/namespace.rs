@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::api::{self, Result};
 use crate::json::Json;
-use crate::names::CLUSTER;
+use crate::names::{CLUSTER, HOST_ID, MAINTENANCE};
 use crate::plane::Relay;
-use crate::{ControlPlane, History, Kubelet, Release, Scylla, Sidecar, User, wait_until};
+use crate::{ControlPlane, History, Hosts, Kubelet, Release, Scylla, Sidecar, User, wait_for, wait_until};
 
 /// A namespace of a test's own. Its calls are made as an administrator, outside any [`User`]'s
 /// record, and panic on errors; [`ControlPlane::api`] returns them instead.
@@ -29,6 +29,16 @@ impl Namespace {
     /// A new namespace on the shared control plane.
     pub fn shared() -> Self {
         ControlPlane::shared().namespace()
+    }
+
+    /// A new namespace on hosts that other tests use too, and that none may change.
+    pub fn on_shared_hosts() -> Self {
+        ControlPlane::shared_with_hosts().namespace()
+    }
+
+    /// A new namespace on a control plane with hosts, which is started for it.
+    pub fn on_own_hosts() -> Self {
+        ControlPlane::dedicated_with_hosts().namespace()
     }
 
     pub(crate) fn create_in(plane: Arc<ControlPlane>) -> Self {
@@ -62,7 +72,7 @@ impl Namespace {
 
     /// Lets a port-forward to this namespace's pods, present and future, reach a played ScyllaDB.
     pub fn serve_scylla(&self) -> Arc<Scylla> {
-        let start = || Scylla::start(&self.name, &self.plane.mirror, self.plane.servers.folder());
+        let start = || Scylla::start(&self.name, &self.plane);
         let scylla = self.scylla.get_or_init(start).clone();
         self.kubelet.bind_pods();
         scylla
@@ -145,9 +155,55 @@ impl Namespace {
 
     /// Evicts a pod as a drain would. A PodDisruptionBudget refuses with code 429.
     pub fn evict(&self, pod: &str) -> Result<()> {
-        let path = api::path("Pod", &self.name, pod) + "/eviction";
-        let body = json!({"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod}});
-        self.plane.api().request("POST", &path, Some(&body)).map(drop)
+        self.plane.api().evict(&self.name, pod)
+    }
+
+    /// Deletes a pod without waiting for its kubelet.
+    #[track_caller]
+    pub fn force_delete(&self, pod: &str) {
+        let at_once = json!({"gracePeriodSeconds": 0});
+        self.plane.api().request("DELETE", &api::path("Pod", &self.name, pod), Some(&at_once)).unwrap();
+    }
+
+    #[track_caller]
+    pub fn hosts(&self) -> &Hosts {
+        self.plane.hosts.as_ref().expect("hosts: use Namespace::on_own_hosts() or on_shared_hosts()")
+    }
+
+    /// Waits until the pod is scheduled.
+    #[track_caller]
+    pub fn host_of(&self, pod: &str) -> String {
+        wait_for(&format!("pod {pod} to be scheduled"), || {
+            self.find("Pod", pod)?["spec"]["nodeName"].as_str().map(String::from)
+        })
+    }
+
+    /// The one that the pod's Service shows.
+    #[track_caller]
+    pub fn host_id(&self, pod: &str) -> String {
+        self.get("Service", pod).annotation(HOST_ID).expect("a host ID").into()
+    }
+
+    /// Labels the pod's Service, and waits for its readiness to follow. Needs hosts.
+    #[track_caller]
+    pub fn set_maintenance(&self, pod: &str, is_on: bool) {
+        self.patch("Service", pod, json!({"metadata": {"labels": {MAINTENANCE: is_on.then_some("")}}}));
+        self.wait_ready(pod, !is_on);
+    }
+
+    /// The pod crashes, and so does every later one on its volume.
+    #[track_caller]
+    pub fn lose_disk(&self, pod: &str) {
+        self.hosts().disks.lose(&self.get("Pod", pod));
+        self.kubelet.wake();
+        self.wait_ready(pod, false);
+    }
+
+    /// Waits for a pod of this name that is not terminating, and is Ready or is not.
+    #[track_caller]
+    pub fn wait_ready(&self, pod: &str, is_ready: bool) {
+        let fits = |pod: Value| !pod.is_terminating() && (pod.condition("Ready")["status"] == "True") == is_ready;
+        wait_until(&format!("pod {pod} to have Ready={is_ready}"), || self.find("Pod", pod).is_some_and(fits));
     }
 
     /// Creates a ScyllaCluster, waits until it is rolled out, and sets the mark.
@@ -179,6 +235,7 @@ impl Namespace {
 
     /// Starts the history afresh.
     pub fn mark(&self) {
+        self.plane.recorder.forget_boots(&self.name);
         self.mark.store(self.catch_up(), Ordering::Relaxed);
     }
 
@@ -216,6 +273,7 @@ impl Namespace {
     }
 
     fn catch_up(&self) -> u64 {
+        self.plane.mirror.catch_up("PersistentVolumeClaim", &self.name);
         self.plane.mirror.catch_up("Service", &self.name);
         self.plane.mirror.catch_up("Pod", &self.name)
     }

@@ -25,6 +25,8 @@ struct State {
 /// The sidecars of one namespace. By default decommissions finish at once and no cleanup is due.
 pub struct Sidecar {
     namespace: String,
+    /// A host ID then comes from the node's volume, once it has joined.
+    has_hosts: bool,
     queue: Arc<Queue>,
     state: Mutex<State>,
 }
@@ -55,11 +57,12 @@ impl Sidecar {
         self.queue.add(&self.namespace, Duration::ZERO);
     }
 
-    pub(crate) fn play(mirror: &Arc<Mirror>) -> (Arc<PerNamespace<Self>>, Workers) {
+    pub(crate) fn play(mirror: &Arc<Mirror>, has_hosts: bool) -> (Arc<PerNamespace<Self>>, Workers) {
         let queue = Arc::<Queue>::default();
         let shared = queue.clone();
         let sidecars = PerNamespace::new(move |namespace| Self {
             namespace: namespace.into(),
+            has_hosts,
             queue: shared.clone(),
             state: Mutex::default(),
         });
@@ -88,12 +91,16 @@ impl Sidecar {
 
     fn tend(&self, mirror: &Mirror, service: &Value) -> Result<()> {
         let mut state = self.state.lock().unwrap();
-        let joins = service.annotation(HOST_ID).is_none();
+        let host_id = service.annotation(HOST_ID);
+        if self.has_hosts && host_id.is_none() {
+            return Ok(());
+        }
+        let joins = host_id.is_none() || service.annotation(CURRENT_RING).is_none();
         let leaves = service.label(DECOMMISSIONED) == Some("false") && self.may_leave(&mut state, service);
         let ring = state.ring + u32::from(state.scaling_changes_ring && (joins || leaves));
         let hash = format!("ring-{ring}");
         let metadata = if joins {
-            json!({"annotations": {HOST_ID: service.uid(), CURRENT_RING: hash, CLEANED_RING: hash}})
+            json!({"annotations": {HOST_ID: host_id.unwrap_or(service.uid()), CURRENT_RING: hash, CLEANED_RING: hash}})
         } else if leaves {
             json!({"labels": {DECOMMISSIONED: "true"}})
         } else if service.annotation(CURRENT_RING) != Some(&hash) {

@@ -13,13 +13,18 @@ pub(crate) use relay::Relay;
 pub(crate) use servers::{ADMIN_KUBECONFIG, AUDIT_LOG, Servers, binary, is_listening};
 
 use crate::history::Recorder;
+use crate::hosts::Tenancy;
 use crate::mirror::{Change, Mirror};
 use crate::operator::Operator;
 use crate::workers::{PerNamespace, Workers};
-use crate::{Api, Kubelet, Namespace, Release, Sidecar};
+use crate::{Api, Hosts, Kubelet, Namespace, Release, Sidecar};
 
 static SHARED: OnceLock<Arc<ControlPlane>> = OnceLock::new();
 static SECOND: OnceLock<Arc<ControlPlane>> = OnceLock::new();
+static HOSTED: OnceLock<Arc<ControlPlane>> = OnceLock::new();
+
+const FIRST_SERVICES: &str = "10.96.0.0/17";
+const SECOND_SERVICES: &str = "10.96.128.0/17";
 
 pub struct ControlPlane {
     pub(crate) operator: Operator,
@@ -27,6 +32,7 @@ pub struct ControlPlane {
     pub(crate) sidecars: Arc<PerNamespace<Sidecar>>,
     pub(crate) recorder: Arc<Recorder>,
     _nodes: [Workers; 2],
+    pub(crate) hosts: Option<Arc<Hosts>>,
     pub(crate) mirror: Arc<Mirror>,
     // Dropped last, after its clients.
     pub(crate) servers: Servers,
@@ -45,27 +51,38 @@ impl ControlPlane {
 
     /// An instance for one test, which may stop its servers or look across namespaces.
     pub fn dedicated() -> Arc<Self> {
-        Self::start("10.96.0.0/17")
+        Self::start(FIRST_SERVICES, None)
     }
 
     /// The same, with Service addresses that no first control plane has.
     pub fn dedicated_second() -> Arc<Self> {
-        Self::start("10.96.128.0/17")
+        Self::start(SECOND_SERVICES, None)
     }
 
-    fn start(service_range: &str) -> Arc<Self> {
-        let servers = Servers::start(service_range);
+    /// An instance with hosts, shared by the tests that change none.
+    pub fn shared_with_hosts() -> Arc<Self> {
+        HOSTED.get_or_init(|| Self::start(FIRST_SERVICES, Some(Tenancy::Shared))).clone()
+    }
+
+    pub fn dedicated_with_hosts() -> Arc<Self> {
+        Self::start(FIRST_SERVICES, Some(Tenancy::OneTest))
+    }
+
+    fn start(service_range: &str, hosts: Option<Tenancy>) -> Arc<Self> {
+        let servers = Servers::start(service_range, hosts.is_some());
         let mirror = Mirror::new(&servers.api);
         let recorder = Recorder::start(&mirror);
-        mirror.follow(&["Pod", "Service", "StatefulSet"]);
-        let (kubelets, kubelet_workers) = Kubelet::play(&mirror);
-        let (sidecars, sidecar_workers) = Sidecar::play(&mirror);
+        mirror.follow(&["Pod", "Service", "StatefulSet", "PersistentVolumeClaim"]);
+        let hosts = hosts.map(|tenancy| Hosts::start(&servers, &mirror, tenancy));
+        let (kubelets, kubelet_workers) = Kubelet::play(&mirror, &recorder, hosts.clone());
+        let (sidecars, sidecar_workers) = Sidecar::play(&mirror, hosts.is_some());
         Arc::new(Self {
             operator: Operator::install(&servers, &mirror),
             kubelets,
             sidecars,
             recorder,
             _nodes: [kubelet_workers, sidecar_workers],
+            hosts,
             mirror,
             servers,
         })
@@ -148,8 +165,10 @@ impl ControlPlane {
     }
 
     fn assert_dedicated(&self) {
-        let is_shared =
-            [&SHARED, &SECOND].into_iter().filter_map(OnceLock::get).any(|shared| std::ptr::eq(&**shared, self));
+        let is_shared = [&SHARED, &SECOND, &HOSTED]
+            .into_iter()
+            .filter_map(OnceLock::get)
+            .any(|shared| std::ptr::eq(&**shared, self));
         assert!(!is_shared, "this would disturb other tests: use ControlPlane::dedicated()");
     }
 }

@@ -1,4 +1,4 @@
-//! etcd, kube-apiserver and kube-controller-manager.
+//! etcd, kube-apiserver, kube-controller-manager and, where there are hosts, kube-scheduler.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::credentials::{self, CERTIFICATE, PRIVATE_KEY};
 use super::process::{Process, Program, Scratch, free_port};
@@ -15,6 +15,7 @@ use crate::{Api, wait_until};
 
 const CONTROLLERS: &str = "statefulset,disruption,garbagecollector,job,endpointslice,\
                            serviceaccount,namespace,pvc-protection";
+const VOLUME_CONTROLLERS: &str = "persistentvolume-binder,pv-protection";
 pub const AUDIT_LOG: &str = "audit.log";
 pub const ADMIN_KUBECONFIG: &str = "kubeconfig";
 
@@ -25,7 +26,7 @@ pub fn binary(name: &str) -> PathBuf {
     found.unwrap_or_else(|| {
         panic!(
             "this test needs {name}: run it with scripts/test, or set KUBEBUILDER_ASSETS to a \
-             folder with etcd, kube-apiserver, kube-controller-manager and kubectl"
+             folder with etcd, kube-apiserver, kube-controller-manager, kube-scheduler and kubectl"
         )
     })
 }
@@ -37,6 +38,7 @@ pub struct Servers {
     api_program: Program,
     controller_program: Program,
     // Dropped in this order.
+    _scheduler: Option<Process>,
     controllers: Mutex<Option<Process>>,
     api_server: Mutex<Option<Process>>,
     _etcd: Process,
@@ -45,7 +47,7 @@ pub struct Servers {
 
 impl Servers {
     /// Services get their addresses from `service_range`.
-    pub fn start(service_range: &str) -> Self {
+    pub fn start(service_range: &str, has_hosts: bool) -> Self {
         let scratch = Scratch::new();
         let folder = &scratch.path;
         let write = |name, text: &str| fs::write(folder.join(name), text).unwrap();
@@ -71,8 +73,11 @@ impl Servers {
 
         // The garbage collector looks for new kinds only every 30 s, so they go in first.
         crate::operator::install_crds(&api);
-        let controller_program = program("kube-controller-manager", controller_args());
+        let controller_program = program("kube-controller-manager", controller_args(has_hosts));
+        write("scheduler.json", &scheduler_config().to_string());
+        let scheduler = || program("kube-scheduler", "--config=scheduler.json --secure-port=0".into()).start();
         Self {
+            _scheduler: has_hosts.then(scheduler),
             controllers: Mutex::new(Some(controller_program.start())),
             controller_program,
             api,
@@ -160,9 +165,21 @@ fn api_server_args(port: u16, etcd_port: u16, service_range: &str) -> String {
     )
 }
 
-fn controller_args() -> String {
+/// After a conflict, the binder of volumes tries again only at its next sync.
+fn controller_args(has_hosts: bool) -> String {
+    let controllers = if has_hosts { format!("{CONTROLLERS},{VOLUME_CONTROLLERS}") } else { CONTROLLERS.into() };
     format!(
-        "--kubeconfig={ADMIN_KUBECONFIG} --controllers={CONTROLLERS} --leader-elect=false
-         --secure-port=0 --kube-api-qps=1000 --kube-api-burst=1000"
+        "--kubeconfig={ADMIN_KUBECONFIG} --controllers={controllers} --leader-elect=false
+         --secure-port=0 --kube-api-qps=1000 --kube-api-burst=1000 --pvclaimbinder-sync-period=1s"
     )
+}
+
+fn scheduler_config() -> Value {
+    json!({
+        "apiVersion": "kubescheduler.config.k8s.io/v1",
+        "kind": "KubeSchedulerConfiguration",
+        "clientConnection": {"kubeconfig": ADMIN_KUBECONFIG, "qps": 1000, "burst": 1000},
+        "leaderElection": {"leaderElect": false},
+        "podMaxBackoffSeconds": 1,
+    })
 }

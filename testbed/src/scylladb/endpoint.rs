@@ -5,7 +5,7 @@
 use std::error::Error;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use std::thread;
 
 use rustls::pki_types::pem::PemObject;
@@ -20,7 +20,9 @@ use crate::plane::{CERTIFICATE, PRIVATE_KEY};
 const PORT: u16 = 10000;
 
 /// Starts listening, and returns the port. The API server's own certificate will do, as nothing checks it.
-pub fn listen(scylla: Weak<Scylla>, folder: &Path) -> u16 {
+///
+/// `find` gives the database of a namespace.
+pub fn listen(find: impl Fn(&str) -> Option<Arc<Scylla>> + Clone + Send + 'static, folder: &Path) -> u16 {
     let chain = CertificateDer::pem_file_iter(folder.join(CERTIFICATE)).unwrap().map(Result::unwrap).collect();
     let key = PrivateKeyDer::from_pem_file(folder.join(PRIVATE_KEY)).unwrap();
     #[expect(deprecated, reason = "ring is the provider that kube builds, and this server is on loopback")]
@@ -31,15 +33,19 @@ pub fn listen(scylla: Weak<Scylla>, folder: &Path) -> u16 {
     let port = listener.local_addr().unwrap().port();
     thread::spawn(move || {
         for socket in listener.incoming().flatten() {
-            let (Some(scylla), tls) = (scylla.upgrade(), tls.clone()) else { return };
+            let (find, tls) = (find.clone(), tls.clone());
             // The client hanging up is the ordinary end.
-            thread::spawn(move || drop(forward(socket, tls, &scylla)));
+            thread::spawn(move || drop(forward(socket, tls, find)));
         }
     });
     port
 }
 
-fn forward(socket: TcpStream, tls: Arc<ServerConfig>, scylla: &Scylla) -> Result<(), Box<dyn Error>> {
+fn forward(
+    socket: TcpStream,
+    tls: Arc<ServerConfig>,
+    find: impl Fn(&str) -> Option<Arc<Scylla>>,
+) -> Result<(), Box<dyn Error>> {
     socket.set_nodelay(true)?;
     let mut target = http::Uri::default();
     let accept = |request: &Request, mut response: Response| {
@@ -49,7 +55,8 @@ fn forward(socket: TcpStream, tls: Arc<ServerConfig>, scylla: &Scylla) -> Result
     };
     let stream = StreamOwned::new(ServerConnection::new(tls)?, socket);
     let mut socket = tungstenite::accept_hdr(stream, accept).map_err(|error| error.to_string())?;
-    let pod = target.path().rsplit('/').next().unwrap_or_default();
+    let (namespace, pod) = target.path().trim_start_matches("/portForward/").split_once('/').unwrap_or_default();
+    let scylla = find(namespace);
     let on = |channel: u8, bytes: &[u8]| Message::binary([&[channel], bytes].concat());
     for channel in [0, 1] {
         socket.send(on(channel, &PORT.to_le_bytes()))?;
@@ -63,7 +70,8 @@ fn forward(socket: TcpStream, tls: Arc<ServerConfig>, scylla: &Scylla) -> Result
         }
         let request = std::mem::take(&mut head);
         let line = request.split(" HTTP/").next().unwrap_or_default();
-        let Some((status, body)) = scylla.answer(pod, line).filter(|_| target.query() == Some("port=10000")) else {
+        let answer = scylla.as_ref().and_then(|scylla| scylla.answer(pod, line));
+        let Some((status, body)) = answer.filter(|_| target.query() == Some("port=10000")) else {
             socket.send(on(1, b"error forwarding port 10000 to pod: connection refused"))?;
             return Ok(socket.close(None)?);
         };

@@ -4,15 +4,17 @@ mod endpoint;
 mod rest;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use crate::hosts::Power;
 use crate::json::Json;
 use crate::mirror::Mirror;
 use crate::names::{DATACENTER, DECOMMISSIONED, HOST_ID, RACK};
+use crate::{ControlPlane, Hosts, Kubelet};
+pub(crate) use endpoint::listen;
 use rest::{Database, Node, Task};
 pub use rest::{Keyspace, Mode};
 
@@ -48,10 +50,12 @@ struct State {
 
 /// The database of one namespace: all of its ScyllaDB pods, and any nodes that a test adds.
 ///
-/// By default a node is up while its pod is Ready, and there is no keyspace.
+/// By default a node is up while its pod is Ready or only in maintenance, and there is no keyspace.
 pub struct Scylla {
     namespace: String,
     mirror: Arc<Mirror>,
+    kubelet: Arc<Kubelet>,
+    hosts: Option<Arc<Hosts>>,
     state: Mutex<State>,
 }
 
@@ -133,6 +137,14 @@ impl Scylla {
         (state.hidden, state.known_pods, state.modes, state.tasks, state.faults) = Default::default();
     }
 
+    /// The host IDs of the ring's members that are down.
+    pub fn down(&self) -> Vec<String> {
+        self.mirror.catch_up("Service", &self.namespace);
+        self.mirror.catch_up("Pod", &self.namespace);
+        let nodes = self.nodes(&self.state.lock().unwrap(), "");
+        nodes.into_iter().filter(|node| !node.is_up).map(|node| node.host_id).collect()
+    }
+
     /// Every request so far, as `POD METHOD PATH`.
     pub fn requests(&self) -> Vec<String> {
         self.state.lock().unwrap().requests.clone()
@@ -144,12 +156,24 @@ impl Scylla {
         self.state.lock().unwrap().elsewhere.push(other.mirror.clone());
     }
 
-    /// Starts the endpoint, and registers it as a Kubernetes node with the namespace's name.
-    pub(crate) fn start(namespace: &str, mirror: &Arc<Mirror>, folder: &Path) -> Arc<Self> {
-        let scylla = Arc::new(Self { namespace: namespace.into(), mirror: mirror.clone(), state: Mutex::default() });
+    /// Without hosts, starts an endpoint and registers it as a Kubernetes node with the namespace's name.
+    pub(crate) fn start(namespace: &str, plane: &ControlPlane) -> Arc<Self> {
+        let mirror = &plane.mirror;
+        let scylla = Arc::new(Self {
+            namespace: namespace.into(),
+            mirror: mirror.clone(),
+            kubelet: plane.kubelets.get(namespace),
+            hosts: plane.hosts.clone(),
+            state: Mutex::default(),
+        });
+        if let Some(hosts) = &plane.hosts {
+            hosts.serve(namespace, &scylla);
+            return scylla;
+        }
+        let served = Arc::downgrade(&scylla);
         let status = json!({
             "addresses": [{"type": "InternalIP", "address": "127.0.0.1"}],
-            "daemonEndpoints": {"kubeletEndpoint": {"Port": endpoint::listen(Arc::downgrade(&scylla), folder)}},
+            "daemonEndpoints": {"kubeletEndpoint": {"Port": listen(move |_| served.upgrade(), plane.servers.folder())}},
         });
         mirror.api.create("", &json!({"kind": "Node", "metadata": {"name": namespace}, "status": status})).unwrap();
         // A new Node is tainted as not ready, and no controller here lifts that.
@@ -163,6 +187,11 @@ impl Scylla {
         let mut state = self.state.lock().unwrap();
         let fault = state.faults.iter().rfind(|(text, _)| request.contains(text)).map(|(_, fault)| fault.clone());
         state.requests.push(request);
+        let object = self.mirror.get("Pod", &self.namespace, pod).unwrap_or_default();
+        let is_crashing = object["status"]["containerStatuses"][0]["started"] == false;
+        if self.hosts.as_ref().is_some_and(|hosts| is_crashing || hosts.power_of(&object) != Some(Power::On)) {
+            return None;
+        }
         let database = Database { nodes: &self.nodes(&state, pod), keyspaces: &state.keyspaces, tasks: &state.tasks };
         let reply = line.strip_prefix("GET ").and_then(|path| rest::reply(path, database));
         drop(state);
@@ -189,12 +218,27 @@ impl Scylla {
             let mode = state.modes.get(&node.name).copied().unwrap_or(node.mode);
             Node { is_up: node.name == witness || (node.is_up && !is_hidden), mode, ..node }
         };
-        members.chain(state.without_pods.iter().cloned()).map(as_seen).collect()
+        members.chain(state.without_pods.iter().cloned()).chain(self.abandoned()).map(as_seen).collect()
+    }
+
+    /// The members whose pods came back on empty volumes without replacing them.
+    fn abandoned(&self) -> impl Iterator<Item = Node> {
+        let nodes = self.hosts.iter().flat_map(|hosts| hosts.disks.abandoned(&self.namespace));
+        nodes.enumerate().map(|(index, node)| Node {
+            name: node.host_id.clone(),
+            address: format!("192.0.2.{}", 254 - index),
+            host_id: node.host_id,
+            datacenter: node.datacenter,
+            rack: node.rack,
+            is_up: false,
+            mode: Mode::Normal,
+        })
     }
 
     fn member(&self, mirror: &Mirror, service: &Value, state: &State) -> Option<Node> {
         let pod = mirror.get("Pod", &self.namespace, service.name()).unwrap_or_default();
         let is_known = state.known_pods.as_ref().is_none_or(|known| known.contains(pod.uid()));
+        let is_serving = pod.condition("Ready")["status"] == "True" || self.kubelet.is_in_maintenance(&pod);
         let address = service["spec"]["clusterIP"].as_str().filter(|address| *address != "None");
         Some(Node {
             name: service.name().into(),
@@ -202,7 +246,7 @@ impl Scylla {
             host_id: service.annotation(HOST_ID)?.into(),
             datacenter: format!("{}{}", service.label(DATACENTER)?, state.datacenter_suffix),
             rack: service.label(RACK)?.into(),
-            is_up: is_known && !pod.is_terminating() && pod.condition("Ready")["status"] == "True",
+            is_up: is_known && !pod.is_terminating() && is_serving,
             mode: match service.label(DECOMMISSIONED) {
                 Some("true") => return None,
                 Some(_) => Mode::Leaving,

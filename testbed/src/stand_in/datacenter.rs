@@ -99,11 +99,19 @@ impl Datacenter<'_> {
 
     pub fn owned(&self, kind: &str) -> Vec<Arc<Value>> {
         let mut objects = self.mirror.list(kind, self.namespace());
-        // As in the operator, an orphan with the cluster's label is taken over.
-        let is_orphan =
-            |object: &Value| object.owner().is_null() && object.label(crate::names::CLUSTER) == Some(self.name());
-        objects.retain(|object| (object.owner()["uid"] == self.uid() || is_orphan(object)) && !object.is_terminating());
+        objects.retain(|object| object.owner()["uid"] == self.uid() && !object.is_terminating());
         objects
+    }
+
+    /// As in the operator, what has the cluster's label and no owner is taken over before anything else is done.
+    pub fn adopt_orphans(&self) -> Result<()> {
+        let kinds = ["StatefulSet", "Service", "ConfigMap", "ServiceAccount", "PodDisruptionBudget", "Job"];
+        for object in kinds.into_iter().flat_map(|kind| self.mirror.list(kind, self.namespace())) {
+            if object.owner().is_null() && object.label(CLUSTER) == Some(self.name()) && !object.is_terminating() {
+                write::adopt(self.mirror, &self.object, &object)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn apply(&self, required: Value) -> Result<Applied> {

@@ -1,13 +1,14 @@
 //! A stand-in for scylla-operator 1.21.1. It shares no code with the plugin.
 //!
 //! It writes what the real one writes for a ScyllaCluster, in the same order and under the same
-//! conditions. It makes no certificates, Ingresses or Manager tasks, replaces no nodes, calls no
-//! database, and doesn't pause after a write.
+//! conditions. It makes no certificates, Ingresses or Manager tasks, replaces no node unasked,
+//! calls no database, and doesn't pause after a write.
 
 mod cleanup;
 mod config;
 mod datacenter;
 mod racks;
+mod replace;
 mod services;
 mod stateful_set;
 mod status;
@@ -99,8 +100,12 @@ impl StandIn {
             Ok(applied) => applied.object,
             Err(error) => return status::report_untranslated(mirror, cluster, error),
         };
+        if object.is_terminating() {
+            return Ok(());
+        }
         let cleanup_of_1_14 = self.namespaces_on_1_14.lock().unwrap().contains(cluster.namespace());
         let dc = Datacenter { object, mirror, operator_image: &self.image, cleanup_of_1_14 };
+        dc.adopt_orphans()?;
 
         // A stage that fails doesn't stop the later ones.
         let mut stages = Stages::default();

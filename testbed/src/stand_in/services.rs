@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::datacenter::{Datacenter, cluster_labels};
 use super::stateful_set::replicas;
 use super::write::invalid;
-use super::{Outcome, in_progress};
+use super::{Outcome, in_progress, replace};
 use crate::json::{Json, merged};
 use crate::names::{DECOMMISSIONED, POD_TYPE, SERVICE_TYPE};
 
@@ -18,7 +18,8 @@ pub fn sync(dc: &Datacenter) -> Outcome {
             progress = retire(dc, &service)?;
         }
     }
-    Ok(dc.apply_all(required)?.or(progress))
+    let applied = dc.apply_all(required)?;
+    Ok(replace::sync(dc)?.or(applied).or(progress))
 }
 
 /// Deletes a node's data and Service, once it is decommissioned and scaled away.

@@ -10,7 +10,7 @@ use super::{Outcome, Progress, upgrade};
 use crate::api::{self, ApiError, Result};
 use crate::json::{Json, merged, timestamp, without_nulls};
 use crate::mirror::Mirror;
-use crate::names::{DECOMMISSIONED, RACK};
+use crate::names::{DECOMMISSIONED, RACK, REPLACE};
 
 /// How each stage of one round ended.
 #[derive(Default)]
@@ -150,6 +150,7 @@ fn cluster_rack(dc: &Datacenter, rack: &Value) -> Value {
     let states = [
         ("MemberDecommissioning", marks.contains(&"false")),
         ("MemberLeaving", !marks.is_empty()),
+        ("MemberReplacing", services.iter().any(|service| service.label(REPLACE).is_some())),
         ("RackUpgrading", rack["currentVersion"] != rack["updatedVersion"]),
     ];
     let holding = states.into_iter().filter(|&(_, holds)| holds);

@@ -27,22 +27,20 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
     let mut object = without_nulls(required);
     let (kind, namespace) = (object["kind"].text().to_owned(), owner.namespace());
     object["apiVersion"] = api::api_version(&kind).into();
-    object["metadata"]["ownerReferences"] = json!([{
-        "apiVersion": owner["apiVersion"],
-        "kind": owner["kind"],
-        "name": owner.name(),
-        "uid": owner.uid(),
-        "controller": true,
-        "blockOwnerDeletion": true,
-    }]);
+    object["metadata"]["ownerReferences"] = references_to(owner);
     // The caller gives the version that it took values from; it is no part of the hash.
     let read_at = object["metadata"].as_object_mut().and_then(|m| m.remove("resourceVersion"));
     let hash = hash(&object);
     object["metadata"]["annotations"][MANAGED_HASH] = hash.as_str().into();
 
-    let written = match mirror.get(&kind, namespace, object.name()) {
+    let live = match mirror.get(&kind, namespace, object.name()) {
+        Some(live) if live.is_terminating() => return Ok(Applied { object: live, changed: false }),
+        Some(live) if live.owner().is_null() => Some(Arc::new(adopt(mirror, owner, &live)?)),
+        live => live,
+    };
+    let written = match live {
         None => mirror.api.create(namespace, &object)?,
-        Some(live) if !live.owner().is_null() && live.owner()["uid"] != owner.uid() => {
+        Some(live) if live.owner()["uid"] != owner.uid() => {
             return Err(invalid(format!("{kind} {} has another owner", live.name())));
         }
         Some(live) if live.annotation(MANAGED_HASH) == Some(&hash) => {
@@ -58,6 +56,26 @@ pub fn apply(mirror: &Mirror, owner: &Value, required: Value) -> Result<Applied>
         }
     };
     Ok(Applied { object: Arc::new(mirror.observe(written)), changed: true })
+}
+
+/// The owner is read afresh, since its own deletion may be what made the orphan.
+pub fn adopt(mirror: &Mirror, owner: &Value, orphan: &Value) -> Result<Value> {
+    let fresh = mirror.api.get(owner["kind"].text(), owner.namespace(), owner.name())?;
+    if fresh.uid() != owner.uid() || fresh.is_terminating() {
+        return Err(ApiError { code: 409, message: format!("{} is being deleted", owner.name()) });
+    }
+    mirror.patch(orphan, "", json!({"metadata": {"ownerReferences": references_to(owner)}}))
+}
+
+fn references_to(owner: &Value) -> Value {
+    json!([{
+        "apiVersion": owner["apiVersion"],
+        "kind": owner["kind"],
+        "name": owner.name(),
+        "uid": owner.uid(),
+        "controller": true,
+        "blockOwnerDeletion": true,
+    }])
 }
 
 /// A refusal of the operator's own.
