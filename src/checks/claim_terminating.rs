@@ -20,6 +20,7 @@ fn deleted_claims(context: &Context) -> Vec<Finding> {
     let is_harmless = !context.moves_nodes() && context.route.outcome == Outcome::Completes;
     let severity = if is_harmless { Severity::Warning } else { Severity::Error };
     let doomed = before.nodes(|node| node.condition == Some(NodeCondition::ClaimDeleted));
+    let doomed = doomed.filter(|(node_ref, _)| !context.replaces(&before.pod_name(*node_ref)));
     doomed.map(|(node_ref, _)| of_deleted_claim(&before.pod_name(node_ref)).with_severity(severity)).collect()
 }
 

@@ -8,15 +8,15 @@ use serde_json::Value;
 
 use super::context::started_racks;
 use super::needs::{Outlook, Wanted};
-use super::pending_restart::PENDING_RESTART;
+use super::pending_restart::{PENDING_RESTART, RESTART_ADVICE};
 use super::{Check, Context};
-use crate::engine::route::{Outcome, StepKind};
+use crate::engine::route::Outcome;
 use crate::k8s::kind::Kind;
 use crate::k8s::path::Path;
 use crate::k8s::views::Pod;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::spec::RackSpec;
-use crate::scylladb::config::{self, ScyllaYaml};
+use crate::scylladb::config::{self, ScyllaYaml, files, mean_the_same};
 use crate::util::json::{self, Lenient};
 use crate::util::words;
 
@@ -24,7 +24,7 @@ pub const CONFIG_NOT_APPLIED: FindingKind = FindingKind {
     id: "config-not-applied",
     severity: Severity::Warning,
     meaning: "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there. It is an error where they cannot start: scylla.yaml is no valid YAML, or a ConfigMap that a volume mounts is missing.",
-    advice: "Store the settings under scylla.yaml, and change spec.forceRedeploymentReason with them.",
+    advice: "Store the settings under scylla.yaml, and apply them with `apply --safe --restart-for-config`.",
 };
 
 pub const CHECK: Check = Check { defines: &[CONFIG_NOT_APPLIED], needs, run: &[config_maps] };
@@ -57,22 +57,6 @@ struct Usage<'a> {
     racks: Vec<&'a RackSpec>,
     existing: Option<&'a Value>,
     written: Option<&'a Value>,
-}
-
-/// What nodes read of a ConfigMap.
-fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
-    [config::SETTINGS, config::SNITCH]
-        .map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
-}
-
-/// Comments and the order of keys do not count.
-fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
-    let [old_settings, old_snitch] = files(old);
-    let [new_settings, new_snitch] = files(new);
-    let read = |map: Option<&Value>| {
-        map.map(config::settings).filter(|read| matches!(read, ScyllaYaml::Read(Value::Object(_))))
-    };
-    old_snitch == new_snitch && (old_settings == new_settings || read(old).is_some_and(|old| Some(old) == read(new)))
 }
 
 impl Usage<'_> {
@@ -156,7 +140,7 @@ impl Usage<'_> {
             return Some(Finding::new(
                 CONFIG_NOT_APPLIED,
                 message,
-                "Apply the ConfigMap first; that restarts nothing.",
+                "Pass --restart-for-config, or apply the ConfigMap first; that restarts nothing.",
             ));
         }
         let pods = self.untouched_pods();
@@ -186,8 +170,8 @@ impl Usage<'_> {
             self.name,
             words::list(&pods)
         );
-        (!pods.is_empty())
-            .then(|| Finding::new(CONFIG_NOT_APPLIED, message, PENDING_RESTART.advice).with_severity(Severity::Info))
+        let remedy = format!("{RESTART_ADVICE}`{}`.", self.context.input.command("restart"));
+        (!pods.is_empty()).then(|| Finding::new(CONFIG_NOT_APPLIED, message, remedy).with_severity(Severity::Info))
     }
 
     /// The pods that stay, and that the route does not restart. None if it does not get to its end.
@@ -197,7 +181,12 @@ impl Usage<'_> {
         if route.outcome != Outcome::Completes {
             return Vec::new();
         }
-        let restarted: BTreeSet<_> = route.steps_of(StepKind::Restart).filter_map(|step| step.pod.as_ref()).collect();
+        let restarted: BTreeSet<_> = route
+            .steps
+            .iter()
+            .filter(|step| step.action.starts_a_node())
+            .filter_map(|step| step.pod.as_ref())
+            .collect();
         let pods = self.racks.iter().flat_map(|rack| {
             let staying = before.rack(&rack.name).map_or(0, |running| running.nodes.count()).min(rack.size());
             (0..staying).map(|ordinal| before.cluster.pod_name(&rack.name, ordinal))

@@ -11,6 +11,7 @@ use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
 use crate::k8s::kind::Kind;
 use crate::k8s::views::{Host, Volume};
+use crate::model::node_work::Chore;
 use crate::model::settings::RouteKind;
 use crate::model::state::State;
 use crate::observe::identity::NodeIdentity;
@@ -94,6 +95,11 @@ impl Context<'_> {
         self.is_direct() || self.input.settings.writes_config
     }
 
+    /// Whether this pod is to be replaced, whatever is wrong with it.
+    pub fn replaces(&self, pod: &str) -> bool {
+        self.input.work().task_of(pod).is_some_and(|task| matches!(task.chore, Chore::Replace(_)))
+    }
+
     /// Whether the route adds or decommissions any node.
     pub fn scales(&self) -> bool {
         self.route.count(StepKind::Add) + self.route.count(StepKind::Decommission) > 0
@@ -107,6 +113,6 @@ impl Context<'_> {
 
 /// The racks in which these steps start a ScyllaDB process.
 pub fn started_racks<'a>(steps: impl IntoIterator<Item = &'a Step>) -> BTreeSet<&'a str> {
-    let starts = steps.into_iter().filter(|step| matches!(step.action, StepKind::Add | StepKind::Restart));
+    let starts = steps.into_iter().filter(|step| step.action.starts_a_node());
     starts.filter_map(|step| step.rack.as_deref()).collect()
 }

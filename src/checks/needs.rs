@@ -30,7 +30,9 @@ impl Outlook<'_> {
     pub fn restarts_pods(&self) -> bool {
         let Transition { before, desired, .. } = self.transition;
         let is_under_way = before.racks.iter().any(|rack| rack.frontier() > 0 && desired.rack(&rack.name).is_some());
-        is_under_way || self.any_node(|node, template| *node.revision.template != *template)
+        self.transition.settings.works_on_nodes
+            || is_under_way
+            || self.any_node(|node, template| *node.revision.template != *template)
     }
 
     pub fn relabels_pods(&self) -> bool {

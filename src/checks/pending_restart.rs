@@ -10,8 +10,11 @@ pub const PENDING_RESTART: FindingKind = FindingKind {
     id: "pending-restart",
     severity: Severity::Info,
     meaning: "The change takes effect only when a node next starts, and this release does not restart for it.",
-    advice: "Change spec.forceRedeploymentReason with it, so that it is tried now and not in the next incident.",
+    advice: "Use `apply --safe --restart-for-config`, or change spec.forceRedeploymentReason with it, so that it is tried now and not in the next incident.",
 };
+
+/// For settings that are written already. The command follows.
+pub const RESTART_ADVICE: &str = "To try them now and not in the next incident, run ";
 
 pub const CHECK: Check = Check { defines: &[PENDING_RESTART], needs: nothing_more, run: &[pending_restarts] };
 

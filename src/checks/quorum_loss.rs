@@ -20,7 +20,7 @@ pub const CHECK: Check = Check { defines: &[QUORUM_LOSS], needs: nothing_more, r
 
 fn replicas(context: &Context) -> Vec<Finding> {
     let losing: Vec<_> = context.route.steps.iter().filter(|step| step.quorum_loss.is_some()).collect();
-    let mut findings: Vec<_> = [StepKind::Restart, StepKind::Decommission, StepKind::Delete]
+    let mut findings: Vec<_> = [StepKind::Restart, StepKind::Replace, StepKind::Decommission, StepKind::Delete]
         .into_iter()
         .filter_map(|kind| {
             of_steps(context, &losing.iter().copied().filter(|step| step.action == kind).collect::<Vec<_>>())
@@ -50,8 +50,8 @@ fn of_steps(context: &Context, steps: &[&Step]) -> Option<Finding> {
     let loss = first.quorum_loss?;
     let quorum_status = first.availability.lost()?;
     let pods = words::list(steps.iter().filter_map(|step| step.pod.as_ref()));
-    let restarts = first.action == StepKind::Restart;
-    let when = if restarts { format!("During the restart of {pods}") } else { format!("Without {pods}") };
+    let restarts = first.action.starts_a_node();
+    let when = if restarts { format!("During the {} of {pods}", first.action) } else { format!("Without {pods}") };
     let (case, remedy) = match loss {
         QuorumLossCause::AlreadyLost => (
             "The cluster is already without quorum, and this makes it worse.",

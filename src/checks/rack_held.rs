@@ -41,6 +41,7 @@ fn holds(context: &Context) -> Vec<Finding> {
     let (severity, consequence) = match context.is_direct() {
         true if is_stuck => (Severity::Error, "The operator cannot finish while it is."),
         true => (Severity::Warning, "No later change will reach its pods."),
+        false if context.input.work().stands_alone() => (Severity::Info, "It stays so."),
         false => (Severity::Info, "The safe route ends the hold."),
     };
     vec![Finding::new(RACK_HELD, format!("Rack {racks} is held{by}. {consequence}"), remedy).with_severity(severity)]

@@ -6,6 +6,7 @@ use crate::engine::change::is_curable;
 use crate::engine::route::{Obstacle, StepKind};
 use crate::engine::simulation::StallReason;
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::model::node_work::FoundAs;
 use crate::model::nodes::{Node, NodeCondition};
 use crate::model::state::NodeRef;
 use crate::util::words;
@@ -25,7 +26,12 @@ fn troubled_nodes(context: &Context) -> Vec<Finding> {
     // A creation starts the nodes that have no pod.
     let is_down = |node: &Node| !node.is_up() && !node.is_departing() && (before.exists || node.has_pod());
     let has_a_finding_of_its_own = |node: &Node| node.condition == Some(NodeCondition::ClaimDeleted) && node.is_ready();
-    let troubled: Vec<_> = before.nodes(|node| is_down(node) && !has_a_finding_of_its_own(node)).collect();
+    let mut troubled: Vec<_> = before.nodes(|node| is_down(node) && !has_a_finding_of_its_own(node)).collect();
+    // The very node that is to be restarted or replaced for it is in nobody's way.
+    troubled.retain(|(node_ref, _)| {
+        let pod = before.pod_name(*node_ref);
+        !context.replaces(&pod) && context.input.work().task_of(&pod).is_none_or(|task| task.found != FoundAs::Down)
+    });
     if troubled.is_empty() {
         return Vec::new();
     }

@@ -59,6 +59,9 @@ const EXIT_STATUSES: &str = "Exit status:
 enum Command {
     Plan(plan::PlanArguments),
     Apply(apply::ApplyArguments),
+    Restart(apply::runbooks::RestartArguments),
+    Replace(apply::runbooks::ReplaceArguments),
+    Drain(apply::drain::DrainArguments),
     Hold(hold::HoldArguments),
     Hook(hook::HookArguments),
     Status(status::StatusArguments),
@@ -83,6 +86,8 @@ pub enum CliError {
     Apply(#[from] crate::run::RunError),
     #[error(transparent)]
     Hook(#[from] crate::run::hooks::HookError),
+    #[error(transparent)]
+    Work(#[from] crate::plan::node_work::WorkError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
@@ -131,6 +136,9 @@ fn execute(Cli { command, connection, verbosity }: Cli) -> Result<Exit, CliError
         match command {
             Command::Plan(arguments) => plan::run(arguments, &connection).await,
             Command::Apply(arguments) => apply::run(arguments, &connection).await,
+            Command::Restart(arguments) => apply::runbooks::restart(arguments, &connection).await,
+            Command::Replace(arguments) => apply::runbooks::replace(arguments, &connection).await,
+            Command::Drain(arguments) => apply::drain::run(arguments, &connection).await,
             Command::Hold(arguments) => hold::run(arguments, &connection).await,
             Command::Hook(arguments) => hook::run(arguments, &connection).await,
             Command::Status(arguments) => status::run(arguments, &connection).await,

@@ -127,6 +127,13 @@ pub struct ChangeOptions {
     max_restarts: Option<u32>,
 }
 
+impl ChangeOptions {
+    /// For a command that writes no manifest.
+    pub fn of_the_gate(allow: Vec<FindingKind>, max_restarts: Option<u32>) -> Self {
+        Self { allow, max_restarts, ..Self::default() }
+    }
+}
+
 pub fn configuration(database: &DatabaseOptions, change: &ChangeOptions) -> Result<Configuration, LoadError> {
     let factor = database.rf.clone().map(ReplicationSource::Factor);
     let layer = Layer {

@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use super::{ClientError, with_causes};
 use crate::k8s::kind::Kind;
 use crate::k8s::path::Path;
+use crate::k8s::views::{Pod, View};
 use crate::k8s::write::MANAGER;
 use crate::util::json::Lenient;
 
@@ -51,6 +52,10 @@ impl Address {
 
     pub fn status(self) -> Self {
         Self { subresource: Some("status"), ..self }
+    }
+
+    pub fn eviction(self) -> Self {
+        Self { subresource: Some("eviction"), ..self }
     }
 
     pub fn with(mut self, key: &'static str, value: impl Into<String>) -> Self {
@@ -163,9 +168,35 @@ impl Api {
             .await
     }
 
+    /// Deletes this very pod without waiting for its kubelet.
+    pub async fn force_delete(&self, pod: Pod<'_>) -> Result<(), ClientError> {
+        self.delete_with(Kind::Pod, pod.json(), json!({"preconditions": {"uid": pod.uid()}, "gracePeriodSeconds": 0}))
+            .await
+    }
+
+    /// Evicts this very pod, and one that has no host only while that is so. A budget that refuses is a 429.
+    pub async fn evict(&self, pod: Pod<'_>) -> Result<(), ClientError> {
+        let metadata = &pod.json()["metadata"];
+        let version = pod.host().is_none().then_some(&metadata["resourceVersion"]);
+        let eviction = json!({
+            "apiVersion": "policy/v1",
+            "kind": "Eviction",
+            "metadata": {"name": pod.name()},
+            "deleteOptions": {"preconditions": {"uid": pod.uid(), "resourceVersion": version}},
+        });
+        let address = Address::one(Kind::Pod, metadata["namespace"].text(), pod.name()).eviction();
+        match self.send(Method::POST, "evict", &address, JSON, Some(&eviction)).await {
+            Err(error) if error.code() != Some(404) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     async fn delete_if(&self, kind: Kind, object: &Value, preconditions: Value) -> Result<(), ClientError> {
+        self.delete_with(kind, object, json!({"preconditions": preconditions})).await
+    }
+
+    async fn delete_with(&self, kind: Kind, object: &Value, options: Value) -> Result<(), ClientError> {
         let address = Address::one(kind, object["metadata"]["namespace"].text(), object.name());
-        let options = json!({"preconditions": preconditions});
         match self.send(Method::DELETE, "delete", &address, JSON, Some(&options)).await {
             Err(error) if error.code() != Some(404) => Err(error),
             _ => Ok(()),

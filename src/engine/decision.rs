@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::change::Cures;
 use super::gate::Blocker;
+use super::node_work::WorkAction;
 use super::requests::PendingStep;
 use crate::k8s::meta::Metadata;
 use crate::model::orphans::OrphanMismatch;
@@ -56,6 +57,7 @@ pub enum Action {
     Repair(NodeRef, Cures),
     /// Write the new version if it is not there yet, and let the operator run.
     Upgrade(Arc<ScyllaCluster>),
+    Work(WorkAction),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +83,10 @@ pub enum Waiting {
     /// A step has been asked for. It is taken back if its gate shuts before it begins.
     Requested(PendingStep),
     Restart(String),
+    /// An evicted pod has yet to end.
+    Eviction(String),
+    /// The new node has yet to take the old one's place.
+    Replace(NodeRef, String),
     Scaling,
     Upgrade,
     Rollout(String),
@@ -92,6 +98,14 @@ pub enum Refusal {
     StaleDecommissionLabel(String),
     DecommissionInFlight(String),
     Orphans(OrphanMismatch),
+    /// The pod to be replaced has another host ID or claim than the plan named.
+    AnotherNode(String),
+    /// Someone else has edited a ConfigMap that is to be written.
+    ConfigEdited(String),
+    StillOnHost {
+        pod: String,
+        host: String,
+    },
     /// With no differences, the templates differ in something that is no known input.
     UnexpectedTemplate {
         rack: usize,
@@ -138,6 +152,8 @@ impl fmt::Display for Waiting {
             }
             Self::Requested(step) => write!(f, "{step} has yet to begin"),
             Self::Restart(pod) => write!(f, "{pod} is restarting"),
+            Self::Eviction(pod) => write!(f, "{pod} is terminating"),
+            Self::Replace(_, pod) => write!(f, "{pod} has yet to come up with a new host ID"),
             Self::Scaling => f.write_str("the operator is scaling"),
             Self::Upgrade => f.write_str("the operator is upgrading ScyllaDB"),
             Self::Rollout(message) => write!(f, "the operator reports Progressing: {message}"),

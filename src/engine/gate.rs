@@ -68,6 +68,24 @@ pub enum Blocker {
     LastNode {
         pod: String,
     },
+    LastReplica {
+        pod: String,
+        requirement: Arc<QuorumRequirement>,
+    },
+    NoRaftToReplace {
+        pod: String,
+        margin: Margin,
+    },
+    /// With something of its own, which an eviction must not overlap.
+    OperatorBusy(String),
+    /// A hold would bring the pod back on another template than it has.
+    OtherTemplate {
+        pod: String,
+    },
+    SeveralBudgets {
+        pod: String,
+        names: Vec<String>,
+    },
 }
 
 impl Blocker {
@@ -79,6 +97,10 @@ impl Blocker {
             | Self::LastNode { .. }
             | Self::Raft { .. }
             | Self::Tablets { .. }
+            | Self::LastReplica { .. }
+            | Self::NoRaftToReplace { .. }
+            | Self::OtherTemplate { .. }
+            | Self::SeveralBudgets { .. }
             | Self::ClaimDeleted { .. } => true,
             Self::Down { .. }
             | Self::WarmingUp { .. }
@@ -87,6 +109,7 @@ impl Blocker {
             | Self::Unsettled(_)
             | Self::Leftovers(_)
             | Self::Cleanup(_)
+            | Self::OperatorBusy(_)
             | Self::Degraded(_) => false,
         }
     }
@@ -107,11 +130,17 @@ impl Blocker {
             | Self::Degraded(_)
             | Self::MixedVersions { .. }
             | Self::Tablets { .. }
+            | Self::LastReplica { .. }
+            | Self::NoRaftToReplace { .. }
+            | Self::OperatorBusy(_)
+            | Self::OtherTemplate { .. }
+            | Self::SeveralBudgets { .. }
             | Self::LastNode { .. } => &[],
         }
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Gate<'a> {
     pub state: &'a State,
     pub database: &'a Database,
@@ -303,6 +332,21 @@ impl fmt::Display for Blocker {
                 )
             }
             Self::LastNode { pod } => write!(f, "{pod} is the last node, and ScyllaDB does not decommission that"),
+            Self::LastReplica { pod, requirement } => {
+                let keyspaces = requirement.named_keyspaces().unwrap_or("some data".into());
+                write!(f, "{pod} has the last replica of {keyspaces}, so there is nothing to rebuild it from")
+            }
+            Self::NoRaftToReplace { pod, margin } => {
+                let voters = words::count(margin.live as usize, "Raft voter");
+                write!(f, "without {pod} there may be {voters}, and ScyllaDB needs {} to replace it", margin.needed)
+            }
+            Self::OperatorBusy(work) => write!(f, "the operator is busy with {work}"),
+            Self::OtherTemplate { pod } => {
+                write!(f, "the rack of {pod} is held, and would bring it back on another pod template")
+            }
+            Self::SeveralBudgets { pod, names } => {
+                write!(f, "Kubernetes evicts no pod that has several budgets, and {pod} has {}", words::list(names))
+            }
         }
     }
 }

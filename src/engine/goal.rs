@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::k8s::meta::Metadata;
+use crate::model::node_work::NodeWork;
 use crate::model::overrides::Override;
 use crate::operator::cluster::ScyllaCluster;
 
@@ -18,8 +19,18 @@ pub struct Goal {
 impl Goal {
     /// Whether a pod may be restarted although the plan did not list it.
     pub fn allows_unplanned_restarts(&self) -> bool {
-        let Operation::Change(change) = &self.operation;
+        let Operation::Change(change) = &self.operation else { return false };
         change.open_ended || self.allowed.contains(&Override::UnexpectedTemplate)
+    }
+
+    pub fn work(&self) -> &NodeWork {
+        let (Operation::Change(SpecChange { work, .. }) | Operation::Runbook(work)) = &self.operation;
+        work
+    }
+
+    pub fn set_work(&mut self, new: NodeWork) {
+        let (Operation::Change(SpecChange { work, .. }) | Operation::Runbook(work)) = &mut self.operation;
+        *work = new;
     }
 }
 
@@ -27,6 +38,8 @@ impl Goal {
 #[derive(Clone, Debug)]
 pub enum Operation {
     Change(SpecChange),
+    /// A restart, a replace or a drain.
+    Runbook(NodeWork),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +51,8 @@ pub struct SpecChange {
     pub restoration: Option<Restoration>,
     /// Pods may be restarted for differences that no known input accounts for.
     pub open_ended: bool,
+    /// The ConfigMaps that are written with it, and the nodes that restart or are replaced besides.
+    pub work: NodeWork,
 }
 
 /// What going back takes besides writing the old object. The old templates are known, so any pod can be repaired.

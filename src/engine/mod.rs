@@ -9,6 +9,7 @@ pub mod decision;
 pub mod gate;
 pub mod goal;
 pub mod log;
+pub mod node_work;
 pub mod orphans;
 pub mod progress;
 pub mod requests;
@@ -21,7 +22,7 @@ mod tests;
 
 use crate::model::state::State;
 use crate::scylladb::database::Database;
-use decision::Decided;
+use decision::{Action, Decided};
 use gate::Gate;
 use goal::{Goal, Operation};
 use progress::Progress;
@@ -31,5 +32,14 @@ pub fn next(state: &State, goal: &Goal, database: &Database, progress: &Progress
     let gate = Gate { state, database, allowed: &goal.allowed };
     match &goal.operation {
         Operation::Change(change) => change::next(goal, change, gate, progress),
+        Operation::Runbook(work) => node_work::next(work, gate),
     }
+}
+
+/// The next write of a run that pauses: it takes back what has not begun, and holds the racks of a change.
+pub fn before_pausing(state: &State, goal: &Goal, progress: &Progress) -> Option<Action> {
+    node_work::before_pausing(goal.work(), state).or_else(|| match &goal.operation {
+        Operation::Change(_) => requests::before_pausing(state, &goal.cluster, progress),
+        Operation::Runbook(_) => None,
+    })
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::decision::{Action, WriteStage};
+use super::node_work::WorkAction;
 use crate::model::state::{Rack, State};
 
 /// What one run has done so far. A resumed run starts with a new one and verifies everything again.
@@ -67,10 +68,16 @@ impl Progress {
         let takes_over = state.racks.iter().any(|rack| !state.exists || rack.lacks_stateful_set);
         let comes_before_settings = matches!(
             action,
-            Action::Hold(_) | Action::Pin { .. } | Action::Advance(_) | Action::SetMembers { .. } | Action::Release(_)
+            Action::Hold(_)
+                | Action::Pin { .. }
+                | Action::Advance(_)
+                | Action::SetMembers { .. }
+                | Action::Release(_)
+                | Action::Work(_)
         );
         self.settings_written |= !comes_before_settings && !takes_over;
-        self.must_settle |= !matches!(action, Action::Write(WriteStage::Settings, _));
+        self.must_settle |=
+            !matches!(action, Action::Write(WriteStage::Settings, _) | Action::Work(WorkAction::WriteConfig(_)));
         match action {
             Action::Nudge(rack) => *self.nudges.entry(state.racks[*rack].name.clone()).or_default() += 1,
             Action::Repair(node_ref, _) => self.repaired.extend([state.pod_name(*node_ref)]),

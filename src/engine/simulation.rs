@@ -261,6 +261,7 @@ impl State {
                 rack.holder = Some(String::new());
             }
             Action::Restart(node_ref) => self.racks[node_ref.rack].partition = node_ref.ordinal,
+            Action::Work(action) => self.apply_work(action),
             Action::Advance(rack) => self.racks[*rack].current = self.racks[*rack].revision.clone(),
             Action::SetMembers { rack, members } => {
                 self.write(Arc::new(self.cluster.with_members(&self.racks[*rack].name, *members)))
@@ -366,6 +367,7 @@ impl State {
         let rack = &mut self.racks[node_ref.rack];
         let fresh = Node::fresh(&rack.revision);
         rack.nodes.update(node_ref.ordinal, |node| *node = Node { condition: node.condition, ..fresh.clone() });
+        self.note_new_pod(node_ref);
     }
 }
 

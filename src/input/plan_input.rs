@@ -16,8 +16,10 @@ use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::KIND;
 use crate::k8s::meta::Id;
 use crate::model::member::MemberLabel;
+use crate::model::node_work::NodeWork;
 use crate::model::nodes::Health;
 use crate::model::target::{self, Target};
+use crate::observe::particulars;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::RemoteNode;
@@ -32,6 +34,7 @@ pub struct PlanInput {
     transition: Transition,
     /// Set when the safe route goes back to where an apply began.
     restoration: Option<Restoration>,
+    work: NodeWork,
     keyspaces: Arc<[Keyspace]>,
     seen_keyspaces: Option<Arc<[Keyspace]>>,
     seen_datacenters: Vec<Datacenter>,
@@ -88,6 +91,7 @@ impl PlanInput {
             arbiter_racks: profile::arbiter_racks(&transition.before, objects, shown),
             transition,
             restoration: None,
+            work: NodeWork::default(),
             keyspaces: judged.keyspaces,
             seen_keyspaces,
             seen_datacenters: learned.datacenters,
@@ -139,6 +143,19 @@ impl PlanInput {
             restoration,
             ..self
         }
+    }
+
+    /// The same with work on single nodes. `objects` are those that it was made from.
+    pub fn with_work(mut self, work: NodeWork, objects: &Inventory) -> Self {
+        if !work.is_empty() {
+            self.transition.before.particulars = particulars::of(&self.before, &work, objects);
+            self.transition.settings.writes_config |= !work.config_maps.is_empty();
+        }
+        Self { work, ..self }
+    }
+
+    pub fn work(&self) -> &NodeWork {
+        &self.work
     }
 
     /// Another transition of the same cluster, on the same evidence.
@@ -212,9 +229,14 @@ impl PlanInput {
             repairs: broken.chain(self.settings.repairs.clone()).collect(),
             restoration: self.restoration.clone(),
             open_ended: self.settings.open_ended,
+            work: self.work.clone(),
         };
         Goal {
-            operation: Operation::Change(change),
+            operation: if self.work.stands_alone() {
+                Operation::Runbook(change.work)
+            } else {
+                Operation::Change(change)
+            },
             cluster: self.after_safe.clone(),
             allowed: self.settings.overrides(),
         }

@@ -34,6 +34,8 @@ pub struct Configuration {
     flags: Flags,
     open_ended: bool,
     has_release: bool,
+    works_on_nodes: bool,
+    is_unattended: bool,
     assumptions: BTreeMap<Id, Assumption>,
     /// The release that the operator is to be upgraded to.
     coming_operator: Option<Release>,
@@ -131,6 +133,15 @@ impl Configuration {
         self.open_ended = true;
     }
 
+    /// See [`Settings::works_on_nodes`].
+    pub fn set_works_on_nodes(&mut self) {
+        self.works_on_nodes = true;
+    }
+
+    pub fn with_unattended(self, is_unattended: bool) -> Self {
+        Self { is_unattended, ..self }
+    }
+
     pub fn remember(&mut self, id: &Id, datacenter: &str, remembered: Remembered) {
         self.remembered.entry(id.clone()).or_default().insert(datacenter.to_owned(), remembered);
     }
@@ -215,6 +226,8 @@ impl Configuration {
             repairs: self.flags.repairs.clone(),
             open_ended: self.open_ended,
             writes_config: self.has_release,
+            works_on_nodes: self.works_on_nodes,
+            is_unattended: self.is_unattended,
             max_restarts: layer.max_restarts,
             route: layer.route.unwrap_or_default(),
             fail_on: layer.fail_on.unwrap_or_default(),

@@ -3,9 +3,11 @@
 pub mod assumption;
 pub mod finding;
 pub mod member;
+pub mod node_work;
 pub mod nodes;
 pub mod orphans;
 pub mod overrides;
+pub mod particulars;
 pub mod settings;
 pub mod state;
 pub mod target;

@@ -41,6 +41,12 @@ pub struct Settings {
     /// The safe route also writes the input's objects that pods read, as it does for a Helm command.
     #[serde(skip)]
     pub writes_config: bool,
+    /// Single nodes may be restarted or replaced, whatever the spec says.
+    #[serde(skip)]
+    pub works_on_nodes: bool,
+    /// Nobody is asked before a step.
+    #[serde(skip)]
+    pub is_unattended: bool,
     #[serde(skip)]
     pub route: RouteKind,
     #[serde(skip)]

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::nodes::{Node, NodeCondition, Nodes, Revision, RevisionSource};
 use super::orphans::OrphanMismatch;
+use super::particulars::Particulars;
 use crate::k8s::budget::{Allowance, Amount, Budget, Limit, Selected};
 use crate::k8s::labels::{POD_INDEX, POD_NAME};
 use crate::k8s::meta::Metadata;
@@ -39,6 +40,7 @@ pub struct State {
     pub anomalies: Vec<RingAnomaly>,
     /// Where orphaned objects contradict the spec in what no pod template shows.
     pub mismatches: Vec<OrphanMismatch>,
+    pub particulars: Particulars,
 }
 
 /// What the operator says of its own work.
@@ -236,6 +238,7 @@ impl State {
             report: OperatorReport::default(),
             anomalies: Vec::new(),
             mismatches: Vec::new(),
+            particulars: Particulars::default(),
         };
         state.write(state.cluster.clone());
         let racks = state.cluster.racks().iter().zip(&state.required);
@@ -305,6 +308,15 @@ impl State {
 
     pub fn pod_name(&self, node_ref: NodeRef) -> String {
         self.cluster.pod_name(&self.racks[node_ref.rack].name, node_ref.ordinal)
+    }
+
+    /// The node that has a pod of this name, or should have.
+    pub fn node_named(&self, pod: &str) -> Option<NodeRef> {
+        let (set, ordinal) = pod.rsplit_once('-')?;
+        let name = set.strip_prefix(&self.cluster.stateful_set_name(""))?;
+        let rack = self.racks.iter().position(|rack| rack.name == name)?;
+        let node_ref = NodeRef { rack, ordinal: ordinal.parse().ok()? };
+        (self.node(node_ref).is_some() && self.pod_name(node_ref) == pod).then_some(node_ref)
     }
 
     pub fn node(&self, node_ref: NodeRef) -> Option<&Node> {

@@ -6,6 +6,7 @@ pub mod document;
 pub mod gossip_view;
 pub mod identity;
 mod orphans;
+pub mod particulars;
 mod racks;
 
 use serde_json::Value;

@@ -26,6 +26,8 @@ pub const HOST_ID: &str = "internal.scylla-operator.scylladb.com/host-id";
 
 /// Ours, on a StatefulSet: who holds the rack, and since when.
 pub const HOLD: &str = "kubectl-scylla/hold";
+/// Ours, on a claim whose replace was taken back: fences off a deletion that is still on its way.
+pub const SPARED: &str = "kubectl-scylla/spared";
 /// Ours, on a pod template: makes a held rack count as done, so that the operator writes its next template.
 pub const NUDGE: &str = "kubectl-scylla/nudge";
 

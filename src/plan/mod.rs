@@ -1,5 +1,6 @@
 //! From two sets of objects to plans. Nothing here does I/O.
 
+pub mod node_work;
 pub mod operator_config;
 pub mod removal;
 pub mod saved;
@@ -22,6 +23,7 @@ use crate::k8s::write::Via;
 use crate::manifest::Location;
 use crate::model::assumption::Assumption;
 use crate::model::finding::{Finding, Severity};
+use crate::model::node_work::Runbook;
 use crate::model::settings::{FailOn, RouteKind, Settings};
 use crate::model::target::Target;
 use crate::observe::budgets;
@@ -74,6 +76,16 @@ pub enum PlanOperation {
     Create,
     Update,
     Delete,
+    Restart,
+    Replace,
+    Drain,
+}
+
+impl PlanOperation {
+    /// Whether no manifest is written, so that there is no direct route.
+    pub fn is_a_runbook(self) -> bool {
+        matches!(self, Self::Restart | Self::Replace | Self::Drain)
+    }
 }
 
 impl Plan {
@@ -147,7 +159,13 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
     let release = before.operator.release;
     Plan {
         target: input.target(surroundings),
-        operation: if before.exists { PlanOperation::Update } else { PlanOperation::Create },
+        operation: match input.work().runbook {
+            Runbook::Change if before.exists => PlanOperation::Update,
+            Runbook::Change => PlanOperation::Create,
+            Runbook::Restart => PlanOperation::Restart,
+            Runbook::Replace => PlanOperation::Replace,
+            Runbook::Drain => PlanOperation::Drain,
+        },
         operator_version: release.minor_name(),
         operator_release: release.to_string(),
         via: input.via,

@@ -106,6 +106,16 @@ fn note_in_words(note: &PlanNote) -> String {
             "Rack {rack} keeps its resources: a node has run with more CPU, and with tablets it may not start with less."
         ),
         PlanNote::KeepsVersion(version) => format!("ScyllaDB stays at {version}: an upgrade is never undone."),
+        PlanNote::GivesUp => "This stops no further node. Pods that were restarted or moved stay as they are.".into(),
+        PlanNote::KeepsReplacing { pod } => format!(
+            "The claim of {pod} is deleted, and that cannot be undone. Its Service keeps the labels of the replace, so its next pod is rebuilt from the other nodes."
+        ),
+        PlanNote::KeepsReplacement { pod } => format!("{pod} has been replaced, and that cannot be undone."),
+        PlanNote::DrainsOneCluster { hosts, later } => format!(
+            "This drains one cluster. Run `kubectl scylla drain` for {} again afterwards, for the pods of {}.",
+            words::list(hosts),
+            words::list(later)
+        ),
         PlanNote::HelmHooksRunLast(hooks) => {
             format!("Helm runs after the last step, and so do the chart's earlier hooks: {}.", words::list(hooks))
         }
@@ -161,13 +171,18 @@ pub fn pause_in_words(pause: &Pause) -> String {
     }
 }
 
-fn details(RacksAtRest { gap, unguarded, facts, curable }: &RacksAtRest) -> Vec<String> {
+fn details(RacksAtRest { gap, is_held, unguarded, facts, curable }: &RacksAtRest) -> Vec<String> {
     let mut lines: Vec<_> = facts.iter().map(|(pod, fact)| format!("{pod}: {}", fact_in_words(fact))).collect();
     if let Some(pod) = curable {
         lines.push(format!("if this change is its cure, resume with --repair {}", words::shell(pod)));
     }
     lines.push(match gap {
-        None => "every rack is held".into(),
+        None if *is_held => "every rack is held".into(),
+        None => "no further node will be stopped".into(),
+        Some(HoldGap::UnansweredStop) => {
+            "the last request to stop a node got no answer, and may still land; see `kubectl scylla status`".into()
+        }
+        Some(HoldGap::StepInFlight) if !is_held => "a pause does not stop what has begun".into(),
         Some(HoldGap::Upgrade) => "the upgrade cannot be paused, and the operator goes on with it".into(),
         Some(HoldGap::NoStatefulSet(racks)) => {
             format!("rack {} has no StatefulSet, and so cannot be held", words::list(racks))
@@ -213,6 +228,11 @@ fn completion_in_words(completion: Completion) -> &'static str {
     match completion {
         Completion::Made => "the change is made",
         Completion::TakenBack => "the change is taken back",
+        Completion::Restarted => "the pods are restarted",
+        Completion::Replaced => "the node is replaced",
+        Completion::Drained => "its pods are off the hosts",
+        Completion::GivenUp => "the rest is given up",
+        Completion::HostIsFree => "no ScyllaDB pod is on this host",
         Completion::Released => "Helm has made the release's new revision",
         Completion::DryRun => "a dry run, so nothing was written",
         Completion::NothingToDo => "there is nothing to do",

@@ -42,6 +42,14 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
 }
 
 fn sections(plan: &Plan, detail: Detail) -> Vec<Vec<String>> {
+    if plan.operation.is_a_runbook() {
+        return vec![
+            heading(plan),
+            section("Steps", route(plan, &plan.safe)),
+            section("Findings", plan.findings.iter().flat_map(finding).collect()),
+            section("Assumptions", bullets(&plan.assumptions)),
+        ];
+    }
     let gated = if plan.route == RouteKind::Safe { " of the safe route" } else { "" };
     let rolls = plan.direct.count(StepKind::Restart) > 0 && plan.direct.steps.iter().any(|step| !step.pdb.is_empty());
     let mut direct = route(plan, &plan.direct);

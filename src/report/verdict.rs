@@ -36,6 +36,9 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
     if plan.operation == PlanOperation::Delete {
         return vec!["The input no longer has this cluster, and a prune deletes it.".into()];
     }
+    if plan.operation.is_a_runbook() {
+        return vec![format!("This {}.", effect(&plan.safe))];
+    }
     match plan.gated_route().outcome {
         Outcome::Completes if !plan.has_changes() => return vec!["The manifest changes nothing.".into()],
         Outcome::Stuck if !plan.has_changes() => {
@@ -62,21 +65,27 @@ pub fn gate(plan: &Plan) -> &'static str {
 
 /// As in `restarts 2 pods and loses LOCAL_QUORUM`.
 pub fn effect(route: &Route) -> String {
+    let replaces_workloads = route.steps_of(StepKind::Replace).any(|step| step.pod.is_none());
+    let replaces_nodes = route.count(StepKind::Replace) > 0 && !replaces_workloads;
     let kinds = [
         (StepKind::Add, "adds", "node"),
         (StepKind::Restart, "restarts", "pod"),
         (StepKind::Decommission, "decommissions", "node"),
         (StepKind::Delete, "deletes the data of", "node"),
         (StepKind::Stop, "stops", "node"),
-        (StepKind::Replace, "replaces the pods of", "workload"),
+        match replaces_nodes {
+            true => (StepKind::Replace, "wipes and rebuilds", "node"),
+            false => (StepKind::Replace, "replaces the pods of", "workload"),
+        },
     ];
     let mut parts: Vec<_> = kinds
         .into_iter()
         .filter(|(kind, ..)| {
-            route.count(*kind) > 0 || (*kind == StepKind::Restart && route.outcome == Outcome::Completes)
+            route.count(*kind) > 0
+                || (*kind == StepKind::Restart && route.outcome == Outcome::Completes && !replaces_nodes)
         })
         .map(|(kind, verb, noun)| match route.count(kind) {
-            0 if route.count(StepKind::Replace) > 0 => format!("{verb} no ScyllaDB {noun}"),
+            0 if replaces_workloads => format!("{verb} no ScyllaDB {noun}"),
             0 => format!("{verb} no {noun}"),
             count => format!("{verb} {}", words::count(count, noun)),
         })

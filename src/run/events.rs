@@ -1,5 +1,6 @@
 //! What a run has to tell. It only states what happened; [`Reporter`] finds the words.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -87,6 +88,19 @@ pub enum PlanNote {
         rack: String,
     },
     KeepsVersion(String),
+    /// The abort of a restart, a replace or a drain.
+    GivesUp,
+    KeepsReplacing {
+        pod: String,
+    },
+    KeepsReplacement {
+        pod: String,
+    },
+    /// A drain is resumed in one of its clusters.
+    DrainsOneCluster {
+        hosts: BTreeSet<String>,
+        later: Vec<Id>,
+    },
     /// The chart's hooks that would have run before the change.
     HelmHooksRunLast(Vec<String>),
     HelmDoesNotRollBack,
@@ -122,6 +136,11 @@ pub enum Question {
 pub enum Completion {
     Made,
     TakenBack,
+    Restarted,
+    Replaced,
+    Drained,
+    GivenUp,
+    HostIsFree,
     /// Helm has recorded the change.
     Released,
     DryRun,

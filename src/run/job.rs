@@ -8,6 +8,8 @@ use super::back_out::back_out;
 use super::events::PlanNote;
 use super::journal::{Direction, Journal};
 use super::{RunError, reading};
+use crate::engine;
+use crate::engine::node_work::replace::{self, ReplaceStage};
 use crate::engine::progress::Progress;
 use crate::engine::requests;
 use crate::engine::route::StepKind;
@@ -15,13 +17,17 @@ use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
+use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
+use crate::model::node_work::{Chore, Drain, NodeTask, NodeWork};
 use crate::model::overrides::Override;
+use crate::observe::particulars;
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::names::journal_name;
-use crate::plan::{self, Plan};
+use crate::plan::node_work::with_change::{self, ChangeExtras};
+use crate::plan::{self, Plan, node_work};
 use crate::scylladb::database::Database;
 use crate::util::json::Lenient;
 
@@ -92,6 +98,7 @@ impl ApplyJob {
         input: PlanInput,
         mut journal: Journal,
         mode: ResumeMode,
+        extras: ChangeExtras,
         surroundings: &Surroundings,
     ) -> Result<Self, RunError> {
         let id = input.id().clone();
@@ -103,7 +110,17 @@ impl ApplyJob {
         );
         let mut notes = vec![PlanNote::Started { by: journal.started_by.clone(), at: journal.started_at.clone() }];
         let foreign = journal.catch_up(input.stored.as_ref());
+        let stands_alone = journal.work().stands_alone();
         match (mode, foreign) {
+            (ResumeMode::Redirect, _) if stands_alone => return Err(RunError::NoManifestToReplace(id)),
+            // The spec is none of its business, so it goes on under whatever that is now.
+            (_, _) if stands_alone => {
+                journal.desired = input.after_safe.body().clone();
+                journal.start = Some(journal.desired.clone());
+                if mode == ResumeMode::Abort {
+                    journal.direction = Direction::Back;
+                }
+            }
             // Whatever wrote the change has written another, such as its revert.
             (ResumeMode::Resume, Some(_)) if journal.was_written_by_another() => {
                 journal.desired = input.after_safe.body().clone();
@@ -126,6 +143,7 @@ impl ApplyJob {
         let mut restoration = None;
         let target = match (journal.direction, &journal.start) {
             (Direction::Forward, _) => cluster(&id, &journal.desired)?,
+            (Direction::Back, _) if stands_alone => cluster(&id, &journal.desired)?,
             (Direction::Back, None) => {
                 notes.push(PlanNote::KeepsCreation);
                 crate::engine::stages::settings(&input.before, &input.before.cluster)
@@ -140,6 +158,16 @@ impl ApplyJob {
             }
         };
         let input = input.toward(Arc::new(target), restoration);
+        let earlier = journal.work().clone();
+        let work = match mode {
+            ResumeMode::Abort if stands_alone => node_work::given_up(earlier.clone()),
+            ResumeMode::Abort => with_change::back(&input, surroundings, extras, &earlier),
+            ResumeMode::Redirect => with_change::forward(&input, surroundings, extras, &earlier),
+            ResumeMode::Resume => node_work::resumed(earlier.clone(), &input.before),
+        };
+        let input = input.with_work(work.clone(), &surroundings.current);
+        notes.extend(work_notes(&input, &earlier, mode, &surroundings.current));
+        journal.set_work(work);
         journal.seen_keyspaces = input.seen_keyspaces().cloned();
         journal.paused = None;
         journal.settings = input.settings.clone();
@@ -158,7 +186,7 @@ impl ApplyJob {
     ) -> Self {
         let plan = plan::plan(&input, peers, surroundings);
         let writes = input.after_safe != input.before.cluster || plan.safe.count(StepKind::Write) > 0;
-        if writes {
+        if writes && !input.work().stands_alone() {
             notes.extend(input.stored.as_ref().and_then(reconciler).map(PlanNote::Reconciler));
         }
         let database = databases::database(&input, peers, &mut Vec::new());
@@ -189,7 +217,9 @@ impl ApplyJob {
     /// A killed run may have left a step that has not begun. If a plan is refused, that must be taken back.
     pub fn has_a_step_to_take_back(&self) -> bool {
         let state = &self.input.before;
-        self.origin == JobOrigin::Journal && !requests::open(state, &Progress::new(state)).is_empty()
+        let work = self.input.work();
+        let is_requested = !work.stands_alone() && !requests::open(state, &Progress::new(state)).is_empty();
+        self.origin == JobOrigin::Journal && (is_requested || engine::node_work::before_pausing(work, state).is_some())
     }
 
     /// For a run that only pauses: what was refused does not get into the journal.
@@ -203,6 +233,29 @@ impl ApplyJob {
     pub fn has_work(&self) -> bool {
         !self.journal.stands_by && (self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty())
     }
+}
+
+/// What a run that picks up work on single nodes leaves as it is.
+fn work_notes(input: &PlanInput, earlier: &NodeWork, mode: ResumeMode, objects: &Inventory) -> Vec<PlanNote> {
+    if mode != ResumeMode::Abort {
+        let Drain { hosts, later, .. } = &earlier.drain;
+        let is_due = !later.is_empty() && !earlier.is_an_abort;
+        return Vec::from_iter(
+            is_due.then(|| PlanNote::DrainsOneCluster { hosts: hosts.clone(), later: later.clone() }),
+        );
+    }
+    let mut state = input.before.clone();
+    state.particulars = particulars::of(&state, earlier, objects);
+    let note = |task: &NodeTask| match &task.chore {
+        Chore::Replace(old) | Chore::Spare(old) => match replace::stage(&state, &task.pod, old) {
+            ReplaceStage::Doomed | ReplaceStage::Joining => Some(PlanNote::KeepsReplacing { pod: task.pod.clone() }),
+            ReplaceStage::Done => Some(PlanNote::KeepsReplacement { pod: task.pod.clone() }),
+            ReplaceStage::Unmarked | ReplaceStage::Marked | ReplaceStage::Overtaken => None,
+        },
+        Chore::Evict { .. } => None,
+    };
+    let stops = earlier.stands_alone().then_some(PlanNote::GivesUp);
+    stops.into_iter().chain(earlier.tasks.iter().filter_map(note)).collect()
 }
 
 /// Why nothing new can be begun while this journal is there.

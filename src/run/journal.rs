@@ -16,6 +16,7 @@ use crate::k8s::kind::{API_VERSION, KIND, Kind};
 use crate::k8s::meta::{Id, Metadata};
 use crate::k8s::write::{self, MANAGER};
 use crate::k8s::{diff, ownership};
+use crate::model::node_work::NodeWork;
 use crate::model::settings::Settings;
 use crate::observe::stateful_sets;
 use crate::operator::names::journal_name;
@@ -27,6 +28,8 @@ use crate::util::words;
 const PLAIN_FORMAT: u32 = 1;
 /// That of one member's part in an apply to a database. The first release refuses it, as it would take it for the whole.
 const JOINT_FORMAT: u32 = 2;
+/// That of either with work on single nodes, which an earlier release would leave undone.
+const WORK_FORMAT: u32 = 3;
 const KEY: &str = "journal.json";
 /// Beside the journal: the run that may write it.
 const RUN: &str = "run";
@@ -72,6 +75,8 @@ pub struct Journal {
     /// The member is locked with the others, and not changed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stands_by: bool,
+    #[serde(default, skip_serializing_if = "NodeWork::is_empty")]
+    work: NodeWork,
     /// The ConfigMap's resource version when this was read from it.
     #[serde(skip)]
     read_at: Option<String>,
@@ -90,7 +95,8 @@ impl Journal {
         let templates =
             stateful_sets(&input.before.cluster, objects).map(|(rack, set)| (rack.to_owned(), set.template().clone()));
         Self {
-            format_version: PLAIN_FORMAT,
+            format_version: if input.work().is_empty() { PLAIN_FORMAT } else { WORK_FORMAT },
+            work: input.work().clone(),
             joint: None,
             stands_by: false,
             uid: or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned),
@@ -130,8 +136,19 @@ impl Journal {
     }
 
     pub fn join(&mut self, joint: Joint) {
-        self.format_version = JOINT_FORMAT;
+        self.format_version = self.format_version.max(JOINT_FORMAT);
         self.joint = Some(joint);
+    }
+
+    pub fn work(&self) -> &NodeWork {
+        &self.work
+    }
+
+    pub fn set_work(&mut self, work: NodeWork) {
+        if !work.is_empty() {
+            self.format_version = WORK_FORMAT;
+        }
+        self.work = work;
     }
 
     /// This journal, to be written over the one that was found.
@@ -147,8 +164,10 @@ impl Journal {
         let corrupt = |error: serde_json::Error| RunError::Journal { id: id.clone(), cause: error.to_string() };
         let value: Value = serde_json::from_str(text).map_err(corrupt)?;
         match value["formatVersion"].as_u64() {
-            Some(format) if format > JOINT_FORMAT.into() => Err(RunError::LaterJournal { id: id.clone(), format }),
-            Some(format) if (format == u64::from(JOINT_FORMAT)) == value["joint"].is_null() => {
+            Some(format) if format > WORK_FORMAT.into() => Err(RunError::LaterJournal { id: id.clone(), format }),
+            Some(format)
+                if format < WORK_FORMAT.into() && (format == u64::from(JOINT_FORMAT)) == value["joint"].is_null() =>
+            {
                 Err(RunError::Journal { id: id.clone(), cause: format!("it is not as format {format} has it") })
             }
             _ => Self::deserialize(&value).map_err(corrupt),
@@ -176,7 +195,7 @@ impl Journal {
 
     /// Whether the change was there before the apply began, as under a hold.
     pub fn was_written_by_another(&self) -> bool {
-        self.start.as_ref() == Some(&self.desired)
+        self.start.as_ref() == Some(&self.desired) && !self.work.stands_alone() && self.work.config_maps.is_empty()
     }
 
     /// The ConfigMap's data when `run` writes it.

@@ -29,6 +29,7 @@ mod siblings;
 pub mod status;
 pub mod tablet_settling;
 pub mod unfinished;
+pub mod work_writes;
 pub mod writes;
 
 use crate::k8s::kind::Kind;
@@ -98,6 +99,8 @@ pub enum RunError {
     Unready { kind: Kind, name: String, why: String },
     #[error("the Secret {name} with the former contents of the chart's objects is gone or unreadable; to go on without them, delete the ConfigMap of that name", name = names::helm_record_name(.0))]
     NoOriginals(Id),
+    #[error("what is unfinished on {0} is no change of its manifest; resume or abort it without one")]
+    NoManifestToReplace(Id),
     #[error("the ScyllaOperatorConfig is written, but {0}")]
     Unpublished(String),
     #[error("not permitted in {namespace} to: {}", missing.join(", "))]

@@ -16,7 +16,7 @@ pub struct Controls {
     /// Ask nothing; required where there is no terminal
     #[arg(short, long)]
     pub yes: bool,
-    /// Pause after this many restarts, adds and decommissions, as a canary
+    /// Pause after this many restarts, replaces, adds and decommissions, as a canary
     #[arg(long, value_name = "N")]
     pub max_steps: Option<usize>,
     /// Let the cluster run for this long, with every node up, between two such steps
@@ -86,11 +86,11 @@ impl Pace {
                 return Admission::Soak;
             }
         }
-        let must_type = kind == StepKind::Decommission && !self.controls.yes;
+        let must_type = matches!(kind, StepKind::Decommission | StepKind::Replace) && !self.controls.yes;
         let must_ask = must_type || (self.asking && (disrupts || kind == StepKind::Adopt));
         if must_ask && self.approved.as_deref() != Some(step) {
             reporter.make_way();
-            match if must_type { prompt::decommission(step, cluster).await } else { prompt::step(question).await } {
+            match if must_type { prompt::deletion(step, cluster).await } else { prompt::step(question).await } {
                 Choice::GoOn => {}
                 Choice::GoOnWithoutAsking => self.asking = false,
                 Choice::Pause => return Admission::Pause,

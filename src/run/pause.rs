@@ -83,6 +83,8 @@ pub enum PauseReason {
 pub struct RacksAtRest {
     /// None if nothing that this run asked for can still stop a node.
     pub gap: Option<HoldGap>,
+    /// A restart, a replace and a drain hold no rack.
+    pub is_held: bool,
     pub unguarded: Unguarded,
     /// Why pods are down, by pod.
     pub facts: Vec<(String, PodFact)>,
@@ -96,6 +98,8 @@ pub enum HoldGap {
     NoStatefulSet(Vec<String>),
     /// The last write of the ScyllaCluster may still land.
     UnansweredWrite,
+    /// So may an eviction, or the deletion of a claim.
+    UnansweredStop,
     StepInFlight,
 }
 

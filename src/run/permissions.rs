@@ -1,4 +1,4 @@
-//! What an apply must be allowed to do, asked before its first write. `docs/rbac/apply.yaml` grants all of it.
+//! What an apply must be allowed to do, asked before its first write. The Roles in `docs/rbac` grant all of it.
 
 use futures::future::try_join_all;
 
@@ -7,7 +7,12 @@ use super::job::ApplyJob;
 use crate::client::api::{Address, Api};
 use crate::engine::route::StepKind;
 use crate::k8s::kind::Kind;
+use crate::model::node_work::Chore;
+use crate::model::overrides::Override;
 use crate::operator::names::journal_name;
+
+/// Without these, nothing says whether a pod would come back.
+pub const HOSTS_AND_VOLUMES: [Kind; 2] = [Kind::Node, Kind::PersistentVolume];
 
 pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
     let id = job.input.id();
@@ -23,13 +28,17 @@ pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
         ("patch", all(Kind::Pod)),
         ("delete", all(Kind::Pod)),
     ];
-    needs.extend(changes.into_iter().filter(|_| job.has_work()));
+    needs.extend(changes.into_iter().filter(|_| job.has_work() && !job.input.work().stands_alone()));
     needs.push(("get", ours(Kind::Lease)));
     for kind in [Kind::ConfigMap, Kind::Lease] {
         needs.extend([("create", all(kind)), ("patch", ours(kind)), ("delete", ours(kind))]);
     }
     // A member that is not changed is only read and locked.
     if !job.has_work() {
+        return require(api, &id.namespace, &needs).await;
+    }
+    needs.extend(of_work(job));
+    if job.input.work().stands_alone() {
         return require(api, &id.namespace, &needs).await;
     }
     let repairs = job.plan.safe.steps_of(StepKind::Restart).any(|step| step.is_a_repair);
@@ -41,6 +50,31 @@ pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
     needs.extend((scrubs || scales).then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
     needs.extend((!job.input.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));
     require(api, &id.namespace, &needs).await
+}
+
+fn of_work(job: &ApplyJob) -> Vec<(&'static str, Address)> {
+    let (work, namespace) = (job.input.work(), &job.input.id().namespace);
+    let all = |kind| Address::all(kind, namespace);
+    let mut needs = Vec::new();
+    if work.tasks.iter().any(|task| !matches!(task.chore, Chore::Spare(_))) {
+        needs.push(("create", all(Kind::Pod).eviction()));
+        let lists = HOSTS_AND_VOLUMES.map(|kind| ("list", Address::all(kind, "")));
+        needs.extend(lists.into_iter().filter(|_| !job.input.settings.allows(Override::EvidenceMissing)));
+    }
+    if work.tasks.iter().any(|task| !matches!(task.chore, Chore::Evict { .. })) {
+        needs.extend([("patch", all(Kind::Service)), ("patch", all(Kind::PersistentVolumeClaim))]);
+    }
+    if work.replaces_nodes() {
+        let hosts = Address::all(Kind::Node, "");
+        needs.extend([("delete", all(Kind::PersistentVolumeClaim)), ("delete", all(Kind::Pod)), ("get", hosts)]);
+    }
+    for host in &work.drain.hosts {
+        needs.extend(["get", "patch"].map(|verb| (verb, Address::one(Kind::Node, "", host))));
+    }
+    for edit in &work.config_maps {
+        needs.extend(["get", "patch", "delete"].map(|verb| (verb, all(Kind::ConfigMap).named(&edit.name))));
+    }
+    needs
 }
 
 pub async fn require(api: &Api, namespace: &str, needs: &[(&str, Address)]) -> Result<(), RunError> {

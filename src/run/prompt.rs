@@ -60,8 +60,8 @@ pub async fn step(step: &str) -> Choice {
     }
 }
 
-/// A decommission deletes data, so it takes more than a yes.
-pub async fn decommission(step: &str, cluster: &str) -> Choice {
+/// A decommission or a replace deletes data, so it takes more than a yes.
+pub async fn deletion(step: &str, cluster: &str) -> Choice {
     let question = format!(
         "Next: {step}, and delete its data. Type the cluster's name ({cluster}) to go on, or anything else to pause:"
     );

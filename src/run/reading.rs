@@ -6,19 +6,20 @@ use serde_json::Value;
 
 use super::RunError;
 use crate::client::ClientError;
-use crate::client::api::Api;
+use crate::client::api::{Address, Api};
 use crate::client::watch::Stale;
 use crate::input::databases::Peer;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
-use crate::k8s::views::{Pod, StatefulSet};
+use crate::k8s::views::{Pod, StatefulSet, View};
 use crate::load::survey;
 use crate::manifest::Document;
+use crate::model::node_work::NodeWork;
 use crate::model::state::{NodeRef, State};
 use crate::observe::gossip_view::HostIds;
 use crate::observe::identity::NodeIdentity;
-use crate::observe::{self, document};
+use crate::observe::{self, document, particulars};
 use crate::operator::Operator;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::activity::PeerActivity;
@@ -77,6 +78,27 @@ impl Reading {
         let state = state_of(id, &objects, operator)?
             .unwrap_or_else(|| observe::before_creation(desired, &objects, operator.clone()));
         Ok(Self { peers: peers_of(peers, &objects, operator)?, siblings: Vec::new(), objects, stored, state })
+    }
+
+    /// Reads the ConfigMaps and the few hosts that work on single nodes goes by, and notes which pod each node has.
+    pub async fn add_particulars(&mut self, api: &Api, work: &NodeWork, stale: &Stale) -> Result<(), RunError> {
+        if work.is_empty() {
+            return Ok(());
+        }
+        if *stale == Stale::Everything {
+            let namespace = &self.state.cluster.id.namespace;
+            let pods = work.tasks.iter().filter_map(|task| self.objects.find::<Pod>(namespace, &task.pod));
+            let is_to_be_wiped = |pod: &Pod| work.replaces_nodes() && pod.is_terminating();
+            let of_pods = pods.filter(is_to_be_wiped).filter_map(Pod::host);
+            let hosts = of_pods
+                .chain(work.drain.hosts.iter().map(String::as_str))
+                .map(|host| Address::one(Kind::Node, "", host));
+            let config_maps = work.config_maps.iter().map(|edit| Address::one(Kind::ConfigMap, namespace, &edit.name));
+            let addresses: Vec<_> = hosts.chain(config_maps).collect();
+            survey::read_into(&mut self.objects, api, addresses).await?;
+        }
+        self.state.particulars = particulars::of(&self.state, work, &self.objects);
+        Ok(())
     }
 
     pub fn stateful_set(&self, rack: usize) -> Result<StatefulSet<'_>, ClientError> {

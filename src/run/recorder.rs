@@ -181,12 +181,16 @@ impl Editor {
                 })
             }
             Event::Paused { pause, racks } => {
-                let is_held = racks.is_some_and(|racks| racks.gap.is_none());
-                let racks = if is_held { "Every rack is held" } else { "A node may still stop" };
+                let racks = match racks.filter(|racks| racks.gap.is_none()) {
+                    Some(racks) if racks.is_held => "Every rack is held",
+                    Some(_) => "No further node will be stopped",
+                    None => "A node may still stop",
+                };
                 let status = target::command("status", id);
                 Some((EventReason::ApplyPaused, format!("{}. {racks}; see `{status}`", reporter.describe(pause))))
             }
             Event::Done(Completion::TakenBack) => Some((EventReason::ApplyDone, "the change is taken back".into())),
+            Event::Done(Completion::GivenUp) => Some((EventReason::ApplyDone, "the rest is given up".into())),
             Event::Done(_) => Some((EventReason::ApplyDone, "the change is made".into())),
             _ => None,
         }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::journal::Journal;
 use super::reading::{Reading, gone};
+use super::work_writes;
 use crate::client::api::{Address, Api};
 use crate::client::{ClientError, patch};
 use crate::engine::change::Cures;
@@ -54,6 +55,7 @@ pub async fn perform(
             change["metadata"]["uid"] = datacenter["metadata"]["uid"].clone();
             api.merge(address_of(datacenter)?, &change).await.map(drop)
         }
+        Action::Work(action) => work_writes::perform(api, reading, action).await,
         Action::Adopt(node_ref) => adopt(api, reading, *node_ref).await,
         Action::Repair(node_ref, cures) => repair(api, reading, *node_ref, *cures, journal).await,
         Action::Upgrade(cluster) => {

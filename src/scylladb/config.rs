@@ -35,3 +35,17 @@ pub fn datacenter_suffix(config_map: &Value) -> Option<&str> {
     let mut suffixes = properties.filter(|(key, _)| key.trim() == "dc_suffix").map(|(_, suffix)| suffix.trim());
     suffixes.next_back().filter(|suffix| !suffix.is_empty())
 }
+
+/// What nodes read of a ConfigMap.
+pub fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
+    [SETTINGS, SNITCH].map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+}
+
+/// Comments and the order of keys do not count.
+pub fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
+    let [old_settings, old_snitch] = files(old);
+    let [new_settings, new_snitch] = files(new);
+    let read =
+        |map: Option<&Value>| map.map(settings).filter(|read| matches!(read, ScyllaYaml::Read(Value::Object(_))));
+    old_snitch == new_snitch && (old_settings == new_settings || read(old).is_some_and(|old| Some(old) == read(new)))
+}

@@ -122,6 +122,18 @@ impl Database {
         self.requirements.iter().filter_map(quorum_status).collect()
     }
 
+    /// The essential keyspaces that have no live replica of some data in any datacenter, with a node of `rack` down.
+    pub fn left_without_a_replica(&self, local: &Datacenter, rack: &str) -> Option<&Arc<QuorumRequirement>> {
+        if self.arbiters.has(&local.name, rack) {
+            return None;
+        }
+        let (local, peers) = (self.arbiters.without(local), self.data_peers());
+        self.requirements.iter().filter(|requirement| requirement.weight == Weight::Essential).find(|requirement| {
+            let margin = replicas::margin(&requirement.replication, Consistency::One, &local, &peers);
+            margin.is_some_and(|margin| !margin.holds())
+        })
+    }
+
     /// The other datacenters, less their arbiters and less those that have nothing else.
     pub fn data_peers(&self) -> Vec<Datacenter> {
         self.peers.iter().filter(|peer| !self.arbiters.fill(peer)).map(|peer| self.arbiters.without(peer)).collect()

@@ -10,7 +10,7 @@ use crate::checks::context::started_racks;
 use crate::checks::cpu_reshard::CPU_RESHARD;
 use crate::checks::memory_per_shard::MEMORY_PER_SHARD;
 use crate::checks::node_identity::NODE_IDENTITY;
-use crate::checks::pending_restart::PENDING_RESTART;
+use crate::checks::pending_restart::{PENDING_RESTART, RESTART_ADVICE};
 use crate::checks::rf_rack_invalid::RF_RACK_INVALID;
 use crate::checks::scylla_args::{SCYLLA_ARGS_DUPLICATE, SCYLLA_ARGS_MANGLED};
 use crate::engine::route::{Outcome, StepKind};
@@ -108,7 +108,10 @@ pub fn advise_no_restart_into_a_crash(findings: &mut [Finding]) {
     ];
     let crash = findings.iter().find(|finding| finding.severity == Severity::Error && crashes.contains(&finding.kind));
     let Some(crash) = crash.map(|finding| finding.kind) else { return };
-    for finding in findings.iter_mut().filter(|finding| finding.remedy == PENDING_RESTART.advice) {
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.remedy == PENDING_RESTART.advice || finding.remedy.starts_with(RESTART_ADVICE))
+    {
         finding.remedy = format!("Restart nothing until {crash} is dealt with.");
     }
 }

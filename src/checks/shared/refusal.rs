@@ -2,8 +2,11 @@
 
 use crate::checks::claim_terminating::of_deleted_claim;
 use crate::checks::decommission_labels::{DECOMMISSION_IN_FLIGHT, STALE_DECOMMISSION_LABEL};
+use crate::checks::last_replica::LAST_REPLICA;
 use crate::checks::pdb_blocked::PDB_BLOCKED;
+use crate::checks::plan_overtaken::PLAN_OVERTAKEN;
 use crate::checks::quorum_loss::QUORUM_LOSS;
+use crate::checks::rack_held::RACK_HELD;
 use crate::checks::raft_majority_loss::RAFT_MAJORITY_LOSS;
 use crate::checks::rollout_stuck::ROLLOUT_STUCK;
 use crate::checks::unexpected_template::UNEXPECTED_TEMPLATE;
@@ -17,6 +20,11 @@ pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     match refusal {
         Refusal::Gate(blocker) => of_blocker(blocker),
         Refusal::Orphans(mismatch) => crate::checks::orphaned_nodes::of_mismatch(mismatch),
+        Refusal::AnotherNode(pod) => {
+            overtaken(format!("{pod} has another volume claim or host ID than the plan named."))
+        }
+        Refusal::ConfigEdited(name) => overtaken(format!("Someone else has edited ConfigMap {name} since the plan.")),
+        Refusal::StillOnHost { pod, host } => overtaken(format!("{pod} has come to {host} since the plan.")),
         Refusal::StaleDecommissionLabel(pod) => {
             let message = format!(
                 "The Service {pod} is labelled as decommissioned although its node should stay. A scale-down would skip the decommission and delete the node's volume."
@@ -61,6 +69,10 @@ pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     }
 }
 
+fn overtaken(message: String) -> Finding {
+    Finding::new(PLAN_OVERTAKEN, message, PLAN_OVERTAKEN.advice)
+}
+
 fn of_blocker(blocker: &Blocker) -> Finding {
     if let Blocker::ClaimDeleted { pod } = blocker {
         return of_deleted_claim(pod);
@@ -80,16 +92,27 @@ fn of_blocker(blocker: &Blocker) -> Finding {
         Blocker::Tablets { .. } => {
             "Lower the keyspace's replication factor first, or add the node or rack that takes its place.".into()
         }
+        Blocker::LastReplica { .. } => LAST_REPLICA.advice.into(),
+        Blocker::NoRaftToReplace { .. } => {
+            "Bring a node back, or follow ScyllaDB's recovery procedure for Raft.".into()
+        }
+        Blocker::OtherTemplate { .. } => RACK_HELD.advice.into(),
+        Blocker::SeveralBudgets { .. } => "Keep the operator's own budget, and delete or narrow the others.".into(),
         _ => "Keep a node, or delete the ScyllaCluster if the data is not needed.".into(),
     };
     let message = match blocker {
         Blocker::Tablets { .. } => format!("ScyllaDB refuses the decommission: {blocker}."),
+        Blocker::NoRaftToReplace { .. } | Blocker::LastReplica { .. } => {
+            format!("The node cannot be replaced: {blocker}.")
+        }
         _ => format!("There is no safe route, even with every node up: {blocker}."),
     };
     let kind = match blocker {
-        Blocker::Budget { .. } => PDB_BLOCKED,
+        Blocker::Budget { .. } | Blocker::SeveralBudgets { .. } => PDB_BLOCKED,
+        Blocker::LastReplica { .. } => LAST_REPLICA,
+        Blocker::OtherTemplate { .. } => RACK_HELD,
         Blocker::Quorum { .. } | Blocker::LastNode { .. } => QUORUM_LOSS,
-        Blocker::Raft { .. } => RAFT_MAJORITY_LOSS,
+        Blocker::Raft { .. } | Blocker::NoRaftToReplace { .. } => RAFT_MAJORITY_LOSS,
         _ => ROLLOUT_STUCK,
     };
     Finding::new(kind, message, remedy).with_severity(Severity::Error)

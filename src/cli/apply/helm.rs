@@ -179,7 +179,7 @@ impl Invocation<'_> {
     pub(super) async fn before_steps(&mut self, part: &RunPart, upgrade: Option<&HelmUpgrade>) -> Result<(), CliError> {
         let RunPart { api, job, vacancy } = part;
         let id = job.input.id();
-        if job.journal.was_written_by_another() && upgrade.is_none() {
+        if (job.journal.was_written_by_another() && upgrade.is_none()) || job.input.work().stands_alone() {
             return Ok(());
         }
         match (job.journal.direction, upgrade, self.find_record(api, id).await?) {

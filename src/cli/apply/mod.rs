@@ -1,7 +1,9 @@
 //! `kubectl scylla apply --safe`.
 
+pub mod drain;
 mod helm;
 mod pick_up;
+pub mod runbooks;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,6 +16,8 @@ use crate::client::connection::Connection;
 use crate::client::contexts::Contexts;
 use crate::engine::route::Outcome;
 use crate::input::databases::PeerIndex;
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::path::Path;
@@ -25,9 +29,11 @@ use crate::load::members::{live, locate};
 use crate::load::sorting::Sorted;
 use crate::load::sources::{Absent, Loaded};
 use crate::manifest::{self, Document};
+use crate::model::node_work::NodeWork;
 use crate::model::settings::{FailOn, RouteKind};
 use crate::model::target::Target;
 use crate::plan::Plan;
+use crate::plan::node_work::with_change::{self, ChangeExtras};
 use crate::plan::operator_config::ConfigInput;
 use crate::plan::saved::{self, SavedPlan};
 use crate::report::console::{Console, RunFormat};
@@ -75,6 +81,8 @@ pub struct ApplyArguments {
     #[command(flatten)]
     change: ChangeOptions,
     #[command(flatten)]
+    extras: ChangeExtras,
+    #[command(flatten)]
     database: DatabaseOptions,
     /// In whose name it runs, if not simply the user's.
     #[arg(skip)]
@@ -88,6 +96,13 @@ impl ApplyArguments {
 
     pub(super) fn configuration(&self) -> Result<Configuration, CliError> {
         Ok(options::configuration(&self.database, &self.change)?)
+    }
+
+    fn require_a_way_to_confirm(&self) -> Result<(), CliError> {
+        if self.controls.yes || self.dry_run || prompt::is_possible() {
+            return Ok(());
+        }
+        Err(CliError::Usage("nothing was written: there is no terminal to confirm the steps at, so pass --yes".into()))
     }
 
     /// None for a dry run, which says at once what it lacks.
@@ -108,6 +123,9 @@ const EXAMPLES: &str = "Examples:
   kubectl scylla apply --safe --resume orders
   kubectl scylla apply --safe --abort orders
 
+  # A new scylla.yaml, with the restarts that it needs
+  kubectl scylla apply --safe -f cluster.yaml -f config.yaml --restart-for-config
+
   # Both datacenters of a database in two Kubernetes clusters
   kubectl scylla apply --safe -f us.yaml -f eu.yaml --peer-context eu
 
@@ -119,11 +137,7 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
         let message = "nothing was written: `apply` takes only the safe route, so pass --safe. For a direct write use `kubectl apply`";
         return Err(CliError::Usage(message.into()));
     }
-    if !arguments.controls.yes && !arguments.dry_run && !prompt::is_possible() {
-        return Err(CliError::Usage(
-            "nothing was written: there is no terminal to confirm the steps at, so pass --yes".into(),
-        ));
-    }
+    arguments.require_a_way_to_confirm()?;
     if arguments.name.is_some()
         && arguments.resume.is_none()
         && arguments.abort.is_none()
@@ -134,22 +148,11 @@ pub async fn run(arguments: ApplyArguments, connection: &Connection) -> Result<E
     let (connection, helm) = arguments.desired.with_helm(connection)?;
     // For an abort, the command only says where the cluster is.
     let helm = helm.filter(|_| arguments.abort.is_none());
-    // The gate of an apply is not the policy's to loosen or tighten.
-    let configuration =
-        arguments.configuration()?.with_gate(Some(RouteKind::Safe), Some(FailOn::Error)).with_helm(helm.as_ref());
-    let contexts = Contexts::open(&connection).await?;
-    let who = match &arguments.who {
-        Some(who) => who.clone(),
-        None => lock::whoami(&contexts.own).await,
-    };
-    let mut invocation = Invocation {
-        console: Console::new(arguments.output),
-        arguments,
-        contexts,
-        configuration,
-        who,
-        ahead_of_helm: BTreeMap::new(),
-    };
+    let mut configuration = arguments.configuration()?.with_helm(helm.as_ref());
+    if arguments.extras.restart_for_config || arguments.extras.replace_nodes {
+        configuration.set_works_on_nodes();
+    }
+    let mut invocation = Invocation::open(arguments, &connection, configuration).await?;
     let exit = match helm {
         Some(command) => invocation.apply_with_helm(command).await,
         None => invocation.apply().await,
@@ -188,7 +191,24 @@ struct Invocation<'a> {
     ahead_of_helm: BTreeMap<(String, Id), HelmRecord>,
 }
 
-impl Invocation<'_> {
+impl<'a> Invocation<'a> {
+    async fn open(
+        arguments: ApplyArguments,
+        connection: &'a Connection,
+        configuration: Configuration,
+    ) -> Result<Self, CliError> {
+        // The gate of an apply is not the policy's to loosen or tighten.
+        let configuration =
+            configuration.with_gate(Some(RouteKind::Safe), Some(FailOn::Error)).with_unattended(arguments.controls.yes);
+        let contexts = Contexts::open(connection).await?;
+        let who = match &arguments.who {
+            Some(who) => who.clone(),
+            None => lock::whoami(&contexts.own).await,
+        };
+        let console = Console::new(arguments.output);
+        Ok(Self { console, arguments, contexts, configuration, who, ahead_of_helm: BTreeMap::new() })
+    }
+
     async fn apply(&mut self) -> Result<Exit, CliError> {
         let work = self.work().await?;
         self.carry_out(work, None, &Interruption::listen()).await
@@ -217,9 +237,9 @@ impl Invocation<'_> {
             let id = Id::new(&self.contexts.own.namespace, name);
             let clusters = has_files
                 .then(|| desired.load(self.contexts.connection.namespace.as_deref(), &self.configuration))
-                .transpose()?
-                .map(|all| all.clusters);
-            let manifests = clusters.map(|clusters| Sorted { clusters, ..Sorted::default() });
+                .transpose()?;
+            let manifests =
+                clusters.map(|all| Sorted { clusters: all.clusters, others: all.others, ..Sorted::default() });
             let mode = if abort.is_some() {
                 ResumeMode::Abort
             } else if has_files {
@@ -248,6 +268,17 @@ impl Invocation<'_> {
     }
 
     async fn work_from(&self, all: &[Loaded]) -> Result<Work, CliError> {
+        let (extras, nothing) = (self.arguments.extras, NodeWork::default());
+        self.work_with(all, |input, surroundings| Ok(Some(with_change::forward(input, surroundings, extras, &nothing))))
+            .await
+    }
+
+    /// `node_work` says what is asked of a cluster's single nodes, or None if nothing at all is asked of that cluster.
+    async fn work_with(
+        &self,
+        all: &[Loaded],
+        node_work: impl Fn(&PlanInput, &Surroundings) -> Result<Option<NodeWork>, CliError>,
+    ) -> Result<Work, CliError> {
         let mut work = Work::default();
         for loaded in all {
             let Loaded { inputs, bystanders, surroundings, .. } = loaded;
@@ -259,9 +290,11 @@ impl Invocation<'_> {
                 if let Some(holder) = lock::holder(&api, input.id()).await.ok().flatten() {
                     return Err(at_its_member(RunError::Locked { id: input.id().clone(), holder }).into());
                 }
-                let job = ApplyJob::new(input.clone(), &peer_index.of(input), surroundings, &self.who)
-                    .map_err(at_its_member)?;
-                let job = if inputs.is_empty() { job.standing_by() } else { job };
+                let asked = if inputs.is_empty() { None } else { node_work(input, surroundings)? };
+                let with_work = input.clone().with_work(asked.clone().unwrap_or_default(), &surroundings.current);
+                let job =
+                    ApplyJob::new(with_work, &peer_index.of(input), surroundings, &self.who).map_err(at_its_member)?;
+                let job = if asked.is_none() { job.standing_by() } else { job };
                 let part = RunPart { api: api.clone(), job, vacancy: Vacancy::default() };
                 match work.runs.last_mut() {
                     Some(run) if membership.is_some_and(|membership| membership.all[0] != membership.own) => {

@@ -12,6 +12,7 @@ use crate::load::members::datacenter_of;
 use crate::load::sorting::Sorted;
 use crate::load::sources::{self, Loaded};
 use crate::manifest::Document;
+use crate::plan::node_work::with_change;
 use crate::run::custody::RunPart;
 use crate::run::events::{Completion, Event, Reporter};
 use crate::run::job::{ApplyJob, ResumeMode};
@@ -53,6 +54,9 @@ impl Invocation<'_> {
             else {
                 continue;
             };
+            if !journal.work().is_empty() {
+                self.configuration.set_works_on_nodes();
+            }
             let Journal { settings, seen_keyspaces, peers, .. } = journal.clone();
             self.configuration.remember(
                 &remains.id,
@@ -102,12 +106,20 @@ impl Invocation<'_> {
             let job = match remains.journal.clone() {
                 Some(journal) if !journal.stands_by && !rests(&journal) => {
                     let mode = if mode == ResumeMode::Redirect && !has_manifest { ResumeMode::Resume } else { mode };
-                    ApplyJob::pick_up(input, journal, mode, surroundings)
+                    ApplyJob::pick_up(input, journal, mode, self.arguments.extras, surroundings)
                         .map_err(|error: RunError| error.at(remains.member.as_ref()))?
                 }
                 found => {
                     let peers = PeerIndex::new(std::slice::from_ref(&input), surroundings).of(&input);
-                    let job = ApplyJob::anew(input, &peers, surroundings, &self.who, found);
+                    let extras = if has_manifest { self.arguments.extras } else { Default::default() };
+                    let work = with_change::forward(&input, surroundings, extras, &Default::default());
+                    let job = ApplyJob::anew(
+                        input.with_work(work, &surroundings.current),
+                        &peers,
+                        surroundings,
+                        &self.who,
+                        found,
+                    );
                     if has_manifest { job } else { job.standing_by() }
                 }
             };

@@ -5,6 +5,7 @@
 
 mod exec;
 pub mod proxy;
+mod retry;
 mod session;
 pub mod tls;
 mod transport;
@@ -12,7 +13,6 @@ mod transport;
 use std::sync::Arc;
 
 use kube::client::ConfigExt;
-use kube::client::retry::RetryPolicy;
 use kube::{Client, Config};
 use tower::{ServiceBuilder, service_fn};
 
@@ -43,7 +43,7 @@ pub fn build(mut config: Config) -> Result<Client, SetupError> {
     let service = ServiceBuilder::new()
         .map_request(session::stamp)
         .layer(config.base_uri_layer())
-        .retry(RetryPolicy::server_retry())
+        .retry(retry::Retries::default())
         .option_layer(config.auth_layer()?)
         .layer(config.extra_headers_layer()?)
         .service(service_fn(move |request| session.clone().send(request)));

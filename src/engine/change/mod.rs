@@ -10,6 +10,7 @@
 //!   Ready. Each is returned only after the [`Gate`] has passed it on this very reading.
 //! - [`Action::Repair`] replaces a pod with no gate, but only one that is not Ready, which the gate counts as down already.
 //!   One that may still be serving goes only if the user has named it, or if it is the canary of an abort.
+//! - [`Action::Work`] evicts or replaces a node through the same gate; [`node_work`] says why that is safe.
 //! - [`Action::Adopt`] changes a running pod's labels and annotations, which restarts nothing.
 //! - Every other write is made while it can reach no pod.
 //! - A decision follows from the reading and from the run's [`Progress`]. A run that has none asks for every template
@@ -27,7 +28,7 @@ use super::decision::{Action, Decided, Decision, Waiting};
 use super::gate::{Blocker, Gate};
 use super::goal::{Goal, SpecChange};
 use super::progress::Progress;
-use super::{requests, rest};
+use super::{node_work, requests, rest};
 use crate::model::nodes::Node;
 use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
@@ -37,7 +38,7 @@ pub use cures::{Cures, is_curable};
 type Phase = fn(&Turn) -> Option<Decision>;
 
 /// The first phase that has something to say decides. Each may count on what the comments above it promise.
-const PHASES: [(&str, Phase); 16] = [
+const PHASES: [(&str, Phase); 20] = [
     // From here on the ScyllaCluster exists, with no fewer members than it has nodes.
     ("create", preconditions::create),
     // Every rack that has nodes has a StatefulSet, and so can be held.
@@ -49,10 +50,16 @@ const PHASES: [(&str, Phase); 16] = [
     ("wait for the pod in flight", preconditions::wait_for_pod_in_flight),
     // No label would turn a later write into the loss of a volume, or wedge a rack.
     ("refuse decommission labels", preconditions::refuse_decommission_labels),
+    // A replace that is aborted has no labels left, and one that has deleted its claim has no dead pod in its way.
+    ("tend replaces", nodes::tend_replaces),
+    // The racks' ConfigMaps have their new contents, so a pod that starts for any reason needs no second restart.
+    ("write ConfigMaps", |turn| node_work::write_config(&turn.change.work, &turn.gate)),
     // The spec has all that is desired but the member counts and an upgrade. Those act at once, whatever is held.
     ("write settings", templates::write_settings),
     // Nothing of an abandoned change is left for pods to inherit. It must be gone before templates are made.
     ("scrub", templates::scrub),
+    // No pod is down that only lacks its settings. It would keep the operator from delivering.
+    ("restart what is down", |turn| node_work::evict_pod_that_is_down(&turn.change.work, &turn.gate)),
     // Every StatefulSet has its final template, and it is the one that we predicted. So no pod is restarted twice.
     ("deliver", templates::deliver),
     // Every pod that is still outdated really needs a restart.
@@ -67,6 +74,8 @@ const PHASES: [(&str, Phase); 16] = [
     ("release", nodes::release),
     // Every node runs the desired version. ScyllaDB allows no change of topology while versions are mixed.
     ("upgrade", nodes::upgrade),
+    // Every node has started since its settings were written.
+    ("restart for settings", |turn| node_work::next_task(&turn.change.work, &turn.gate)),
     // The nodes that are to go have left. That comes last as it cannot be undone, and lowers the margin of any later step.
     ("decommission", nodes::decommission),
     // The emptied racks are gone, every node is back, and the stored object is the desired one.
@@ -74,6 +83,8 @@ const PHASES: [(&str, Phase); 16] = [
 ];
 
 pub fn next(goal: &Goal, change: &SpecChange, gate: Gate, progress: &Progress) -> Decided {
+    let unmarked = node_work::replace::without_our_marks(&change.work, gate.state);
+    let gate = Gate { state: unmarked.as_ref().unwrap_or(gate.state), ..gate };
     let turn = Turn { state: gate.state, desired: &goal.cluster, change, progress, gate };
     for (phase, decide) in PHASES {
         if let Some(decision) = decide(&turn) {
@@ -173,6 +184,9 @@ impl Turn<'_> {
     /// A StatefulSet replaces its pods from the top, so the next is the highest that is outdated.
     fn restart_in(&self, index: usize, rack: &Rack) -> Option<Decision> {
         let node_ref = NodeRef { rack: index, ordinal: rack.frontier().checked_sub(1)? };
+        if let Some(decision) = node_work::replace::before_restart(&self.change.work, &self.gate, node_ref) {
+            return Some(decision);
+        }
         Some(match self.gate.check(Outage::Restart, &[node_ref]) {
             Ok(()) => Action::Restart(node_ref).into(),
             Err(blocker) => blocker.into(),

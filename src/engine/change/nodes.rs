@@ -5,8 +5,12 @@ use std::sync::Arc;
 use super::Turn;
 use crate::engine::decision::{Action, Decision, Waiting, WriteStage};
 use crate::engine::gate::Blocker;
-use crate::engine::stages;
+use crate::engine::{node_work, stages};
 use crate::model::state::{NodeRef, Outage, Rack};
+
+pub(super) fn tend_replaces(Turn { state, change, gate, .. }: &Turn) -> Option<Decision> {
+    node_work::spare(&change.work, gate).or_else(|| node_work::replace::unblock_any(&change.work, state))
+}
 
 pub(super) fn follow_scaling(turn: &Turn) -> Option<Decision> {
     if !turn.state.awaits_scaling() {

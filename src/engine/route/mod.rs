@@ -8,9 +8,12 @@ use serde::Serialize;
 
 use super::decision::{Action, Refusal, WriteStage};
 use super::gate::Blocker;
+use super::node_work::WorkAction;
 use super::simulation::StallReason;
 use crate::k8s::budget::Allowance;
+use crate::model::node_work::Eviction;
 use crate::model::state::{NodeRef, State};
+use crate::operator::names::claim_name;
 use crate::scylladb::database::Availability;
 use crate::util::json::Strings;
 use crate::util::words;
@@ -88,8 +91,10 @@ pub enum StepKind {
     Release,
     Upgrade,
     Wait,
-    /// The pods of a workload that is no ScyllaDB node are replaced.
+    /// A node loses its data, and is rebuilt from the others. With no pod: the pods of another workload are replaced.
     Replace,
+    Cordon,
+    Uncordon,
 }
 
 /// Why a step loses quorum.
@@ -124,17 +129,29 @@ impl Obstacle {
             Self::Refusal(Refusal::Gate(Blocker::ClaimDeleted { pod })) => {
                 format!("The claim of {pod} is Terminating.")
             }
+            Self::Refusal(Refusal::Gate(Blocker::LastReplica { .. } | Blocker::NoRaftToReplace { .. })) => return None,
             Self::Refusal(Refusal::Gate(blocker)) => format!("With every node up, {blocker}."),
             Self::Refusal(Refusal::Orphans(_)) => "The orphaned nodes cannot be taken over as they are.".into(),
-            Self::Operator(StallReason::Finished) | Self::Refusal(Refusal::UnexpectedTemplate { .. }) => return None,
+            Self::Operator(StallReason::Finished)
+            | Self::Refusal(
+                Refusal::UnexpectedTemplate { .. }
+                | Refusal::AnotherNode(_)
+                | Refusal::ConfigEdited(_)
+                | Refusal::StillOnHost { .. },
+            ) => return None,
         })
     }
 }
 
 impl StepKind {
+    /// Whether a ScyllaDB process starts in it.
+    pub fn starts_a_node(self) -> bool {
+        matches!(self, Self::Add | Self::Restart | Self::Replace)
+    }
+
     /// Whether the step starts or stops a node.
     pub fn moves_a_node(self) -> bool {
-        matches!(self, Self::Add | Self::Restart | Self::Decommission | Self::Delete | Self::Stop)
+        matches!(self, Self::Add | Self::Restart | Self::Decommission | Self::Delete | Self::Stop | Self::Replace)
     }
 }
 
@@ -154,6 +171,8 @@ impl std::fmt::Display for StepKind {
             Self::Upgrade => "upgrade",
             Self::Wait => "wait",
             Self::Replace => "replace",
+            Self::Cordon => "cordon",
+            Self::Uncordon => "uncordon",
         })
     }
 }
@@ -203,6 +222,11 @@ pub fn step_of(action: &Action) -> Option<(StepKind, Option<NodeRef>)> {
         Action::Write(..) | Action::Scrub(_) | Action::SetMembers { .. } => (StepKind::Write, None),
         Action::Adopt(node_ref) => (StepKind::Adopt, Some(*node_ref)),
         Action::Restart(node_ref) | Action::Repair(node_ref, _) => (StepKind::Restart, Some(*node_ref)),
+        Action::Work(WorkAction::Cordon(_)) => (StepKind::Cordon, None),
+        Action::Work(WorkAction::Uncordon(_)) => (StepKind::Uncordon, None),
+        Action::Work(WorkAction::WriteConfig(_) | WorkAction::Unmark(_)) => (StepKind::Write, None),
+        Action::Work(WorkAction::Evict(node_ref, _)) => (StepKind::Restart, Some(*node_ref)),
+        Action::Work(WorkAction::Replace(node_ref, _)) => (StepKind::Replace, Some(*node_ref)),
     })
 }
 
@@ -234,6 +258,20 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
         }
         Action::Scrub(_) => "the ScyllaDBDatacenter, without the added keys".into(),
         Action::Repair(..) => "a repair: it is down already".into(),
+        Action::Work(action) => return describe_work(state, action),
         _ => return None,
+    })
+}
+
+fn describe_work(state: &State, action: &WorkAction) -> Option<String> {
+    let host = |node_ref: &NodeRef| state.particulars.of(&state.pod_name(*node_ref)).host.unwrap_or_default();
+    Some(match action {
+        WorkAction::Cordon(host) | WorkAction::Uncordon(host) => format!("host {host}"),
+        WorkAction::WriteConfig(edit) => format!("ConfigMap {}", edit.name),
+        WorkAction::Evict(_, Eviction::Restart) => return None,
+        WorkAction::Evict(node_ref, Eviction::Move) => format!("off {}", host(node_ref)),
+        WorkAction::Evict(node_ref, Eviction::AwaitHost) => format!("down until {} is uncordoned", host(node_ref)),
+        WorkAction::Replace(node_ref, _) => format!("deleting claim {}", claim_name(&state.pod_name(*node_ref))),
+        WorkAction::Unmark(node_ref) => format!("Service {}, to take back the replace", state.pod_name(*node_ref)),
     })
 }

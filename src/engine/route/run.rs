@@ -7,6 +7,8 @@ use crate::engine;
 use crate::engine::decision::{Action, Decision, Refusal, Waiting, WriteStage};
 use crate::engine::gate::Blocker;
 use crate::engine::goal::Goal;
+use crate::engine::node_work::WorkAction;
+use crate::engine::node_work::replace::ReplaceWrite;
 use crate::engine::progress::Progress;
 use crate::engine::simulation::{self, Move, StallReason};
 use crate::model::nodes::Node;
@@ -99,7 +101,7 @@ impl<'a> Run<'a> {
                     self.wait(&waiting)?;
                     continue;
                 }
-                Decision::Done if self.steps.is_empty() => return Ok(()),
+                Decision::Done if self.steps.is_empty() || goal.work().stands_alone() => return Ok(()),
                 Decision::Done => {
                     return match self.let_operator_work() {
                         Obstacle::Operator(StallReason::Finished | StallReason::Unready(_)) => Ok(()),
@@ -119,6 +121,17 @@ impl<'a> Run<'a> {
 
     /// Lets the operator move; if it cannot, lets pods recover and Jobs end; if there are none, gives up.
     fn wait(&mut self, waiting: &Waiting) -> Result<(), Obstacle> {
+        if let Waiting::Replace(node_ref, _) = waiting {
+            self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
+            self.state.finish_replace(*node_ref);
+            return Ok(());
+        }
+        if let Waiting::Eviction(pod) = waiting
+            && let Some(node_ref) = self.state.node_named(pod)
+        {
+            self.state.note_new_pod(node_ref);
+            return Ok(());
+        }
         let Err(obstacle) = self.play_one() else { return Ok(()) };
         if matches!(waiting, Waiting::Gate(_) | Waiting::Upgrade) {
             self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
@@ -157,6 +170,7 @@ impl<'a> Run<'a> {
         let played =
             self.standstill.clone().map_or_else(|| simulation::next(&self.state), Err).map_err(Obstacle::Operator)?;
         match played {
+            Move::Restart(node_ref) if self.state.is_doomed(node_ref) => self.record_replace(node_ref),
             Move::Restart(node_ref) => drop(self.record(StepKind::Restart, Some(node_ref), Some(Outage::Restart))),
             Move::Stop(node_ref) => drop(self.record(StepKind::Stop, Some(node_ref), Some(Outage::Decommission))),
             Move::Discard(node_ref) => drop(self.record(StepKind::Delete, Some(node_ref), Some(Outage::Decommission))),
@@ -182,6 +196,14 @@ impl<'a> Run<'a> {
 
     /// Lists the actions that a person would name; moving partitions to and fro is not among them.
     fn record_action(&mut self, action: &Action) {
+        match action {
+            Action::Work(WorkAction::Replace(node_ref, _)) => return self.record_replace(*node_ref),
+            Action::Work(WorkAction::Evict(node_ref, _)) => {
+                let detail = describe(&self.state, action);
+                return self.record(StepKind::Restart, Some(*node_ref), Some(Outage::Restart)).detail = detail;
+            }
+            _ => {}
+        }
         let has_held = || self.steps.iter().any(|step| step.action == StepKind::Hold);
         let first_hold = matches!(action, Action::Pin { rack, .. } if self.state.racks[*rack].holder.is_none());
         let step = if first_hold { Some((StepKind::Hold, None)) } else { step_of(action) };
@@ -201,6 +223,15 @@ impl<'a> Run<'a> {
             let step = self.record(kind, node_ref, None);
             step.detail = detail;
             step.is_a_repair = matches!(action, Action::Repair(..));
+        }
+    }
+
+    /// One step stands for all writes of a replace.
+    fn record_replace(&mut self, node_ref: NodeRef) {
+        let pod = Some(self.state.pod_name(node_ref));
+        if !self.steps.iter().any(|step| step.action == StepKind::Replace && step.pod == pod) {
+            let detail = describe(&self.state, &Action::Work(WorkAction::Replace(node_ref, ReplaceWrite::DeleteClaim)));
+            self.record(StepKind::Replace, Some(node_ref), Some(Outage::Restart)).detail = detail;
         }
     }
 

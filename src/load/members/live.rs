@@ -61,10 +61,19 @@ pub async fn load_as_they_are(
     contexts: &Contexts<'_>,
     configuration: &Configuration,
 ) -> Result<Vec<Loaded>, LoadError> {
-    let mut ids = match name {
+    let ids = match name {
         Some(name) => vec![Id::new(namespace, name)],
         None => survey::cluster_ids(&contexts.own, namespace).await?,
     };
+    load_these(ids, contexts, configuration).await
+}
+
+/// The same for these clusters of our own context.
+pub async fn load_these(
+    mut ids: Vec<Id>,
+    contexts: &Contexts<'_>,
+    configuration: &Configuration,
+) -> Result<Vec<Loaded>, LoadError> {
     let mut members = Vec::new();
     for database in sight_all(ids.clone(), contexts, configuration).await? {
         ids.retain(|id| !database.ids.contains(id));

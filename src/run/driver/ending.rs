@@ -6,7 +6,9 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{Driver, Ending, RETRY, Stop};
 use crate::engine::decision::Action;
-use crate::engine::{change, requests, route};
+use crate::engine::node_work::WorkAction;
+use crate::engine::{self, change, route};
+use crate::model::node_work::Runbook;
 use crate::run::custody::FenceScope;
 use crate::run::events::{Completion, Event, TakenStep};
 use crate::run::journal::Direction;
@@ -46,9 +48,13 @@ impl Driver<'_> {
     }
 
     pub(super) fn report_done(&mut self) {
-        let completion = match self.job.journal.direction {
-            Direction::Back => Completion::TakenBack,
-            Direction::Forward => Completion::Made,
+        let completion = match (self.job.journal.direction, self.goal.work().runbook) {
+            (Direction::Back, Runbook::Change) => Completion::TakenBack,
+            (Direction::Back, _) => Completion::GivenUp,
+            (Direction::Forward, Runbook::Change) => Completion::Made,
+            (Direction::Forward, Runbook::Restart) => Completion::Restarted,
+            (Direction::Forward, Runbook::Replace) => Completion::Replaced,
+            (Direction::Forward, Runbook::Drain) => Completion::Drained,
         };
         self.reporter.report(&self.id, &Event::Done(completion));
     }
@@ -117,10 +123,10 @@ impl Driver<'_> {
 
     /// Makes the next write of a pause, if the racks are not at rest.
     pub(super) async fn move_towards_rest(&mut self, reading: &Reading) -> Result<Option<Action>, RunError> {
-        let action = requests::before_pausing(&reading.state, &self.goal.cluster, &self.progress);
+        let action = engine::before_pausing(&reading.state, &self.goal, &self.progress);
         if let Some(action) = &action {
             self.act(reading, action).await?;
-            if let Action::SetMembers { .. } = action {
+            if let Action::SetMembers { .. } | Action::Work(_) = action {
                 let detail = route::describe(&reading.state, action);
                 self.reporter.report(&self.id, &Event::Step(TakenStep::write(detail)));
             }
@@ -166,18 +172,21 @@ impl Driver<'_> {
             Some(HoldGap::NoStatefulSet(lacking))
         } else if matches!(self.unanswered, Some(Action::Write(..) | Action::Upgrade(_))) {
             Some(HoldGap::UnansweredWrite)
+        } else if matches!(self.unanswered, Some(Action::Work(WorkAction::Evict(..) | WorkAction::Replace(..)))) {
+            Some(HoldGap::UnansweredStop)
         } else if unguarded.may_stop_a_node() {
             Some(HoldGap::StepInFlight)
         } else {
             None
         };
         // In an upgrade the templates are the operator's, and nothing is repaired.
-        let can_repair = !state.is_upgrade_to(&state.cluster.spec.version);
+        let can_repair = !self.goal.work().stands_alone() && !state.is_upgrade_to(&state.cluster.spec.version);
         let curable = state
             .nodes(|node| !node.is_ready())
             .find(|(node_ref, _)| can_repair && change::is_curable(state, *node_ref));
         RacksAtRest {
             gap,
+            is_held: !self.goal.work().stands_alone(),
             unguarded,
             facts: diagnosis::of_pods_that_are_down(self.api, reading).await,
             curable: curable.map(|(node_ref, _)| state.pod_name(node_ref)),

@@ -16,7 +16,7 @@ impl Foreseen {
             // Whoever agreed to any step of a node has agreed to its being away for a while.
             StepKind::Restart => planned.next().is_some(),
             // These move data, and are never undone.
-            StepKind::Add | StepKind::Decommission => planned.any(|planned| planned == kind),
+            StepKind::Add | StepKind::Decommission | StepKind::Replace => planned.any(|planned| planned == kind),
             _ => true,
         }
     }

@@ -3,6 +3,7 @@
 mod ending;
 mod foreseen;
 mod guard;
+mod last_look;
 mod legs;
 mod step;
 
@@ -94,6 +95,10 @@ struct Driver<'a> {
     degraded_since: Option<Instant>,
     pods_to_upgrade: u32,
     is_holding: bool,
+    /// The pod whose hosts were last looked at, and when.
+    looked_at: Option<(String, Instant)>,
+    /// The pod whose replace this run has begun. Its further writes are no steps of their own.
+    replacing: Option<String>,
     /// How many were decided on, for the log.
     readings: u64,
 }
@@ -140,6 +145,8 @@ impl<'a> Driver<'a> {
             degraded_since: None,
             pods_to_upgrade: 0,
             is_holding: false,
+            looked_at: None,
+            replacing: None,
             readings: 0,
             job,
         }
@@ -174,7 +181,10 @@ impl<'a> Driver<'a> {
     }
 
     async fn read(&self) -> Result<Reading, RunError> {
-        Reading::read(self.api, &self.goal.cluster, &self.job.journal.peers, &self.job.input.before.operator).await
+        let operator = &self.job.input.before.operator;
+        let mut reading = Reading::read(self.api, &self.goal.cluster, &self.job.journal.peers, operator).await?;
+        reading.add_particulars(self.api, self.goal.work(), &Stale::Everything).await?;
+        Ok(reading)
     }
 
     /// `objects` carries what was read from one turn to the next.
@@ -193,6 +203,7 @@ impl<'a> Driver<'a> {
         }
         // The Lease goes with its cluster, so that is told first.
         self.require_the_same_cluster(&reading)?;
+        reading.add_particulars(self.api, self.goal.work(), &stale).await?;
         (self.fenced, self.scope) = (fenced?, FenceScope::EveryMember);
         reading.siblings = match siblings {
             Err(error) if error.is_transient() || error.is_a_denial() => {
@@ -242,6 +253,7 @@ impl<'a> Driver<'a> {
         self.note_creation(reading).await?;
         self.note_grown_racks(reading).await?;
         if self.job.journal.direction == Direction::Back
+            && !self.goal.work().stands_alone()
             && let Some(rack) = back_out::outgrown(&reading.state, &self.goal.cluster, &self.job.database)
         {
             return Ok(Some(Stop::Pause(Pause::Outgrown { rack: rack.name.clone() })));
@@ -268,7 +280,7 @@ impl<'a> Driver<'a> {
         match decision {
             _ if self.way.at(&decision) => Ok(Some(Stop::GiveWay)),
             Decision::Done => {
-                if let Some(stored) = &reading.stored {
+                if let Some(stored) = reading.stored.as_ref().filter(|_| !self.goal.work().stands_alone()) {
                     hand_back::of_cluster(&self.fenced, &self.id, stored, &self.job.journal).await?;
                 }
                 Ok(Some(Stop::Done))

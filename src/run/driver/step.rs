@@ -4,16 +4,19 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::last_look::LastLook;
 use super::{Driver, RETRY, Stop};
 use crate::client::api::Address;
 use crate::client::watch::Changes;
 use crate::client::{self, patch};
 use crate::engine::decision::{Action, WriteStage};
+use crate::engine::node_work::WorkAction;
 use crate::engine::route::{self, StepKind};
 use crate::k8s::kind::Kind;
 use crate::k8s::path::Path;
 use crate::k8s::write;
 use crate::model::state::{NodeRef, Outage};
+use crate::plan::node_work::with_change;
 use crate::run::events::{Event, TakenStep, Wait};
 use crate::run::pace::Admission;
 use crate::run::pause::Pause;
@@ -40,6 +43,7 @@ impl Driver<'_> {
             | Action::SetMembers { .. }
             | Action::Scrub(_)
             | Action::Repair(..)
+            | Action::Work(_)
             | Action::Upgrade(_) => changes.distrust(),
         }
         let Some((kind, node_ref)) = route::step_of(action) else {
@@ -56,16 +60,36 @@ impl Driver<'_> {
         if !is_foreseen && !is_excused {
             return Ok(Some(Stop::Pause(Pause::Unplanned { next: step })));
         }
+        let pod = node_ref.map(|node_ref| reading.state.pod_name(node_ref));
+        let goes_on = pod.is_some() && pod == self.replacing && kind.moves_a_node();
         let question = self.question(reading, action, &step, restarting);
-        match self.pace.admit(kind, &step, &question, &self.id.name, self.reporter).await {
+        let admission = match goes_on {
+            true => Admission::Go,
+            false => self.pace.admit(kind, &step, &question, &self.id.name, self.reporter).await,
+        };
+        match admission {
             Admission::Go => {
+                match self.last_look(reading, action).await? {
+                    LastLook::Passed => {}
+                    LastLook::JustTaken => {
+                        changes.distrust();
+                        return Ok(None);
+                    }
+                    LastLook::Failed(finding) => return Ok(Some(Stop::Pause(Pause::Refused(finding)))),
+                }
                 self.act(reading, action).await?;
+                if goes_on {
+                    return Ok(None);
+                }
+                if kind.moves_a_node() {
+                    self.replacing = pod.filter(|_| kind == StepKind::Replace);
+                }
                 if let Some(node_ref) = node_ref {
                     tracing::info!("{}", words::inert(&format!("{}: {step} ({})", self.id, reading.node(node_ref))));
                 }
                 self.announce(reading, action, kind, node_ref);
                 self.pace.step_is_done(&step);
-                if matches!(kind, StepKind::Restart | StepKind::Add) {
+                if kind.starts_a_node() {
                     self.gate_probe.last_started = node_ref.map(|node_ref| reading.state.pod_name(node_ref));
                 }
             }
@@ -105,6 +129,7 @@ impl Driver<'_> {
 
     pub(super) async fn act(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
         self.common.custody.confirm(self.index, self.scope).await?;
+        self.note_pods(reading, action).await?;
         self.record_outcome(reading, action).await?;
         self.partitions.expect(&reading.state, action);
         self.progress.intend(&reading.state, action);
@@ -131,6 +156,20 @@ impl Driver<'_> {
         }
         if !only_rests && !matches!(action, Action::SetMembers { .. }) {
             self.last_progress = Instant::now();
+        }
+        Ok(())
+    }
+
+    /// A pod that has restarted since the plan, but before its settings are written, must restart again.
+    async fn note_pods(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
+        let mut work = self.goal.work().clone();
+        if let Action::Write(WriteStage::Settings, _) | Action::Work(WorkAction::WriteConfig(_)) = action {
+            with_change::note_pods(&mut work, &reading.state);
+        }
+        if work != *self.goal.work() {
+            self.job.journal.set_work(work.clone());
+            self.store.save(&self.fenced, &self.job.journal).await?;
+            self.goal.set_work(work);
         }
         Ok(())
     }

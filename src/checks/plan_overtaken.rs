@@ -1,0 +1,14 @@
+//! Raised by the engine, through `shared::refusal`.
+
+use super::Check;
+use super::needs::nothing_more;
+use crate::model::finding::{FindingKind, Severity};
+
+pub const PLAN_OVERTAKEN: FindingKind = FindingKind {
+    id: "plan-overtaken",
+    severity: Severity::Error,
+    meaning: "Something that the plan named is no longer as it was: a node to be replaced has another claim or host ID, someone has edited a ConfigMap that is to be written, or a pod has come to a host that is being drained. No override goes past it.",
+    advice: "Abort, and run the command again for a new plan.",
+};
+
+pub const CHECK: Check = Check { defines: &[PLAN_OVERTAKEN], needs: nothing_more, run: &[] };
