@@ -13,8 +13,6 @@ mod eviction;
 mod judgement;
 pub mod replace;
 mod simulated;
-#[cfg(test)]
-mod tests;
 
 use super::decision::{Action, Decided, Decision, Refusal, Waiting};
 use super::gate::Gate;

@@ -44,7 +44,7 @@ fn a_soak_passes_between_a_pod_turning_ready_and_the_next_stop() {
 }
 
 /// The plugin on a pseudo-terminal.
-struct Terminal {
+pub(super) struct Terminal {
     child: Box<dyn portable_pty::Child + Send + Sync>,
     keyboard: Box<dyn Write + Send>,
     screen: Arc<Mutex<String>>,
@@ -56,7 +56,7 @@ impl Terminal {
         Self::of(&support::plugin(user, &format!("apply --safe --no-probe {arguments}")))
     }
 
-    fn of(plain: &std::process::Command) -> Self {
+    pub(super) fn of(plain: &std::process::Command) -> Self {
         let mut command = portable_pty::CommandBuilder::new(plain.get_program());
         command.env_clear();
         command.args(plain.get_args());
@@ -84,7 +84,7 @@ impl Terminal {
     }
 
     #[track_caller]
-    fn sees(&mut self, words: &str) -> &mut Self {
+    pub(super) fn sees(&mut self, words: &str) -> &mut Self {
         wait_until(&format!("the terminal to show {words:?}"), || {
             let has_ended = self.child.try_wait().unwrap().is_some();
             std::thread::sleep(Duration::from_millis(300));
@@ -96,12 +96,12 @@ impl Terminal {
         self
     }
 
-    fn types(&mut self, keys: &str) -> &mut Self {
+    pub(super) fn types(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn exit_status(&mut self) -> u32 {
+    pub(super) fn exit_status(&mut self) -> u32 {
         self.child.wait().unwrap().exit_code()
     }
 }

@@ -76,7 +76,11 @@ impl Tripwire {
 
     /// Runs the plugin and kills it at the wire. False if it ended first, with fewer writes.
     pub(super) fn kills(&self, user: &User, arguments: &str) -> bool {
-        let mut run = Background::start(user, &format!("{APPLY} --server http://127.0.0.1:{} {arguments}", self.port));
+        self.kills_command(user, APPLY, arguments)
+    }
+
+    pub(super) fn kills_command(&self, user: &User, command: &str, arguments: &str) -> bool {
+        let mut run = Background::start(user, &format!("{command} --server http://127.0.0.1:{} {arguments}", self.port));
         wait_until("the write", || self.tripped.load(SeqCst) || run.child.try_wait().unwrap().is_some());
         if !self.tripped.load(SeqCst) {
             run.finish().exits(0);

@@ -20,6 +20,7 @@ mod next_writer;
 mod orphans;
 mod resting;
 mod routes;
+mod runbooks;
 mod snapshots;
 mod traps;
 mod witness;

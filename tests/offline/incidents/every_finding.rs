@@ -12,7 +12,12 @@ use crate::project::{Project, cluster};
 use crate::support::{edited, plan, plan_texts, root, run};
 
 /// What takes an API server to raise, with the file and name of the live test that asserts it.
-const LIVE: [(&str, &str, &str); 2] = [
+const LIVE: [(&str, &str, &str); 7] = [
+    ("gate-shut", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
+    ("last-replica", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
+    ("healthy-node", "apply/runbooks/replace.rs", "a_healthy_node_goes_only_when_that_is_typed_or_asked_for"),
+    ("plan-overtaken", "apply/runbooks/config.rs", "another_edit_of_the_config_map_is_not_written_over"),
+    ("tied-to-host", "apply/runbooks/drain.rs", "a_local_volume_is_refused_unless_its_host_returns_or_goes"),
     ("evidence-missing", "apply/evidence/reads.rs", "a_list_that_fails_in_any_way_is_a_warning"),
     ("unexpected-template", "apply/traps.rs", "a_template_that_was_not_predicted_stops_the_run_under_the_hold"),
 ];

@@ -1,0 +1,45 @@
+//! `apply --safe --replace-nodes`.
+
+use super::*;
+
+pub(super) const MOVE: &str = "apply --safe -f desired.yaml --replace-nodes";
+
+/// The user's file moves rack `a`, of two nodes, to the pool `new`.
+pub(super) fn moving(ns: Namespace, new_hosts: usize) -> Site {
+    let site = Site::of(ns, testbed::hosted_cluster(TWO_RACKS, Storage::Local), &["apply", "replace"]);
+    (0..new_hosts).for_each(|index| site.ns.hosts().add(&format!("new-{index}"), "a", "new"));
+    site.user.write_file("desired.yaml", &site.with(|cluster| racks(cluster)[0]["placement"] = testbed::placement("a", "new")));
+    site
+}
+
+#[test]
+fn a_rack_moves_node_by_node_and_keeps_its_name() {
+    let site = moving(Namespace::on_own_hosts(), 0);
+    site.run(MOVE).exits(3).says("unschedulable-pod");
+    (0..2).for_each(|index| site.ns.hosts().add(&format!("new-{index}"), "a", "new"));
+    wait_until("the plan to see the hosts", || site.run(&format!("{MOVE} --dry-run")).code == 0);
+    let dry_run = site.run(&format!("{MOVE} --dry-run"));
+    site.run("apply --safe -f desired.yaml").exits(3).says("--replace-nodes");
+    site.assert_nothing_was_written();
+
+    site.run(&format!("{MOVE} --max-steps 1")).exits(4).says("the next step is: replace c-dc-a-0");
+    site.assert_held();
+    // Going back would delete data again, so it takes the flag again.
+    site.abort().exits(3).says("--replace-nodes");
+    site.resume().exits(0);
+    site.assert_replaced(&["c-dc-a-1", A]);
+    assert_eq!(site.stops(), ["c-dc-a-1", A]);
+    assert!([A, "c-dc-a-1"].iter().all(|pod| site.ns.host_of(pod).starts_with("new-")));
+    assert_documented(&site, &dry_run, "node-pools.md");
+}
+
+#[test]
+fn an_abort_moves_a_node_back_when_it_is_asked_to() {
+    let site = moving(Namespace::on_own_hosts(), 2);
+    site.run(&format!("{MOVE} --max-steps 1")).exits(4);
+    site.run("apply --safe --abort c --replace-nodes").exits(0);
+    site.assert_settled();
+    assert_eq!(site.claims_deleted(), ["data-c-dc-a-1"; 2]);
+    assert_eq!(site.ns.history().boots_of("c-dc-a-1"), [Boot::Replacement; 2]);
+    assert!(site.ns.host_of("c-dc-a-1").starts_with("host-"));
+}
