@@ -123,6 +123,11 @@ impl NodeWork {
         self.runbook != Runbook::Change
     }
 
+    /// Whether it is the abort of such a command, which waits for no node.
+    pub fn is_given_up(&self) -> bool {
+        self.stands_alone() && self.is_an_abort
+    }
+
     pub fn task_of(&self, pod: &str) -> Option<&NodeTask> {
         self.tasks.iter().find(|task| task.pod == pod)
     }

@@ -90,6 +90,8 @@ pub enum PlanNote {
     KeepsVersion(String),
     /// The abort of a restart, a replace or a drain.
     GivesUp,
+    /// A replace comes between a paused apply and its resume.
+    SetsAside,
     KeepsReplacing {
         pod: String,
     },

@@ -93,7 +93,7 @@ impl<'a> GateProbe<'a> {
             probe: (input.probing() != Probing::Off).then(|| Probe::new(api, &input.id().namespace)),
             may_go_without: input.settings.allows(Override::EvidenceMissing),
             has_answered,
-            has_moved_a_node: job.origin == JobOrigin::Journal,
+            has_moved_a_node: job.origin == JobOrigin::Journal && !input.work().is_given_up(),
             peers: peers.into_iter().map(Peer::unnamed).collect(),
             in_doubt: false,
             settling: TabletSettling::new(job),

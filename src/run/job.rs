@@ -21,7 +21,7 @@ use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
-use crate::model::node_work::{Chore, Drain, NodeTask, NodeWork};
+use crate::model::node_work::{Chore, Drain, NodeTask, NodeWork, Runbook};
 use crate::model::overrides::Override;
 use crate::observe::particulars;
 use crate::operator::cluster::ScyllaCluster;
@@ -67,6 +67,14 @@ pub enum ResumeMode {
 impl ApplyJob {
     pub fn new(input: PlanInput, peers: &[Peer], surroundings: &Surroundings, who: &str) -> Result<Self, RunError> {
         match Journal::find(input.id(), &surroundings.current)? {
+            Some(paused)
+                if input.work().runbook == Runbook::Replace
+                    && input.membership().is_none()
+                    && paused.can_wait_for_a_replace() =>
+            {
+                let job = Self::anew(input, peers, surroundings, who, Some(paused.clone()));
+                Ok(Self { journal: job.journal.setting_aside(paused), notes: vec![PlanNote::SetsAside], ..job })
+            }
             Some(journal) => Err(unfinished(&input, &journal)),
             None => Ok(Self::anew(input, peers, surroundings, who, None)),
         }
@@ -167,6 +175,7 @@ impl ApplyJob {
         };
         let input = input.with_work(work.clone(), &surroundings.current);
         notes.extend(work_notes(&input, &earlier, mode, &surroundings.current));
+        notes.extend(journal.has_set_one_aside().then_some(PlanNote::SetsAside));
         journal.set_work(work);
         journal.seen_keyspaces = input.seen_keyspaces().cloned();
         journal.paused = None;

@@ -10,6 +10,7 @@ use super::RunError;
 use super::joint::Joint;
 use super::pause::PauseReason;
 use crate::client::api::{Address, Api};
+use crate::client::patch;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
@@ -77,6 +78,9 @@ pub struct Journal {
     pub stands_by: bool,
     #[serde(default, skip_serializing_if = "NodeWork::is_empty")]
     work: NodeWork,
+    /// The paused apply that this replace has come between. It is put back at the end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    set_aside: Option<Box<Journal>>,
     /// The ConfigMap's resource version when this was read from it.
     #[serde(skip)]
     read_at: Option<String>,
@@ -98,6 +102,7 @@ impl Journal {
             format_version: if input.work().is_empty() { PLAIN_FORMAT } else { WORK_FORMAT },
             work: input.work().clone(),
             joint: None,
+            set_aside: None,
             stands_by: false,
             uid: or_empty(&input.stored)["metadata"]["uid"].as_str().map(str::to_owned),
             started_by: who.to_owned(),
@@ -156,6 +161,20 @@ impl Journal {
         Self { read_at: found.and_then(|found| found.read_at.clone()), ..self }
     }
 
+    /// An apply that waits for a dead node can be neither finished nor aborted until that is replaced. One that was
+    /// killed is not set aside, since it may have left a step to take back.
+    pub fn can_wait_for_a_replace(&self) -> bool {
+        self.paused.is_some() && self.joint.is_none() && !self.work.stands_alone()
+    }
+
+    pub fn setting_aside(self, paused: Self) -> Self {
+        Self { read_at: paused.read_at.clone(), set_aside: Some(Box::new(paused)), ..self }
+    }
+
+    pub fn has_set_one_aside(&self) -> bool {
+        self.set_aside.is_some()
+    }
+
     pub fn datacenter(&self) -> &str {
         self.desired["spec"]["datacenter"]["name"].text()
     }
@@ -208,11 +227,12 @@ impl Journal {
 pub struct Store {
     id: Id,
     run: String,
+    set_aside: Option<Box<Journal>>,
 }
 
 impl Store {
-    pub fn new(id: &Id, run: &str) -> Self {
-        Self { id: id.clone(), run: run.to_owned() }
+    pub fn new(id: &Id, run: &str, journal: &Journal) -> Self {
+        Self { id: id.clone(), run: run.to_owned(), set_aside: journal.set_aside.clone() }
     }
 
     /// Takes over the journal that was found, or else creates one.
@@ -263,9 +283,14 @@ impl Store {
 
     pub async fn remove(&self, api: &Api) -> Result<(), RunError> {
         match api.get(&address(&self.id)).await? {
-            Some(config_map) if config_map["data"][RUN] == self.run => {
-                Ok(api.delete_unchanged(Kind::ConfigMap, &config_map).await?)
-            }
+            Some(config_map) if config_map["data"][RUN] == self.run => match &self.set_aside {
+                // It is nobody's run, so that no late save of this one lands on it.
+                Some(paused) => {
+                    let change = patch::on_this_version(&config_map, json!({"data": paused.data("")}));
+                    Ok(api.merge(address(&self.id), &change).await.map(drop)?)
+                }
+                None => Ok(api.delete_unchanged(Kind::ConfigMap, &config_map).await?),
+            },
             _ => Ok(()),
         }
     }
@@ -298,6 +323,14 @@ fn address(id: &Id) -> Address {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn format_3_opens_whole() {
+        let text = include_str!("../../testdata/formats/journal-3.json");
+        let journal = Journal::decode(&Id::default(), text).unwrap();
+        crate::util::json::assert_kept(&serde_json::from_str(text).unwrap(), &json!(journal));
+        assert!(journal.work().replaces_nodes() && journal.has_set_one_aside());
+    }
 
     #[test]
     fn format_1_opens_whole_and_a_later_one_is_refused() {

@@ -67,7 +67,7 @@ fn nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica() {
     site.run("replace c c-dc-a-0").exits(3).says("gate-shut").says("c-dc-b-0 is not Ready");
     site.assert_nothing_was_written();
 
-    // The node that was down comes back while the run waits.
+    // An abort needs no node, not even one to ask.
     site.ns.kubelet.fail_now(C, Failure::NotReady);
     site.ns.wait_ready(C, false);
     site.run(&format!("replace c c-dc-a-0 {excuses},gate-shut --step-timeout 2s")).exits(4);
@@ -133,4 +133,18 @@ fn a_replace_that_hangs_can_be_given_up_and_started_over() {
     site.assert_settled();
     assert_eq!(site.ns.history().boots_of(A), [Boot::Replacement; 2]);
     assert_eq!(site.scylla.down(), NONE);
+}
+
+#[test]
+fn an_apply_that_has_paused_at_a_dead_node_goes_on_after_its_replace() {
+    let site = Site::new(Namespace::on_shared_hosts(), Storage::Local, &["apply", "replace"]);
+    site.apply(&site.with(more_memory), "--max-steps 1").exits(4);
+    site.ns.lose_disk(B);
+    site.run("replace c c-dc-b-0 --max-steps 0").exits(4).says("set aside");
+    site.resume().exits(0).says("the node is replaced");
+    site.assert_held();
+    site.resume().exits(0).says("the change is made");
+    site.assert_settled();
+    assert_eq!(site.memories(), ["16Gi"; 3]);
+    assert_eq!(site.claims_deleted(), ["data-c-dc-b-0"]);
 }
