@@ -107,7 +107,10 @@ fn note_in_words(note: &PlanNote) -> String {
         ),
         PlanNote::KeepsVersion(version) => format!("ScyllaDB stays at {version}: an upgrade is never undone."),
         PlanNote::GivesUp => "This stops no further node. Pods that were restarted or moved stay as they are.".into(),
-        PlanNote::SetsAside => "A paused apply is set aside for this replace, and its racks stay held. Resume or abort it afterwards.".into(),
+        PlanNote::SetsAside => {
+            "A paused apply is set aside for this replace, and its racks stay held. Resume or abort it afterwards."
+                .into()
+        }
         PlanNote::KeepsReplacing { pod } => format!(
             "The claim of {pod} is deleted, and that cannot be undone. Its Service keeps the labels of the replace, so its next pod is rebuilt from the other nodes."
         ),

@@ -73,7 +73,8 @@ impl Custody {
     pub async fn take(parts: &mut [RunPart], who: &str, signature: &str) -> Result<Self, RunError> {
         let order = joint::bind(parts)?;
         let parts = &*parts;
-        let stores: Vec<_> = parts.iter().map(|part| Store::new(part.job.input.id(), signature, &part.job.journal)).collect();
+        let stores: Vec<_> =
+            parts.iter().map(|part| Store::new(part.job.input.id(), signature, &part.job.journal)).collect();
         let is_new = parts.iter().all(|part| part.job.origin == JobOrigin::New);
         let mut locks: Vec<_> = parts.iter().map(|_| None).collect();
         let mut claimed = Vec::new();

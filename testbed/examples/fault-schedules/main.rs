@@ -1,9 +1,10 @@
-//! Disturbs `apply --safe` in seeded random ways, and judges what became of the nodes.
+//! Disturbs `apply --safe`, and the other operations, in seeded random ways, and judges what became of the nodes.
 //!
 //! A seed makes a [`schedule`], and the [`player`] carries it out in a namespace of its own. What
 //! it did and what the API server [`record`]ed make one [`timeline`], which the [`watcher`] judges.
 //! This crate does not depend on the plugin: it knows only the program and its JSON.
 
+mod operation;
 mod outages;
 mod player;
 mod record;
@@ -49,7 +50,8 @@ fn play_all(plugin: &Path, first: u64, count: usize, jobs: usize) -> bool {
     let copy = folder.path().join("kubectl-scylla");
     fs::copy(plugin, &copy).expect("the plugin's program");
 
-    let plane = ControlPlane::dedicated();
+    let needs_hosts = first.saturating_add(count as u64) > schedule::FIRST_SEED_OF_OPERATIONS;
+    let plane = if needs_hosts { ControlPlane::dedicated_with_hosts() } else { ControlPlane::dedicated() };
     let stage = Stage { plugin: copy, record: Record::start(&plane), outages: Outages::new(&plane), plane };
     let seeds = Mutex::new((first..=u64::MAX).take(count));
     let next_seed = || seeds.lock().unwrap().next();

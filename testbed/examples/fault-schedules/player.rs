@@ -6,9 +6,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use serde_json::Value;
-use testbed::{ControlPlane, Json, Namespace, User};
+use serde_json::{Value, json};
+use testbed::{Boot, ControlPlane, Json, Namespace, User};
 
+use crate::operation::{Operation, Outset, SUBJECT};
 use crate::outages::{Outages, stamp};
 use crate::record::{self, JOURNAL, Record};
 use crate::run::{self, Line, Run};
@@ -44,6 +45,7 @@ struct Player<'a> {
     schedule: &'a Schedule,
     ns: Namespace,
     user: User,
+    operation: Option<(Operation, Outset)>,
     /// The last is the one that the script is about.
     runs: Vec<Run>,
     entries: Vec<Entry>,
@@ -82,18 +84,26 @@ pub fn play(stage: &Stage, schedule: &Schedule) -> Played {
 impl<'a> Player<'a> {
     fn set_up(stage: &'a Stage, schedule: &'a Schedule) -> Self {
         let ns = stage.plane.namespace();
+        schedule.operation.inspect(|operation| operation.prepare(&ns, &schedule.named_racks(), schedule.seed));
         ns.roll_out(&schedule.start());
+        let operation = schedule.operation.map(|operation| (operation, operation.set_out(&ns)));
         ns.kubelet.set_start_delay(schedule.delays.start);
         ns.kubelet.set_stop_delay(schedule.delays.stop);
         ns.sidecar.set_decommission_delay(schedule.delays.decommission);
-        let objects = serde_yaml::Deserializer::from_str(ROLES).map(|document| Value::deserialize(document).unwrap());
+        let roles = schedule.operation.map_or(&[ROLES][..], Operation::roles).iter();
+        let objects = roles
+            .flat_map(|roles| serde_yaml::Deserializer::from_str(roles))
+            .map(|document| Value::deserialize(document).unwrap());
         let user = ns.user(&objects.filter(|object| object["rules"].is_array()).collect::<Vec<_>>());
-        user.write_file("desired.yaml", &schedule.desired());
+        let mut desired = vec![schedule.desired()];
+        desired.extend((schedule.operation == Some(Operation::NewSettings)).then(Operation::new_settings));
+        user.write_file("desired.yaml", &json!({"apiVersion": "v1", "kind": "List", "items": desired}));
         Self {
             stage,
             schedule,
             ns,
             user,
+            operation,
             runs: Vec::new(),
             entries: Vec::new(),
             faults: Vec::new(),
@@ -104,6 +114,9 @@ impl<'a> Player<'a> {
     }
 
     fn disturb(&mut self) {
+        if !self.is_an_apply() {
+            self.note(Fact::HoldsNoRack);
+        }
         let mut way = Way::Resume;
         for round in &self.schedule.rounds {
             self.start_run(way, round.flags);
@@ -127,7 +140,9 @@ impl<'a> Player<'a> {
             if self.is_over() {
                 return true;
             }
-            self.wait_for_cluster(|ns| ns.list("Pod").iter().all(record::is_ready));
+            let may_be_down = !self.is_an_apply();
+            let is_back = |pod: &Value| record::is_ready(pod) || (may_be_down && pod.name() == SUBJECT);
+            self.wait_for_cluster(|ns| ns.list("Pod").iter().all(is_back));
             self.start_run(self.way, "");
             self.await_moment(Moment::End);
         }
@@ -136,13 +151,29 @@ impl<'a> Player<'a> {
 
     fn is_over(&self) -> bool {
         let last = &self.runs[self.runs.len() - 1];
-        last.exit == Some(Exit::Status(0)) && (self.way == Way::Abort || last.events("plan").next().is_some())
+        let has_worked = last.events("plan").next().is_some() || last.arguments.starts_with("drain");
+        last.exit == Some(Exit::Status(0)) && (self.way == Way::Abort || has_worked)
+    }
+
+    fn is_an_apply(&self) -> bool {
+        self.schedule.operation.is_none_or(Operation::is_an_apply)
     }
 
     /// Waits for what the operator still does, which is judged too.
     fn outcome(&mut self) -> Fact {
-        self.wait_for_cluster(|ns| ns.is_rolled_out("c"));
         let is_revert = |fault: &Action| *fault == Action::Write(ForeignWrite::Revert);
+        if let Some((operation, outset)) = self.operation.take() {
+            let is_due =
+                self.way == Way::Resume && !(operation == Operation::NewPool && self.faults.iter().any(is_revert));
+            if let Some(shortfall) = operation.shortfall(&self.ns, &outset).filter(|_| is_due) {
+                self.note(Fact::FellShort(shortfall));
+            }
+            Operation::bring_host_back(&self.ns, &outset);
+        }
+        self.ns.kubelet.heal();
+        self.wait_for_cluster(|ns| ns.is_rolled_out("c"));
+        let boots = self.ns.history().boots.into_iter().filter(|_| self.schedule.operation.is_some());
+        boots.filter(|(_, boot)| *boot == Boot::NewMember).for_each(|(pod, _)| self.note(Fact::JoinedAnew(pod)));
         // An abort keeps what cannot be undone, and a revert may come just as the last run ends.
         let goal = if self.way == Way::Abort || self.faults.iter().any(is_revert) {
             self.ns.get("ScyllaCluster", "c")
@@ -158,16 +189,25 @@ impl<'a> Player<'a> {
             self.way = way;
         }
         let last_exit = self.runs.last().and_then(|run| run.exit);
+        let again = self.schedule.operation.map_or("", Operation::flags);
+        // A node that was rebuilt on the old pool must be planned again.
+        let was_refused = self.schedule.operation.is_some() && last_exit == Some(Exit::Status(3));
+        let needs_its_manifest = self.is_an_apply() && (self.has_diverged || was_refused);
         let what = match (has_journal, self.way) {
-            (true, Way::Abort) => "--abort c",
-            (true, Way::Resume) if self.has_diverged => "--resume c -f desired.yaml",
-            (true, Way::Resume) | (false, Way::Abort) => "--resume c",
+            (true, Way::Abort) => format!("apply --safe --abort c {again}"),
+            (true, Way::Resume) if needs_its_manifest => format!("apply --safe --resume c -f desired.yaml {again}"),
+            (true, Way::Resume) | (false, Way::Abort) => "apply --safe --resume c".into(),
             // It was killed among its first writes, or its last.
-            (false, Way::Resume) if self.has("Lease") && last_exit != Some(Exit::Status(0)) => "--resume c",
-            (false, Way::Resume) => "-f desired.yaml",
+            (false, Way::Resume) if self.has("Lease") && last_exit != Some(Exit::Status(0)) => {
+                "apply --safe --resume c".into()
+            }
+            (false, Way::Resume) => match &self.operation {
+                Some((operation, outset)) => operation.command(outset),
+                None => "apply --safe -f desired.yaml".into(),
+            },
         };
         let timeout = if flags.contains("--step-timeout") { "" } else { "--step-timeout 90s" };
-        let arguments = format!("apply --safe --yes --no-probe -o json {what} {timeout} {flags}");
+        let arguments = format!("{what} --yes --no-probe -o json {timeout} {flags}");
         self.note(Fact::Started { run: self.runs.len() + 1, way: self.way, plan: Vec::new() });
         self.runs.push(Run::start(self.user.command(&self.stage.plugin), arguments));
     }
@@ -191,7 +231,10 @@ impl<'a> Player<'a> {
             Action::TakeOver(way, moment) => self.take_over(way, moment),
             Action::Evict(victim) => {
                 let Some(pod) = self.choose(victim) else { return };
+                let (victims, uid) = (&self.stage.record.victims, pod["metadata"]["uid"].text());
+                victims.lock().unwrap().insert(uid.into());
                 if let Err(refusal) = self.ns.evict(pod.name()) {
+                    victims.lock().unwrap().remove(uid);
                     return self.note(Fact::Remark(format!("{} is not evicted: {refusal}", pod.name())));
                 }
             }

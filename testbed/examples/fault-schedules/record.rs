@@ -1,6 +1,6 @@
 //! Turns the API server's watch events into facts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
@@ -17,6 +17,8 @@ pub const JOURNAL: &str = "c-kubectl-scylla";
 #[derive(Default)]
 pub struct Record {
     by_namespace: Mutex<HashMap<String, Vec<Entry>>>,
+    /// The uids of the pods that a schedule is evicting.
+    pub victims: Mutex<HashSet<String>>,
 }
 
 impl Record {
@@ -24,7 +26,7 @@ impl Record {
         let record = Arc::<Self>::default();
         let listener = record.clone();
         plane.watch(KINDS, move |change| {
-            if let Some(fact) = fact_of(change) {
+            if let Some(fact) = fact_of(change, &listener.victims.lock().unwrap()) {
                 let entry = Entry { revision: change.revision, at: timeline::now(), fact };
                 listener.by_namespace.lock().unwrap().entry(change.namespace.into()).or_default().push(entry);
             }
@@ -41,12 +43,12 @@ impl Record {
     }
 }
 
-fn fact_of(change: &Change) -> Option<Fact> {
+fn fact_of(change: &Change, victims: &HashSet<String>) -> Option<Fact> {
     let (before, after) = (change.before, change.after);
     let object = after.or(before)?;
     let name = object.name().to_owned();
     match change.kind {
-        "Pod" if object.owner()["kind"] == "StatefulSet" => pod_fact(object, change),
+        "Pod" if object.owner()["kind"] == "StatefulSet" => pod_fact(object, change, victims),
         "Service" => match [before, after].map(|service| service?.label("scylla/decommissioned")) {
             [None, Some("false")] => Some(Fact::Leaving(name)),
             [Some("false"), Some("true")] => Some(Fact::Left(name)),
@@ -71,10 +73,11 @@ fn fact_of(change: &Change) -> Option<Fact> {
     }
 }
 
-fn pod_fact(pod: &Value, change: &Change) -> Option<Fact> {
+fn pod_fact(pod: &Value, change: &Change, victims: &HashSet<String>) -> Option<Fact> {
     let name = pod.name().to_owned();
     // The eviction API marks a pod before it deletes it.
-    let is_evicted = pod.condition("DisruptionTarget")["reason"] == "EvictionByEvictionAPI";
+    let is_evicted = pod.condition("DisruptionTarget")["reason"] == "EvictionByEvictionAPI"
+        && victims.contains(pod["metadata"]["uid"].text());
     match [change.before, change.after].map(|pod| living(pod).map(is_ready)) {
         [None, Some(_)] => Some(Fact::Created { pod: name, size: size_of_pod(pod) }),
         [Some(false), Some(true)] => Some(Fact::Ready(name)),

@@ -74,7 +74,7 @@ impl Tally {
     pub fn conclude(mut self) -> bool {
         let took = humantime::format_duration(Duration::from_secs(self.began.elapsed().as_secs()));
         println!("\n{} schedules against {}, in {took}", self.schedules, self.operator);
-        println!("{} runs; {} restarts, adds and decommissions judged", self.runs, self.steps_judged);
+        println!("{} runs; {} restarts, replaces, adds and decommissions judged", self.runs, self.steps_judged);
         println!("Faults: {:?}", self.faults);
         for (verdict, seeds) in &mut self.seeds_by_verdict {
             let count = seeds.len();

@@ -70,7 +70,7 @@ impl Run {
         self.lines.iter().map(|line| &line.event).filter(move |event| event["event"] == kind)
     }
 
-    /// The restarts, adds and decommissions that it has announced.
+    /// The restarts, replaces, adds and decommissions that it has announced.
     pub fn node_steps(&self) -> Vec<Step> {
         node_steps(self.events("step"))
     }
@@ -90,7 +90,7 @@ impl Drop for Run {
 
 fn node_steps<'a>(steps: impl IntoIterator<Item = &'a Value>) -> Vec<Step> {
     let steps = steps.into_iter().map(|step| Step::new(step["action"].text(), step["pod"].text()));
-    steps.filter(|step| ["restart", "add", "decommission"].contains(&step.action.as_str())).collect()
+    steps.filter(|step| ["restart", "replace", "add", "decommission"].contains(&step.action.as_str())).collect()
 }
 
 pub fn word_of_pause(event: &Value) -> Word {

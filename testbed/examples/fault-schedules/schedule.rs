@@ -7,6 +7,10 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use testbed::Failure;
 
+use crate::operation::Operation;
+
+/// The seeds below this stand for plain applies. The others take the operations in turn.
+pub const FIRST_SEED_OF_OPERATIONS: u64 = 100_000;
 /// With fewer, no node can stop at RF 3.
 const FEWEST_NODES: u32 = 3;
 const RACK_NAMES: [&str; 3] = ["a", "b", "c"];
@@ -17,6 +21,8 @@ pub struct Schedule {
     pub seed: u64,
     /// The members of each rack.
     pub racks: &'static [u32],
+    /// With an operation there are no other changes.
+    pub operation: Option<Operation>,
     pub changes: Vec<Change>,
     pub delays: Delays,
     /// One for each disturbed run. Undisturbed runs follow until the apply ends.
@@ -113,19 +119,30 @@ impl Schedule {
     pub fn from_seed(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let racks = pick(rng, &TOPOLOGIES);
-        let changes = changes(rng, racks);
+        let operation =
+            seed.checked_sub(FIRST_SEED_OF_OPERATIONS).map(|turn| Operation::ALL[turn as usize % Operation::ALL.len()]);
+        let changes = if operation.is_some() { Vec::new() } else { changes(rng, racks) };
         let delays = Delays { start: between(rng, 0, 5), stop: between(rng, 0, 3), decommission: between(rng, 0, 4) };
         let rounds = (0..rng.usize(1..=3)).map(|_| round(rng, &changes)).collect();
-        Self { seed, racks, changes, delays, rounds }
+        Self { seed, racks, operation, changes, delays, rounds }
+    }
+
+    pub fn named_racks(&self) -> Vec<(&'static str, u32)> {
+        RACK_NAMES.into_iter().zip(self.racks.iter().copied()).collect()
     }
 
     pub fn start(&self) -> Value {
-        let racks: Vec<_> = RACK_NAMES.into_iter().zip(self.racks.iter().copied()).collect();
-        testbed::cluster(&racks)
+        match self.operation {
+            Some(operation) => operation.start(&self.named_racks(), self.seed),
+            None => testbed::cluster(&self.named_racks()),
+        }
     }
 
     pub fn desired(&self) -> Value {
         let mut cluster = self.start();
+        if let Some(operation) = self.operation {
+            return operation.desired(cluster, self.seed);
+        }
         for &change in &self.changes {
             if change == Change::Seeds {
                 cluster["spec"]["externalSeeds"] = json!(["10.0.0.2"]);
@@ -148,7 +165,11 @@ impl Schedule {
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "racks {:?}, changes {:?}, {:?}", self.racks, self.changes, self.delays)?;
+        writeln!(
+            f,
+            "racks {:?}, operation {:?}, changes {:?}, {:?}",
+            self.racks, self.operation, self.changes, self.delays
+        )?;
         self.rounds.iter().try_for_each(|round| writeln!(f, "{round:?}"))
     }
 }

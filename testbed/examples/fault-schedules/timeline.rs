@@ -24,6 +24,7 @@ pub enum Fact {
     Ready(String),
     Unready(String),
     Stopped(String),
+    /// By the schedule. The plugin's evictions are stops.
     Evicted(String),
     Leaving(String),
     Left(String),
@@ -68,6 +69,12 @@ pub enum Fact {
         of: Controller,
         length: Duration,
     },
+    /// The operation is no apply, so it holds no rack.
+    HoldsNoRack,
+    /// A node started on an empty volume without knowing which one it replaces.
+    JoinedAnew(String),
+    /// The last run has ended well, and yet this is still to do.
+    FellShort(String),
     /// For the reader only.
     Remark(String),
     /// The last run is over, and the cluster should be as `expected` says: the size of each pod.

@@ -80,7 +80,8 @@ impl Tripwire {
     }
 
     pub(super) fn kills_command(&self, user: &User, command: &str, arguments: &str) -> bool {
-        let mut run = Background::start(user, &format!("{command} --server http://127.0.0.1:{} {arguments}", self.port));
+        let mut run =
+            Background::start(user, &format!("{command} --server http://127.0.0.1:{} {arguments}", self.port));
         wait_until("the write", || self.tripped.load(SeqCst) || run.child.try_wait().unwrap().is_some());
         if !self.tripped.load(SeqCst) {
             run.finish().exits(0);

@@ -21,6 +21,8 @@ pub struct Node {
     /// A node that is joining is down too.
     pub down: Option<Down>,
     pub membership: Membership,
+    /// Its claim is deleted, and its pod has yet to stop.
+    pub is_doomed: bool,
     /// When its pod stopped for a lowered partition, until the next is created.
     pub stopped_to_update: Option<Duration>,
 }

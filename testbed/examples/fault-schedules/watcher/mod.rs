@@ -29,6 +29,7 @@ pub enum Rule {
     NoStopWhileAnotherIsDown,
     OnlyListedSteps,
     NoClaimLost,
+    NoNewMember,
     UpdatedPodsStayUpdated,
     HeldIsTrue,
     NoWriteWithoutTheLease,
@@ -87,6 +88,7 @@ struct Watcher {
     words: Vec<Word>,
     /// Neither an abort nor another's revert has turned the change round.
     is_going_forward: bool,
+    holds_no_rack: bool,
     has_journal: bool,
     has_lease: bool,
     judgement: Judgement,
@@ -98,15 +100,18 @@ impl Watcher {
         match fact {
             Fact::Created { pod, size } => self.created(pod, size),
             Fact::Ready(pod) => self.cluster.node(pod).down = None,
+            Fact::Evicted(pod) if self.cluster.node(pod).is_doomed => {
+                self.cluster.node(pod).is_doomed = false;
+                self.cluster.node(pod).go_down(now, Author::Other);
+            }
             Fact::Unready(pod) | Fact::Evicted(pod) => self.cluster.node(pod).go_down(now, Author::Other),
             Fact::Stopped(pod) => self.stopped(pod),
             Fact::Leaving(pod) => self.leaving(pod),
             Fact::Left(pod) => self.cluster.node(pod).membership = Membership::Left,
-            Fact::ClaimDeleted { pod } => {
-                if self.cluster.node(pod).membership != Membership::Left {
-                    self.broke(Rule::NoClaimLost, format!("the claim of {pod} was deleted with no decommission"));
-                }
-            }
+            Fact::ClaimDeleted { pod } => self.claim_deleted(pod),
+            Fact::JoinedAnew(pod) => self.broke(Rule::NoNewMember, format!("{pod} started as a new member")),
+            Fact::FellShort(detail) => self.broke(Rule::EndsAsAsked, detail.clone()),
+            Fact::HoldsNoRack => self.holds_no_rack = true,
             Fact::Rack(rack) => self.rack_changed(rack),
             Fact::Written { members, by } => {
                 if *by == Author::Plugin {
@@ -189,6 +194,19 @@ impl Watcher {
         }
     }
 
+    fn claim_deleted(&mut self, pod: &str) {
+        if self.cluster.node(pod).membership == Membership::Left {
+            return;
+        }
+        let (step, request) = (Step::new("replace", pod), self.request(Author::Plugin));
+        if !self.runs.tick_off(request.run, &step) {
+            return self.broke(Rule::NoClaimLost, format!("the claim of {pod} was deleted, and no plan named it"));
+        }
+        self.judgement.steps += 1;
+        self.check_others(&step, request);
+        self.cluster.node(pod).is_doomed = true;
+    }
+
     fn leaving(&mut self, pod: &str) {
         self.judgement.steps += 1;
         let request = self.cluster.rack_of(pod).shrinkage;
@@ -203,9 +221,19 @@ impl Watcher {
         if self.cluster.node(pod).membership == Membership::Left {
             return;
         }
-        self.judgement.steps += 1;
+        let is_doomed = std::mem::take(&mut self.cluster.node(pod).is_doomed);
+        self.judgement.steps += usize::from(!is_doomed);
         let (step, now) = (Step::new("restart", pod), self.now);
         let by = match self.cluster.take_cause(pod, now.saturating_sub(CROSSING)) {
+            // It is the rest of a replace, which was held to its plan when the claim went.
+            Cause::Partition(request) if is_doomed => {
+                self.check_others(&step, request);
+                Author::Plugin
+            }
+            Cause::Unknown if is_doomed => {
+                self.check_others(&step, self.request(Author::Plugin));
+                Author::Plugin
+            }
             Cause::Partition(request) => {
                 self.check_stop(&step, request);
                 self.cluster.node(pod).stopped_to_update = Some(now);
@@ -228,7 +256,9 @@ impl Watcher {
         let is_named = self.words.iter().any(|word| word.exposed.iter().any(|exposed| exposed == pod));
         // The only rack has no other to keep the operator from it, and no run has had its say yet.
         let cannot_be_covered = self.cluster.racks.len() == 1 && !self.cluster.node(pod).is_original;
-        if is_named {
+        if self.holds_no_rack {
+            self.excuse(Excuse::ForeignWriteWithNoHold, detail);
+        } else if is_named {
             self.excuse(Excuse::ForeignWriteToAnExposedPod, detail);
         } else if self.words.iter().any(|word| word.held) {
             self.broke(Rule::HeldIsTrue, detail);
@@ -248,6 +278,11 @@ impl Watcher {
         if self.words.iter().any(|word| word.held && !word.in_flight.contains(step)) {
             self.broke(Rule::HeldIsTrue, format!("{action} {pod} began after the word that all is held"));
         }
+        self.check_others(step, request);
+    }
+
+    fn check_others(&mut self, step: &Step, request: Request) {
+        let Step { action, pod } = step;
         // Replacing a pod that is down takes no further node away.
         if action == "restart" && self.cluster.node(pod).down.is_some() {
             return;

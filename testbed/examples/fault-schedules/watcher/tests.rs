@@ -265,3 +265,17 @@ fn a_run_that_was_taken_over_must_not_write() {
 fn a_panic_is_a_failure() {
     Story::requested().then(Fact::Ended { run: 1, exit: Exit::Status(101) }).gets(&[Broke(NoCrash)]);
 }
+
+#[test]
+fn a_claim_goes_only_by_the_plan_and_with_every_other_node_up() {
+    let verdicts =
+        |story: Story| judge(&story.entries).findings.iter().map(|finding| finding.verdict).collect::<Vec<_>>();
+    let planned = || Story::begun(&[2, 1], &[("replace", "a-1")]);
+    let deleted =
+        |story: Story, pod: &str| story.then(Fact::ClaimDeleted { pod: pod.into() }).then(Fact::Stopped(pod.into()));
+    assert_eq!(verdicts(deleted(planned(), "a-1")), []);
+    assert!(verdicts(deleted(planned(), "a-0")).contains(&Broke(NoClaimLost)));
+    let beside_a_failure = planned().then(Fact::Unready("b-0".into())).after(10);
+    assert_eq!(verdicts(deleted(beside_a_failure, "a-1")), [Broke(NoStopWhileAnotherIsDown); 2]);
+    assert_eq!(verdicts(planned().then(Fact::JoinedAnew("a-1".into()))), [Broke(NoNewMember)]);
+}

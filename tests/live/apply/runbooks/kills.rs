@@ -33,7 +33,11 @@ fn a_restart_resumes_from_every_write() {
         let killed = killed(&site, write, "restart c");
         site.resume().exits(0);
         site.assert_settled();
-        assert_eq!((site.stops(), site.ns.history().most_down), (vec![A.into(), B.into(), C.into()], 1), "write {write}");
+        assert_eq!(
+            (site.stops(), site.ns.history().most_down),
+            (vec![A.into(), B.into(), C.into()], 1),
+            "write {write}"
+        );
         killed
     });
 }

@@ -75,7 +75,10 @@ impl Site {
     #[track_caller]
     fn assert_nothing_was_written(&self) {
         let requests = self.user.requests();
-        assert_eq!(Vec::from_iter(requests.iter().filter(|request| request.is_write()).map(|request| &request.resource)), NONE);
+        assert_eq!(
+            Vec::from_iter(requests.iter().filter(|request| request.is_write()).map(|request| &request.resource)),
+            NONE
+        );
     }
 
     /// Each of these, and no other, lost its claim once and started once, as a replacement.

@@ -8,7 +8,10 @@ pub(super) const MOVE: &str = "apply --safe -f desired.yaml --replace-nodes";
 pub(super) fn moving(ns: Namespace, new_hosts: usize) -> Site {
     let site = Site::of(ns, testbed::hosted_cluster(TWO_RACKS, Storage::Local), &["apply", "replace"]);
     (0..new_hosts).for_each(|index| site.ns.hosts().add(&format!("new-{index}"), "a", "new"));
-    site.user.write_file("desired.yaml", &site.with(|cluster| racks(cluster)[0]["placement"] = testbed::placement("a", "new")));
+    site.user.write_file(
+        "desired.yaml",
+        &site.with(|cluster| racks(cluster)[0]["placement"] = testbed::placement("a", "new")),
+    );
     site
 }
 

@@ -93,5 +93,7 @@ fn a_rollout_of_the_operator_is_not_overlapped() {
     site.resume().exits(0);
     site.assert_settled();
     assert_eq!((site.memories(), site.ns.history().most_down), (vec!["16Gi".to_owned(); 3], 1));
-    assert!(!site.user.requests().iter().any(|request| request.resource == "pods/eviction" && request.name != "c-dc-a-1"));
+    assert!(
+        !site.user.requests().iter().any(|request| request.resource == "pods/eviction" && request.name != "c-dc-a-1")
+    );
 }
