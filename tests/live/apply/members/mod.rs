@@ -6,6 +6,7 @@ mod helm;
 mod incident;
 mod kills;
 mod lock;
+mod runbooks;
 mod runs;
 
 use testbed::{ControlPlane, History};

@@ -88,9 +88,11 @@ fn a_rollout_of_the_operator_is_not_overlapped() {
     run.wait_for("c-dc-a-1 is terminating");
     site.ns.edit("ScyllaCluster", "c", more_memory);
     run.finish().exits(4).says("someone else changed");
+    let mut run = site.begin("apply --safe --resume c");
+    run.wait_for("waiting: ");
     site.ns.kubelet.hold_stops(false);
     // The operator's rollout restarts every pod, which leaves none for us.
-    site.resume().exits(0);
+    run.finish().exits(0);
     site.assert_settled();
     assert_eq!((site.memories(), site.ns.history().most_down), (vec!["16Gi".to_owned(); 3], 1));
     assert!(
