@@ -81,6 +81,7 @@ registry! {
     unschedulable_pod,
     below_replication_factor,
     volumes_deleted,
+    volume_growth,
     reused_names,
     rack_shift,
     upgrade_path,

@@ -16,7 +16,7 @@ pub const REJECTED: FindingKind = FindingKind {
 pub const CHECK: Check = Check { defines: &[REJECTED], needs: nothing_more, run: &[rejections] };
 
 fn rejections(context: &Context) -> Vec<Finding> {
-    let applies = |rejection: &&Rejection| context.is_direct() || rejection.ground != Ground::RackNotEmpty;
+    let applies = |rejection: &&Rejection| context.is_direct() || !context.input.gets_past(rejection);
     context.input.rejections.iter().filter(applies).map(of_rejection).collect()
 }
 

@@ -122,6 +122,9 @@ pub struct ChangeOptions {
     /// A pod that is down and that this change cures, to be replaced first; may be repeated
     #[arg(long, value_name = "POD", value_delimiter = ',')]
     repair: Vec<String>,
+    /// Apply a larger storage capacity on the safe route: grow the claims, and create the ScyllaCluster again with no restart
+    #[arg(long)]
+    grow_volumes: bool,
     /// The most pods of one cluster that may be restarted
     #[arg(long, value_name = "COUNT")]
     max_restarts: Option<u32>,
@@ -148,5 +151,12 @@ pub fn configuration(database: &DatabaseOptions, change: &ChangeOptions) -> Resu
     };
     let policy = database.policy.choice();
     let repairs = change.repair.iter().cloned().collect();
-    Configuration::load(Flags { layer, policy, multi_dc: database.multi_dc, no_probe: database.no_probe, repairs })
+    Configuration::load(Flags {
+        layer,
+        policy,
+        multi_dc: database.multi_dc,
+        no_probe: database.no_probe,
+        repairs,
+        grow_volumes: change.grow_volumes,
+    })
 }

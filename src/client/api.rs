@@ -99,6 +99,10 @@ impl fmt::Display for Address {
 
 const JSON: &str = "application/json";
 
+fn this_version(object: &Value) -> Value {
+    json!({"uid": object["metadata"]["uid"], "resourceVersion": object["metadata"]["resourceVersion"]})
+}
+
 impl Api {
     /// The same client, which sends a write only while `is_open` says so.
     pub fn fenced(&self, is_open: impl Fn() -> bool + Send + Sync + 'static) -> Self {
@@ -158,14 +162,12 @@ impl Api {
 
     /// Deletes this very object, and not a later one of its name. One that is gone already is no error.
     pub async fn delete(&self, kind: Kind, object: &Value) -> Result<(), ClientError> {
-        self.delete_if(kind, object, json!({"uid": object["metadata"]["uid"]})).await
+        self.delete_with(kind, object, json!({"preconditions": {"uid": object["metadata"]["uid"]}})).await
     }
 
     /// The same, unless it has changed since it was read.
     pub async fn delete_unchanged(&self, kind: Kind, object: &Value) -> Result<(), ClientError> {
-        let metadata = &object["metadata"];
-        self.delete_if(kind, object, json!({"uid": metadata["uid"], "resourceVersion": metadata["resourceVersion"]}))
-            .await
+        self.delete_with(kind, object, json!({"preconditions": this_version(object)})).await
     }
 
     /// Deletes this very pod without waiting for its kubelet.
@@ -191,8 +193,25 @@ impl Api {
         }
     }
 
-    async fn delete_if(&self, kind: Kind, object: &Value, preconditions: Value) -> Result<(), ClientError> {
-        self.delete_with(kind, object, json!({"preconditions": preconditions})).await
+    /// The same, and what it owns stays.
+    pub async fn orphan(&self, kind: Kind, object: &Value) -> Result<(), ClientError> {
+        let options = json!({"preconditions": this_version(object), "propagationPolicy": "Orphan"});
+        self.delete_with(kind, object, options).await
+    }
+
+    /// A dry run of [`Self::orphan`]. The API server takes the options from the body; the query is for its audit log.
+    pub async fn rehearse_deletion(&self, address: Address) -> Result<(), ClientError> {
+        let options = json!({"dryRun": ["All"], "propagationPolicy": "Orphan"});
+        self.send(Method::DELETE, "delete", &address.with("dryRun", "All"), JSON, Some(&options)).await.map(drop)
+    }
+
+    /// A dry run for an object whose name is still taken. That is checked last, so a conflict means that it is admitted.
+    pub async fn rehearse_creation(&self, kind: Kind, object: &Value) -> Result<(), ClientError> {
+        let collection = Address::all(kind, object["metadata"]["namespace"].text()).with("dryRun", "All");
+        match self.create(collection, object).await {
+            Err(error) if !error.is_a_conflict() => Err(error),
+            _ => Ok(()),
+        }
     }
 
     async fn delete_with(&self, kind: Kind, object: &Value, options: Value) -> Result<(), ClientError> {

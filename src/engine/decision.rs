@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::change::Cures;
 use super::gate::Blocker;
+use super::grow::{GrowAction, GrowthWait};
 use super::node_work::WorkAction;
 use super::requests::PendingStep;
 use crate::k8s::meta::Metadata;
@@ -51,6 +52,7 @@ pub enum Action {
     Write(WriteStage, Arc<ScyllaCluster>),
     /// Remove these keys from the ScyllaDBDatacenter, which the operator never does.
     Scrub(Metadata),
+    Grow(GrowAction),
     Adopt(NodeRef),
     Restart(NodeRef),
     /// Replace a pod that is down with one that has the cure, which the operator will not do.
@@ -90,6 +92,7 @@ pub enum Waiting {
     Scaling,
     Upgrade,
     Rollout(String),
+    Growth(GrowthWait),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -142,6 +145,7 @@ impl fmt::Display for Waiting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Gate(blocker) => blocker.fmt(f),
+            Self::Growth(wait) => wait.fmt(f),
             Self::Controller => f.write_str("the StatefulSet controller has yet to see the last write"),
             Self::Operator => f.write_str("the operator has yet to see the last write"),
             Self::Templates(racks) => {

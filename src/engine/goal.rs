@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::grow::Growth;
 use crate::k8s::meta::Metadata;
 use crate::model::node_work::NodeWork;
 use crate::model::overrides::Override;
@@ -49,6 +50,8 @@ pub struct SpecChange {
     /// Pods that may be replaced while they are down, if the change can cure them.
     pub repairs: BTreeSet<String>,
     pub restoration: Option<Restoration>,
+    /// None unless a rack's capacity may change.
+    pub growth: Option<Growth>,
     /// Pods may be restarted for differences that no known input accounts for.
     pub open_ended: bool,
     /// The ConfigMaps that are written with it, and the nodes that restart or are replaced besides.

@@ -8,6 +8,7 @@ pub mod change;
 pub mod decision;
 pub mod gate;
 pub mod goal;
+pub mod grow;
 pub mod log;
 pub mod node_work;
 pub mod orphans;

@@ -74,6 +74,7 @@ impl Progress {
                 | Action::SetMembers { .. }
                 | Action::Release(_)
                 | Action::Work(_)
+                | Action::Grow(_)
         );
         self.settings_written |= !comes_before_settings && !takes_over;
         self.must_settle |=

@@ -273,6 +273,7 @@ impl State {
             }
             Action::Release(rack) => (self.racks[*rack].partition, self.racks[*rack].holder) = (0, None),
             Action::Write(_, cluster) => self.write(cluster.clone()),
+            Action::Grow(action) => action.simulate(self),
             Action::Adopt(node_ref) => {
                 let rack = &mut self.racks[node_ref.rack];
                 let fresh = Node::fresh(&rack.revision);

@@ -12,6 +12,7 @@ use crate::k8s::path::Path;
 use crate::k8s::quantity::millis;
 use crate::k8s::write;
 use crate::manifest::Location;
+use crate::model::settings::RouteKind;
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::fields::{self, Need, Rule};
 use crate::operator::release::Behaviour;
@@ -231,6 +232,9 @@ impl<'a> Classifier<'a> {
             path.overlaps(at) && *at != Path::of("spec") && (*at == Path::racks()) == (*path == Path::racks())
         };
         if let Some(rejection) = input.rejections.iter().find(|rejection| refuses(&rejection.path)) {
+            if input.grows_past(rejection) && input.settings.route == RouteKind::Safe {
+                return (Class::InPlace, "The volumes grow under their running pods.".into());
+            }
             return (Class::Rejected, format!("{} {}", rejection.path, rejection.complaint));
         }
         let Some(rule) = fields::rule_for(path) else {

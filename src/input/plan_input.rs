@@ -12,6 +12,7 @@ use super::transition::Transition;
 use super::{keyspaces, profile};
 use crate::client::dry_run::DryRun;
 use crate::engine::goal::{Goal, Operation, Restoration, SpecChange};
+use crate::engine::grow::Growth;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::KIND;
 use crate::k8s::meta::Id;
@@ -224,7 +225,9 @@ impl PlanInput {
             self.before.nodes(|node| !node.is_ready()).map(|(node_ref, node)| (self.before.pod_name(node_ref), node));
         let broken =
             down.filter(|(pod, node)| matches!(node.health, Health::Broken(_)) || is_canary(pod)).map(|(pod, _)| pod);
+        let growth = if self.restoration.is_some() { Growth::ObjectsOnly } else { Growth::ClaimsAndObjects };
         let change = SpecChange {
+            growth: self.settings.grows_volumes.then_some(growth),
             adopt_keys: self.settings.adopt_keys.clone(),
             repairs: broken.chain(self.settings.repairs.clone()).collect(),
             restoration: self.restoration.clone(),

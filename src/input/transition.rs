@@ -21,7 +21,7 @@ use crate::model::state::State;
 use crate::observe;
 use crate::observe::document::{self, require_whole, stray_keys};
 use crate::operator::Operator;
-use crate::operator::admission::{self, Rejection};
+use crate::operator::admission::{self, Ground, Rejection};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::release::{Behaviour, NEWEST, Release};
 use crate::operator::schema::{self, Issue, Problem};
@@ -215,6 +215,15 @@ impl Transition {
         &self.desired.id
     }
 
+    /// Whether the safe route gets where this is refused in one write.
+    pub fn gets_past(&self, rejection: &Rejection) -> bool {
+        rejection.ground == Ground::RackNotEmpty || self.grows_past(rejection)
+    }
+
+    pub fn grows_past(&self, rejection: &Rejection) -> bool {
+        rejection.ground == Ground::LargerCapacity && self.settings.grows_volumes
+    }
+
     /// Takes the API server's word on which fields it serves, and on anything else that it refuses.
     pub(super) fn with_dry_run(mut self, dry_run: DryRun) -> Self {
         match dry_run {
@@ -227,7 +236,7 @@ impl Transition {
                     .collect();
                 self.rejections.retain(|rejection| self.unruled.iter().all(|issue| issue.path != rejection.path));
             }
-            DryRun::Refused(message) if self.rejections.is_empty() => {
+            DryRun::Refused(message) if self.rejections.iter().all(|rejection| self.grows_past(rejection)) => {
                 self.rejections.push(Rejection::of_dry_run(&message))
             }
             DryRun::Refused(_) => {}

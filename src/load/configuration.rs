@@ -60,6 +60,7 @@ pub struct Flags {
     pub multi_dc: bool,
     pub no_probe: bool,
     pub repairs: BTreeSet<String>,
+    pub grow_volumes: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -223,6 +224,7 @@ impl Configuration {
             allowed: layer.allowed.keys().cloned().collect(),
             reasons: layer.allowed.into_iter().filter(|(_, reason)| !reason.is_empty()).collect(),
             adopt_keys: layer.adopt_keys,
+            grows_volumes: self.flags.grow_volumes,
             repairs: self.flags.repairs.clone(),
             open_ended: self.open_ended,
             writes_config: self.has_release,

@@ -27,7 +27,9 @@ use crate::k8s::path::Path;
 use crate::k8s::write;
 use crate::manifest::Document;
 use crate::model::assumption::{Assumption, AssumptionId};
+use crate::model::target;
 use crate::observe;
+use crate::operator::names::journal_name;
 use crate::plan::operator_config::ConfigInput;
 use crate::util::json::Lenient;
 
@@ -181,6 +183,12 @@ pub async fn live_as_they_are(
     let objects = live_objects(api, &ids, configuration).await?;
     let with_document = |id: Id| match stored(&objects, &id) {
         Some(document) => Ok((id, document)),
+        None if objects.get(Kind::ConfigMap, &id.namespace, &journal_name(&id)).is_some() => {
+            let resume = target::command("apply --safe --resume", &id);
+            Err(LoadError::Usage(format!(
+                "there is no ScyllaCluster {id}, but it has an unfinished apply; go on with `{resume}`"
+            )))
+        }
         None => Err(LoadError::Usage(format!("there is no ScyllaCluster {id}"))),
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;

@@ -12,7 +12,8 @@ use crate::input::transition::Transition;
 use crate::k8s::inventory::{Failure, Inventory, Unread};
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
-use crate::operator::{labels, names};
+use crate::k8s::write;
+use crate::operator::{capacity, labels, names};
 
 /// The most requests that are under way at once.
 pub const CONCURRENCY: usize = 24;
@@ -160,5 +161,12 @@ pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, ClientEr
 /// Asks the API server and its webhooks about the direct write, without making it.
 pub async fn dry_run(api: &Api, input: &Transition) -> DryRun {
     let address = Address::all(Kind::ScyllaCluster, &input.id().namespace).with("dryRun", "All");
-    verdict(patch::write(api, input.stored.as_ref(), &input.desired, address).await)
+    let Some(stored) = input.stored.as_ref().filter(|_| input.rejections.iter().any(|it| input.grows_past(it))) else {
+        return verdict(patch::write(api, input.stored.as_ref(), &input.desired, address).await);
+    };
+    // The capacity comes with a new object, and the rest with an update.
+    let successor = capacity::copy(input.desired.body(), write::without_server_fields(stored));
+    let rest = capacity::as_in(&input.before.cluster, &input.desired);
+    let created = api.rehearse_creation(Kind::ScyllaCluster, &successor).await;
+    verdict(created.and(patch::write(api, Some(stored), &rest, address).await))
 }

@@ -11,3 +11,4 @@ pub mod particulars;
 pub mod settings;
 pub mod state;
 pub mod target;
+pub mod volumes;

@@ -36,6 +36,9 @@ pub struct Settings {
     pub max_restarts: Option<u32>,
     pub adopt_keys: BTreeSet<String>,
     pub repairs: BTreeSet<String>,
+    /// A larger capacity is applied, by creating the ScyllaCluster again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub grows_volumes: bool,
     /// The change was written by something else, and may hold more than the spec shows, such as new flags of the operator.
     pub open_ended: bool,
     /// The safe route also writes the input's objects that pods read, as it does for a Helm command.
@@ -69,6 +72,7 @@ impl Settings {
             reasons: earlier.reasons.into_iter().chain(self.reasons).collect(),
             adopt_keys: &self.adopt_keys | &earlier.adopt_keys,
             max_restarts: self.max_restarts.or(earlier.max_restarts),
+            grows_volumes: self.grows_volumes || earlier.grows_volumes,
             open_ended: self.open_ended || earlier.open_ended,
             ..self
         }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::nodes::{Node, NodeCondition, Nodes, Revision, RevisionSource};
 use super::orphans::OrphanMismatch;
 use super::particulars::Particulars;
+use super::volumes::Volumes;
 use crate::k8s::budget::{Allowance, Amount, Budget, Limit, Selected};
 use crate::k8s::labels::{POD_INDEX, POD_NAME};
 use crate::k8s::meta::Metadata;
@@ -34,6 +35,7 @@ pub struct State {
     pub racks: Vec<Rack>,
     /// Every PodDisruptionBudget that selects a node.
     pub budgets: Vec<Budget>,
+    pub volumes: Volumes,
     pub cleanup_jobs: Vec<String>,
     pub report: OperatorReport,
     /// What only ScyllaDB can tell; empty unless it was asked.
@@ -234,6 +236,7 @@ impl State {
             inheritable: inherited.clone(),
             required: Vec::new(),
             racks: Vec::new(),
+            volumes: Volumes::default(),
             cleanup_jobs: Vec::new(),
             report: OperatorReport::default(),
             anomalies: Vec::new(),

@@ -8,6 +8,7 @@ pub mod identity;
 mod orphans;
 pub mod particulars;
 mod racks;
+pub mod volumes;
 
 use serde_json::Value;
 
@@ -57,6 +58,7 @@ pub fn build(stored: Option<&Value>, cluster: ScyllaCluster, objects: &Inventory
     state.report.upgrading |= objects.get(Kind::ConfigMap, &id.namespace, &upgrade_context_name(&id)).is_some();
     state.racks = racks::RackReader { state: &state, stored, objects, config: config.as_ref() }.racks();
     state.sort_racks();
+    state.volumes = volumes::read(&state.cluster, &state.racks, datacenter, objects);
     let orphaned = state.racks.iter().filter(|rack| stored.is_none() || rack.lacks_stateful_set);
     state.mismatches = orphaned.filter_map(|rack| orphans::changed_broadcast(&state.cluster, rack, objects)).collect();
     let is_running_cleanup = |job: &Job| {

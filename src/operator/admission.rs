@@ -30,6 +30,8 @@ pub enum Ground {
     Invalid,
     /// Refused in one write, but reachable in stages.
     RackNotEmpty,
+    /// Refused in any update, but reachable by creating the object again.
+    LargerCapacity,
 }
 
 impl Rejection {
@@ -327,6 +329,9 @@ impl AdmissionReview<'_> {
         }
         for before in old.racks() {
             match new.rack(&before.name) {
+                Some(after) if only_grows(&before.storage, &after.storage) => {
+                    self.found.push(larger_capacity(&before.name))
+                }
                 Some(after) if as_the_webhook_sees(&before.storage) != as_the_webhook_sees(&after.storage) => {
                     let remedy = "Add a rack with the new storage, scale this one to 0, then remove it. \
                         `kubectl scylla apply --safe` does that if you rename the rack.";
@@ -390,6 +395,18 @@ fn schedule_fault(task: &ManagerTask) -> Option<(&'static str, &'static str, &'s
         }
         _ => None,
     }
+}
+
+fn only_grows(before: &Value, after: &Value) -> bool {
+    let ([old, rest_before @ ..], [new, rest_after @ ..]) = (as_the_webhook_sees(before), as_the_webhook_sees(after));
+    rest_before == rest_after && millis(old).zip(millis(new)).is_some_and(|(old, new)| old < new)
+}
+
+fn larger_capacity(rack: &str) -> Rejection {
+    let remedy = "If its StorageClass allows expansion, `kubectl scylla apply --safe --grow-volumes` grows the volumes with \
+        no restart. If not, rename the rack, and `kubectl scylla apply --safe` moves its data to new nodes.";
+    let path = Path::rack(rack).key("storage");
+    Rejection { ground: Ground::LargerCapacity, ..Rejection::invalid(path, "cannot be changed in an update.", remedy) }
 }
 
 /// `capacity` is a plain string in Go, so an empty one equals none; the other fields are pointers.

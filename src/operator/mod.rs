@@ -1,6 +1,7 @@
 //! All that we believe about scylla-operator, by release.
 
 pub mod admission;
+pub mod capacity;
 pub mod cluster;
 pub mod config;
 pub mod dead_ends;

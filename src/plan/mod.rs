@@ -27,7 +27,6 @@ use crate::model::node_work::Runbook;
 use crate::model::settings::{FailOn, RouteKind, Settings};
 use crate::model::target::Target;
 use crate::observe::budgets;
-use crate::operator::admission::Ground;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::database::{Database, QuorumRequirement};
 
@@ -201,7 +200,7 @@ fn direct_route(input: &PlanInput, database: &Database, surroundings: &Surroundi
 }
 
 fn safe_route(input: &PlanInput, goal: &Goal, database: &Database) -> Route {
-    if input.rejections.iter().any(|rejection| rejection.ground != Ground::RackNotEmpty) {
+    if !input.rejections.iter().all(|rejection| input.gets_past(rejection)) {
         return Route::barred(Outcome::Rejected, &input.before);
     }
     route::safe(&input.before, goal, database)

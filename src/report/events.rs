@@ -12,6 +12,7 @@ use crate::model::target::member_command;
 use crate::plan::Plan;
 use crate::run::diagnosis::PodFact;
 use crate::run::events::{Completion, Event, PlanNote, Question, TakenStep, Wait};
+use crate::run::journal::Direction;
 use crate::run::pause::{ForeignChange, HoldGap, Pause, PauseReason, RacksAtRest, Unguarded};
 use crate::util::words;
 
@@ -120,6 +121,21 @@ fn note_in_words(note: &PlanNote) -> String {
             words::list(hosts),
             words::list(later)
         ),
+        PlanNote::KeepsVolumes { rack, capacity: None } => format!(
+            "The claims of rack {rack} stay as large as they are, since no volume shrinks. A new node gets the old capacity."
+        ),
+        PlanNote::KeepsVolumes { rack, capacity: Some(capacity) } => {
+            format!("Rack {rack} keeps its capacity of {capacity}, since no volume shrinks. Put that in your manifest.")
+        }
+        PlanNote::ReconcilerOfDeleted(tool) => format!(
+            "{tool} manages this object. While that is deleted, it would put the old one back, and may prune what has no owner. \
+            Suspend it until the same change is merged."
+        ),
+        PlanNote::Recreates(direction) => format!(
+            "The apply stopped with the ScyllaCluster deleted, and its pods running. That is created again first, from the \
+            journal and with the {} capacity. Then the rest is planned.",
+            if *direction == Direction::Back { "old" } else { "new" }
+        ),
         PlanNote::HelmHooksRunLast(hooks) => {
             format!("Helm runs after the last step, and so do the chart's earlier hooks: {}.", words::list(hooks))
         }
@@ -161,6 +177,10 @@ pub fn pause_in_words(pause: &Pause) -> String {
         Pause::Foreign(ForeignChange::Fields(fields)) => format!("someone else changed {fields}"),
         Pause::Foreign(ForeignChange::InheritedMetadata) => {
             "someone else changed labels or annotations that the pods inherit".into()
+        }
+        Pause::Foreign(ForeignChange::Recreation) => {
+            "someone else created the ScyllaCluster while it was deleted; suspend whatever syncs it before you go on"
+                .into()
         }
         Pause::Foreign(ForeignChange::Partition { rack, from, to }) => {
             format!("someone else changed the partition of rack {rack} from {from} to {to}")

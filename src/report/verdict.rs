@@ -68,6 +68,7 @@ pub fn effect(route: &Route) -> String {
     let replaces_workloads = route.steps_of(StepKind::Replace).any(|step| step.pod.is_none());
     let replaces_nodes = route.count(StepKind::Replace) > 0 && !replaces_workloads;
     let kinds = [
+        (StepKind::Grow, "grows the volumes of", "rack"),
         (StepKind::Add, "adds", "node"),
         (StepKind::Restart, "restarts", "pod"),
         (StepKind::Decommission, "decommissions", "node"),

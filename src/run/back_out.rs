@@ -11,9 +11,9 @@ use crate::k8s::path::Path;
 use crate::k8s::quantity::millis;
 use crate::model::state::{Rack, State};
 use crate::operator::cluster::ScyllaCluster;
-use crate::operator::handoff;
 use crate::operator::pod_inputs::Input;
 use crate::operator::release::Behaviour;
+use crate::operator::{capacity, handoff};
 use crate::scylladb::database::Database;
 use crate::scylladb::keyspace::Distribution;
 use crate::scylladb::version::Version;
@@ -53,11 +53,18 @@ pub fn back_out(state: &State, start: &ScyllaCluster, journal: &Journal, databas
             let grown = if shards(written) > shards(&rack["resources"]) { written } else { asked_for };
             Path::of("resources").set(&mut rack, grown.clone());
         }
+        let size = millis(capacity::of(start.body(), name));
+        let written = Some(capacity::of(current.body(), name)).filter(|written| millis(written) > size);
+        let largest = state.volumes.racks.get(name).and_then(|volumes| volumes.requests).map(|[_, most]| most);
+        if journal.settings.grows_volumes && size.is_some() && (written.is_some() || largest > size) {
+            let capacity = written.map(|written| written.text().to_owned());
+            kept.push(PlanNote::KeepsVolumes { rack: name.to_owned(), capacity });
+        }
         if members > 0 || (start.rack(name).is_some() && current.rack(name).is_some()) {
             racks.push(rack);
         }
     }
-    let mut target = start.with([(Path::racks(), racks.into())]);
+    let mut target = capacity::as_in(current, &start.with([(Path::racks(), racks.into())]));
     if state.report.upgrading || state.is_upgrade_to(&start.spec.version) {
         kept.push(PlanNote::KeepsVersion(current.spec.version.clone()));
         target = stages::upgrade(&target, current);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::journal::Direction;
 use super::pause::{Pause, RacksAtRest};
 use crate::engine::decision::Waiting;
 use crate::engine::route::StepKind;
@@ -103,6 +104,15 @@ pub enum PlanNote {
         hosts: BTreeSet<String>,
         later: Vec<Id>,
     },
+    /// `capacity` is set if the ScyllaCluster has the new one already.
+    KeepsVolumes {
+        rack: String,
+        capacity: Option<String>,
+    },
+    /// A GitOps tool manages the ScyllaCluster that is to be deleted.
+    ReconcilerOfDeleted(&'static str),
+    /// An earlier run has left the ScyllaCluster deleted.
+    Recreates(Direction),
     /// The chart's hooks that would have run before the change.
     HelmHooksRunLast(Vec<String>),
     HelmDoesNotRollBack,

@@ -15,6 +15,7 @@ use super::tablet_settling::TabletSettling;
 use crate::client::api::Api;
 use crate::client::probe::{self, Probe, ProbeError};
 use crate::engine::decision::{Action, Decision, Refusal, Waiting};
+use crate::engine::grow::GrowAction;
 use crate::engine::route::{self, StepKind};
 use crate::input::answers::Probing;
 use crate::input::databases::Peer;
@@ -279,6 +280,7 @@ fn is_gated(decision: &Decision) -> bool {
     match decision {
         // The pod is down already, and may be the only one there is to ask.
         Decision::Do(Action::Repair(..)) => false,
+        Decision::Do(Action::Grow(GrowAction::Recreate(_))) => true,
         Decision::Do(action) => moves_a_node(action),
         Decision::Refuse(Refusal::Gate(_)) => true,
         Decision::Done | Decision::Wait(_) | Decision::Refuse(_) => false,

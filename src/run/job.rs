@@ -195,8 +195,11 @@ impl ApplyJob {
     ) -> Self {
         let plan = plan::plan(&input, peers, surroundings);
         let writes = input.after_safe != input.before.cluster || plan.safe.count(StepKind::Write) > 0;
-        if writes && !input.work().stands_alone() {
-            notes.extend(input.stored.as_ref().and_then(reconciler).map(PlanNote::Reconciler));
+        let tool = input.stored.as_ref().and_then(reconciler);
+        if plan.safe.count(StepKind::Recreate) > 0 {
+            notes.extend(tool.map(PlanNote::ReconcilerOfDeleted));
+        } else if writes && !input.work().stands_alone() {
+            notes.extend(tool.map(PlanNote::Reconciler));
         }
         let database = databases::database(&input, peers, &mut Vec::new());
         let mut missing = evidence::all_missing(&input, peers, &surroundings.current);

@@ -63,7 +63,7 @@ impl Joint {
 
 /// Makes the journals of these parts those of one run. Returns the order in which they are to be written and locked.
 pub fn bind(parts: &mut [RunPart]) -> Result<Vec<usize>, RunError> {
-    let members: Vec<_> = parts.iter().filter_map(RunPart::member).cloned().collect();
+    let mut members: Vec<_> = parts.iter().filter_map(RunPart::member).cloned().collect();
     let mut order: Vec<_> = (0..parts.len()).collect();
     if members.is_empty() {
         return Ok(order);
@@ -82,6 +82,11 @@ pub fn bind(parts: &mut [RunPart]) -> Result<Vec<usize>, RunError> {
     let keeper = order[0];
     if let Some(&new) = order[1..].iter().find(|&&index| members[index].uid.is_none()) {
         return Err(RunError::CreatedWithOthers(members[new].datacenter.clone()));
+    }
+
+    // One whose volumes grow gets another uid on the way, and has none for a moment.
+    for (member, part) in members.iter_mut().zip(&*parts) {
+        member.uid.take_if(|_| part.job.has_work() && part.job.input.settings.grows_volumes);
     }
 
     let Journal { started_by, started_at, .. } = parts[keeper].job.journal.clone();

@@ -11,6 +11,7 @@ use super::joint::Joint;
 use super::pause::PauseReason;
 use crate::client::api::{Address, Api};
 use crate::client::patch;
+use crate::engine::grow::recreation::Recreation;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
@@ -29,7 +30,7 @@ use crate::util::words;
 const PLAIN_FORMAT: u32 = 1;
 /// That of one member's part in an apply to a database. The first release refuses it, as it would take it for the whole.
 const JOINT_FORMAT: u32 = 2;
-/// That of either with work on single nodes, which an earlier release would leave undone.
+/// That of either with work on single nodes, or a ScyllaCluster to create again, which an earlier release would leave undone.
 const WORK_FORMAT: u32 = 3;
 const KEY: &str = "journal.json";
 /// Beside the journal: the run that may write it.
@@ -40,7 +41,7 @@ const RUN: &str = "run";
 #[serde(rename_all = "camelCase")]
 pub struct Journal {
     format_version: u32,
-    /// None if this apply creates the cluster.
+    /// None if this apply creates the cluster, or is creating it again.
     pub uid: Option<String>,
     pub started_by: String,
     pub started_at: String,
@@ -65,6 +66,8 @@ pub struct Journal {
     pub old_templates: BTreeMap<String, Value>,
     /// The racks in which a node has been Ready with more CPU than at the start.
     pub grown_racks: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recreation: Option<Recreation>,
     /// The ScyllaClusters of the database's other datacenters.
     pub peers: Vec<Id>,
     pub settings: Settings,
@@ -119,6 +122,7 @@ impl Journal {
             inheritable: input.before.inheritable.clone(),
             old_templates: templates.collect(),
             grown_racks: BTreeSet::new(),
+            recreation: None,
             peers,
             settings: input.settings.clone(),
             seen_keyspaces: input.seen_keyspaces().cloned(),
@@ -154,6 +158,14 @@ impl Journal {
             self.format_version = WORK_FORMAT;
         }
         self.work = work;
+    }
+
+    /// From here on the journal has no owner, and so outlives the ScyllaCluster.
+    pub fn begin_recreation(&mut self, recreation: Recreation) {
+        (self.format_version, self.uid) = (WORK_FORMAT, None);
+        self.expected =
+            [recreation.cluster(), recreation.successor()].map(|object| Some(write::user_part(object))).into();
+        self.recreation = Some(recreation);
     }
 
     /// This journal, to be written over the one that was found.

@@ -188,10 +188,10 @@ impl Lock {
         self.lease.read().await.map(drop)
     }
 
-    /// Ties the Lease to a ScyllaCluster that has just been created, so that it goes when that does.
-    pub async fn set_owner(&self, fenced: &Api, owner: &str) -> Result<(), RunError> {
+    /// Ties the Lease to a ScyllaCluster that has just been created, so that it goes when that does; or to none.
+    pub async fn set_owner(&self, fenced: &Api, owner: Option<&str>) -> Result<(), RunError> {
         let id = &self.lease.id;
-        fenced.merge(address(id), &json!({"metadata": journal::metadata(id, Some(owner))})).await?;
+        fenced.merge(address(id), &json!({"metadata": journal::metadata(id, owner)})).await?;
         Ok(())
     }
 

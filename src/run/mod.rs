@@ -6,6 +6,7 @@ pub mod diagnosis;
 pub mod driver;
 pub mod events;
 pub mod gate_probe;
+pub mod grow;
 mod hand_back;
 pub mod helm;
 pub mod hold;
@@ -35,6 +36,7 @@ pub mod writes;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::model::member::DatabaseMember;
+use crate::model::target;
 use crate::operator::names;
 use crate::util::words;
 use crate::{client, manifest};
@@ -89,6 +91,11 @@ pub enum RunError {
     HeldWithoutJournal { id: Id, command: String },
     #[error("{id} has no unfinished apply, but {other} has; pass `-n {}` if that is the one", words::shell(&other.namespace))]
     Elsewhere { id: Id, other: Id },
+    #[error(
+        "the ScyllaCluster {id} may be deleted, and is not created again: {cause}. Its pods run on, and its journal has all of it; go on with `{}`, or get the old capacity back with --abort",
+        target::command("apply --safe --resume", id)
+    )]
+    NotRecreated { id: Id, cause: String },
     #[error("{0} was deleted or replaced while it was being changed")]
     Vanished(Id),
     #[error(

@@ -76,7 +76,7 @@ impl Pace {
         cluster: &str,
         reporter: &mut dyn Reporter,
     ) -> Admission {
-        let disrupts = kind.moves_a_node() || kind == StepKind::Upgrade;
+        let disrupts = kind.moves_a_node() || matches!(kind, StepKind::Upgrade | StepKind::Grow | StepKind::Recreate);
         if disrupts && !self.taken.contains(step) {
             if self.controls.max_steps.is_some_and(|most| self.taken.len() >= most) {
                 return Admission::LimitReached;

@@ -43,7 +43,13 @@ pub enum Pause {
 pub enum ForeignChange {
     Fields(String),
     InheritedMetadata,
-    Partition { rack: String, from: u32, to: u32 },
+    /// Of the ScyllaCluster that this run had deleted.
+    Recreation,
+    Partition {
+        rack: String,
+        from: u32,
+        to: u32,
+    },
 }
 
 impl Pause {

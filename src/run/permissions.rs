@@ -47,6 +47,7 @@ pub async fn check(api: &Api, job: &ApplyJob) -> Result<(), RunError> {
     let advances = is_partly_updated && job.plan.safe.count(StepKind::Deliver) > 0;
     let scales = job.plan.safe.count(StepKind::Add) + job.plan.safe.count(StepKind::Decommission) > 0;
     needs.extend((repairs || advances).then(|| ("patch", all(Kind::StatefulSet).status())));
+    needs.extend(super::grow::permissions(job));
     needs.extend((scrubs || scales).then(|| ("patch", all(Kind::ScyllaDBDatacenter).named(&id.name))));
     needs.extend((!job.input.before.exists).then(|| ("create", all(Kind::ScyllaCluster))));
     require(api, &id.namespace, &needs).await

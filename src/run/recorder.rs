@@ -115,10 +115,8 @@ async fn send_all(api: Api, id: Id, mut events: UnboundedReceiver<Value>) {
     }
     let mut uid = Value::Null;
     while let Some(mut event) = events.next().await {
-        // `kubectl describe` finds Events by the uid, which a cluster that is being created gets on the way.
-        if uid.is_null()
-            && let Ok(Some(cluster)) = api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await
-        {
+        // `kubectl describe` finds Events by the uid, which a cluster that is being created, or created again, gets on the way.
+        if let Ok(Some(cluster)) = api.get(&Address::one(Kind::ScyllaCluster, &id.namespace, &id.name)).await {
             uid = cluster["metadata"]["uid"].clone();
         }
         event["involvedObject"]["uid"] = uid.clone();
@@ -202,7 +200,9 @@ impl Editor {
         match pod {
             Some(pod) if action.moves_a_node() => Some(format!("{action} {pod} ({taken} of {})", planned.max(taken))),
             Some(pod) => Some(format!("{action} {pod}")),
-            None => (*action == StepKind::Upgrade).then(|| action.to_string()),
+            None => {
+                matches!(action, StepKind::Upgrade | StepKind::Grow | StepKind::Recreate).then(|| action.to_string())
+            }
         }
     }
 }

@@ -56,6 +56,7 @@ pub async fn perform(
             api.merge(address_of(datacenter)?, &change).await.map(drop)
         }
         Action::Work(action) => work_writes::perform(api, reading, action).await,
+        Action::Grow(action) => super::grow::perform(api, reading, action).await,
         Action::Adopt(node_ref) => adopt(api, reading, *node_ref).await,
         Action::Repair(node_ref, cures) => repair(api, reading, *node_ref, *cures, journal).await,
         Action::Upgrade(cluster) => {
@@ -129,7 +130,7 @@ fn with_template(template: Value) -> Value {
     json!({"metadata": {"annotations": {labels::MANAGED_HASH: null}}, "spec": {"template": template}})
 }
 
-fn address_of(object: &Value) -> Result<Address, ClientError> {
+pub(super) fn address_of(object: &Value) -> Result<Address, ClientError> {
     Ok(Address::one(Kind::of(object).ok_or_else(gone)?, object["metadata"]["namespace"].text(), object.name()))
 }
 

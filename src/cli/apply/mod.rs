@@ -1,6 +1,7 @@
 //! `kubectl scylla apply --safe`.
 
 pub mod drain;
+mod grow;
 mod helm;
 mod pick_up;
 pub mod runbooks;

@@ -31,7 +31,15 @@ impl Invocation<'_> {
         desired: Option<Sorted>,
     ) -> Result<Option<Vec<RunPart>>, CliError> {
         let locks = if self.arguments.dry_run { Locks::Ignore } else { Locks::Await };
-        let all = unfinished::find(id, &self.contexts, &mut self.configuration, locks).await?;
+        let mut all = unfinished::find(id, &self.contexts, &mut self.configuration, locks).await?;
+        if all.iter().filter_map(|remains| remains.journal.as_ref()).any(|journal| journal.recreation.is_some()) {
+            for remains in &all {
+                if !self.recreate(remains, mode).await? {
+                    return Ok(None);
+                }
+            }
+            all = unfinished::find(id, &self.contexts, &mut self.configuration, locks).await?;
+        }
         let mut desired = desired.map(|desired| of_these(desired, &all, id)).transpose()?.unwrap_or_default();
         let is_uncreated = |remains: &&Remains| remains.journal.is_some() && remains.stored().is_none();
         if all.iter().all(|remains| remains.journal.is_none()) {

@@ -28,7 +28,7 @@ use super::decision::{Action, Decided, Decision, Waiting};
 use super::gate::{Blocker, Gate};
 use super::goal::{Goal, SpecChange};
 use super::progress::Progress;
-use super::{node_work, requests, rest};
+use super::{grow, node_work, requests, rest};
 use crate::model::nodes::Node;
 use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
@@ -38,7 +38,7 @@ pub use cures::{Cures, is_curable};
 type Phase = fn(&Turn) -> Option<Decision>;
 
 /// The first phase that has something to say decides. Each may count on what the comments above it promise.
-const PHASES: [(&str, Phase); 20] = [
+const PHASES: [(&str, Phase); 21] = [
     // From here on the ScyllaCluster exists, with no fewer members than it has nodes.
     ("create", preconditions::create),
     // Every rack that has nodes has a StatefulSet, and so can be held.
@@ -52,6 +52,8 @@ const PHASES: [(&str, Phase); 20] = [
     ("refuse decommission labels", preconditions::refuse_decommission_labels),
     // A replace that is aborted has no labels left, and one that has deleted its claim has no dead pod in its way.
     ("tend replaces", nodes::tend_replaces),
+    // Every claim, and every object that makes claims, has the desired capacity. No update could write that.
+    ("grow volumes", |turn| grow::next(turn.change.growth?, turn.desired, &turn.gate, || turn.hold_all())),
     // The racks' ConfigMaps have their new contents, so a pod that starts for any reason needs no second restart.
     ("write ConfigMaps", |turn| node_work::write_config(&turn.change.work, &turn.gate)),
     // The spec has all that is desired but the member counts and an upgrade. Those act at once, whatever is held.

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::decision::{Action, Refusal, WriteStage};
 use super::gate::Blocker;
+use super::grow::GrowAction;
 use super::node_work::WorkAction;
 use super::simulation::StallReason;
 use crate::k8s::budget::Allowance;
@@ -90,6 +91,10 @@ pub enum StepKind {
     Deliver,
     Release,
     Upgrade,
+    /// A rack's claims ask for more.
+    Grow,
+    /// The ScyllaCluster is deleted and created again, and its pods run on.
+    Recreate,
     Wait,
     /// A node loses its data, and is rebuilt from the others. With no pod: the pods of another workload are replaced.
     Replace,
@@ -169,6 +174,8 @@ impl std::fmt::Display for StepKind {
             Self::Deliver => "deliver",
             Self::Release => "release",
             Self::Upgrade => "upgrade",
+            Self::Grow => "grow",
+            Self::Recreate => "recreate",
             Self::Wait => "wait",
             Self::Replace => "replace",
             Self::Cordon => "cordon",
@@ -217,6 +224,8 @@ pub fn step_of(action: &Action) -> Option<(StepKind, Option<NodeRef>)> {
         Action::Nudge(_) => (StepKind::Deliver, None),
         Action::Release(_) => (StepKind::Release, None),
         Action::Upgrade(_) => (StepKind::Upgrade, None),
+        Action::Grow(GrowAction::Claims { .. }) => (StepKind::Grow, None),
+        Action::Grow(GrowAction::Recreate(_)) => (StepKind::Recreate, None),
         Action::Write(WriteStage::Add(node_ref), _) => (StepKind::Add, Some(*node_ref)),
         Action::Write(WriteStage::Decommission(node_ref), _) => (StepKind::Decommission, Some(*node_ref)),
         Action::Write(..) | Action::Scrub(_) | Action::SetMembers { .. } => (StepKind::Write, None),
@@ -256,6 +265,7 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
             let why = if *members == rack.replicas { "to take back what has not begun" } else { "as that has begun" };
             format!("members: {members} in rack {}, {why}", rack.name)
         }
+        Action::Grow(action) => action.describe(state),
         Action::Scrub(_) => "the ScyllaDBDatacenter, without the added keys".into(),
         Action::Repair(..) => "a repair: it is down already".into(),
         Action::Work(action) => return describe_work(state, action),

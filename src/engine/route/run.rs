@@ -132,6 +132,11 @@ impl<'a> Run<'a> {
             self.state.note_new_pod(node_ref);
             return Ok(());
         }
+        if let Waiting::Growth(_) = waiting {
+            self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
+            self.state.volumes.settle();
+            return Ok(());
+        }
         let Err(obstacle) = self.play_one() else { return Ok(()) };
         if matches!(waiting, Waiting::Gate(_) | Waiting::Upgrade) {
             self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
@@ -223,6 +228,9 @@ impl<'a> Run<'a> {
             let step = self.record(kind, node_ref, None);
             step.detail = detail;
             step.is_a_repair = matches!(action, Action::Repair(..));
+            if kind == StepKind::Recreate {
+                step.pdb.iter_mut().for_each(|allowance| allowance.disruptions_allowed = 0);
+            }
         }
     }
 

@@ -131,6 +131,26 @@ impl<'a> Claim<'a> {
     pub fn requested_storage(self) -> Option<i128> {
         millis(&self.0["spec"]["resources"]["requests"]["storage"])
     }
+
+    /// The size that its volume has, with its file system.
+    pub fn capacity(self) -> Option<i128> {
+        millis(&self.0["status"]["capacity"]["storage"])
+    }
+
+    /// What its conditions say while it is being resized.
+    pub fn resize_report(self) -> Option<&'a str> {
+        let condition =
+            self.0["status"]["conditions"].items().iter().rfind(|it| it["type"].text().contains("Resiz"))?;
+        condition["message"].as_str().or(condition["type"].as_str())
+    }
+}
+
+view!(StorageClass of StorageClass);
+
+impl StorageClass<'_> {
+    pub fn allows_expansion(self) -> bool {
+        self.0["allowVolumeExpansion"] == true
+    }
 }
 
 view!(Volume of PersistentVolume);

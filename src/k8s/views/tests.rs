@@ -106,6 +106,18 @@ fn a_host_and_a_volume() {
 }
 
 #[test]
+fn a_claim_that_grows_and_its_class() {
+    let conditions = json!([{"type": "Resizing", "status": "True"}, {"type": "ControllerResizeError", "status": "True", "message": "quota"}]);
+    let object = typed::<core::v1::PersistentVolumeClaim>(
+        json!({"status": {"capacity": {"storage": "3"}, "conditions": conditions}}),
+    );
+    assert_eq!((Claim::of(&object).capacity(), Claim::of(&object).resize_report()), (Some(3000), Some("quota")));
+    let object =
+        typed::<k8s_openapi::api::storage::v1::StorageClass>(json!({"provisioner": "p", "allowVolumeExpansion": true}));
+    assert!(StorageClass::of(&object).allows_expansion());
+}
+
+#[test]
 fn a_job_and_a_budget() {
     assert!(Job::of(&typed::<batch::v1::Job>(json!({"status": {"completionTime": TIME}}))).has_completed());
     let limits = [

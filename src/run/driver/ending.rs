@@ -71,6 +71,7 @@ impl Driver<'_> {
 
     /// Exit status 4 promises that the racks are at rest, so anything less is an error.
     async fn pause(&mut self, pause: &Pause) -> Result<(), RunError> {
+        self.recreate_before_pausing().await?;
         let rested = match self.bring_to_rest().await {
             Err(error) if error.is_a_lost_lock() => return Err(error),
             rested => rested,

@@ -2,6 +2,7 @@
 
 mod ending;
 mod foreseen;
+mod grow;
 mod guard;
 mod last_look;
 mod legs;
@@ -189,6 +190,9 @@ impl<'a> Driver<'a> {
 
     /// `objects` carries what was read from one turn to the next.
     async fn turn(&mut self, changes: &mut Changes, objects: &mut Inventory) -> Result<Option<Stop>, RunError> {
+        if let Some(stop) = self.recreate().await? {
+            return Ok(Some(stop));
+        }
         let began = Instant::now();
         let stale = changes.take();
         let [fenced, fenced_for_rest] =
@@ -302,8 +306,10 @@ impl<'a> Driver<'a> {
 
     /// Ties the journal and the lock to the cluster that this apply has created.
     async fn note_creation(&mut self, reading: &Reading) -> Result<(), RunError> {
-        let (None, Some(uid)) = (&self.job.journal.uid, reading.uid()) else { return Ok(()) };
-        self.common.custody.lock(self.index).set_owner(&self.fenced, uid).await?;
+        let (None, None, Some(uid)) = (&self.job.journal.uid, &self.job.journal.recreation, reading.uid()) else {
+            return Ok(());
+        };
+        self.common.custody.lock(self.index).set_owner(&self.fenced, Some(uid)).await?;
         self.job.journal.uid = Some(uid.to_owned());
         self.store.save(&self.fenced, &self.job.journal).await
     }

@@ -10,6 +10,7 @@ use crate::client::api::Address;
 use crate::client::watch::Changes;
 use crate::client::{self, patch};
 use crate::engine::decision::{Action, WriteStage};
+use crate::engine::grow::GrowAction;
 use crate::engine::node_work::WorkAction;
 use crate::engine::route::{self, StepKind};
 use crate::k8s::kind::Kind;
@@ -42,6 +43,7 @@ impl Driver<'_> {
             Action::Write(..)
             | Action::SetMembers { .. }
             | Action::Scrub(_)
+            | Action::Grow(_)
             | Action::Repair(..)
             | Action::Work(_)
             | Action::Upgrade(_) => changes.distrust(),
@@ -51,7 +53,9 @@ impl Driver<'_> {
         };
         let step = match self.job.input.membership() {
             // Steps are counted by their names, and each member has one of this.
-            Some(membership) if kind == StepKind::Upgrade => format!("{kind} datacenter {}", membership.own.datacenter),
+            Some(membership) if matches!(kind, StepKind::Upgrade | StepKind::Grow | StepKind::Recreate) => {
+                format!("{kind} datacenter {}", membership.own.datacenter)
+            }
             _ => route::name_of(&reading.state, kind, node_ref),
         };
         let restarting = if kind == StepKind::Restart { node_ref } else { None };
@@ -196,6 +200,7 @@ impl Driver<'_> {
                     }
                 }
             }
+            Action::Grow(GrowAction::Recreate(grown)) => return self.keeper().prepare(reading, grown).await,
             _ => return Ok(()),
         }
         self.store.save(&self.fenced, &self.job.journal).await

@@ -5,6 +5,7 @@ use testbed::{Json, Namespace, Storage};
 
 /// The node that is replaced, or whose host is drained.
 pub const SUBJECT: &str = "c-dc-a-0";
+const LARGER: &str = "200Gi";
 const OLD_SETTINGS: &str = "compaction_throughput_mb_per_sec: 10\n";
 const NEW_SETTINGS: &str = "compaction_throughput_mb_per_sec: 20\n";
 
@@ -18,6 +19,8 @@ pub enum Operation {
     DrainForGood,
     NewSettings,
     NewPool,
+    /// Every other one comes with more memory.
+    Growth,
 }
 
 /// What was there before the first run.
@@ -28,7 +31,7 @@ pub struct Outset {
 }
 
 impl Operation {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Restart,
         Self::ReplaceDead,
         Self::ReplaceHealthy,
@@ -37,11 +40,12 @@ impl Operation {
         Self::DrainForGood,
         Self::NewSettings,
         Self::NewPool,
+        Self::Growth,
     ];
 
     /// Whether it is an apply, which has a manifest and holds the racks.
     pub fn is_an_apply(self) -> bool {
-        matches!(self, Self::NewSettings | Self::NewPool)
+        matches!(self, Self::NewSettings | Self::NewPool | Self::Growth)
     }
 
     pub fn roles(self) -> &'static [&'static str] {
@@ -49,6 +53,7 @@ impl Operation {
         const RESTART: &str = include_str!("../../../docs/rbac/restart.yaml");
         const REPLACE: &str = include_str!("../../../docs/rbac/replace.yaml");
         const DRAIN: &str = include_str!("../../../docs/rbac/drain.yaml");
+        const GROW: &str = include_str!("../../../docs/rbac/grow-volumes.yaml");
         match self {
             Self::Restart => &[RESTART],
             Self::ReplaceDead | Self::ReplaceHealthy => &[REPLACE],
@@ -56,12 +61,13 @@ impl Operation {
             Self::DrainForGood => &[DRAIN, REPLACE],
             Self::NewSettings => &[APPLY, RESTART],
             Self::NewPool => &[APPLY, REPLACE],
+            Self::Growth => &[APPLY, GROW],
         }
     }
 
     /// Each seed has pools of its own, so that its cordons reach no other.
     pub fn start(self, racks: &[(&str, u32)], seed: u64) -> Value {
-        let storage = if self == Self::DrainToMove { Storage::Network } else { Storage::Local };
+        let storage = if matches!(self, Self::DrainToMove | Self::Growth) { Storage::Network } else { Storage::Local };
         let mut cluster = testbed::hosted_cluster(racks, storage);
         for (index, (name, _)) in racks.iter().enumerate() {
             cluster["spec"]["datacenter"]["racks"][index]["placement"] = testbed::placement(name, &pool(seed, "old"));
@@ -72,6 +78,13 @@ impl Operation {
     pub fn desired(self, mut cluster: Value, seed: u64) -> Value {
         if self == Self::NewPool {
             cluster["spec"]["datacenter"]["racks"][0]["placement"] = testbed::placement("a", &pool(seed, "new"));
+        }
+        let racks = cluster["spec"]["datacenter"]["racks"].as_array_mut().into_iter().flatten();
+        for rack in racks.filter(|_| self == Self::Growth) {
+            rack["storage"]["capacity"] = LARGER.into();
+            if seed % 2 == 1 {
+                rack["resources"]["limits"]["memory"] = "16Gi".into();
+            }
         }
         cluster
     }
@@ -108,7 +121,9 @@ impl Operation {
             Self::DrainToMove => format!("drain {host}"),
             Self::DrainForAReboot => format!("drain {host} --will-return"),
             Self::DrainForGood => format!("drain {host} --replace-nodes"),
-            Self::NewSettings | Self::NewPool => format!("apply --safe -f desired.yaml {}", self.flags()),
+            Self::NewSettings | Self::NewPool | Self::Growth => {
+                format!("apply --safe -f desired.yaml {}", self.flags())
+            }
         }
     }
 
@@ -117,6 +132,7 @@ impl Operation {
         match self {
             Self::NewSettings => "--restart-for-config",
             Self::NewPool => "--replace-nodes",
+            Self::Growth => "--grow-volumes",
             _ => "",
         }
     }
@@ -138,6 +154,11 @@ impl Operation {
             Self::Restart | Self::NewSettings => old_pod().cloned(),
             Self::ReplaceDead | Self::ReplaceHealthy => old_claim(SUBJECT).cloned(),
             Self::NewPool => old_claim("c-dc-a-").cloned(),
+            Self::Growth => {
+                let sets = ns.list("StatefulSet").into_iter();
+                let mut small = sets.filter(|set| request_of(&set["spec"]["volumeClaimTemplates"][0]) != LARGER);
+                small.next().or(ns.list("PersistentVolumeClaim").into_iter().find(|claim| request_of(claim) != LARGER))
+            }
             Self::DrainToMove | Self::DrainForAReboot | Self::DrainForGood => {
                 if !ns.hosts().is_cordoned(&outset.host) {
                     return Some(format!("{} is not cordoned", outset.host));
@@ -148,10 +169,32 @@ impl Operation {
         left.map(|object| format!("{} is as it was", object.name()))
     }
 
+    /// What growing volumes must not leave, whichever way it has ended.
+    pub fn damage(self, ns: &Namespace) -> Option<String> {
+        if self != Self::Growth {
+            return None;
+        }
+        let cluster = ns.get("ScyllaCluster", "c");
+        let is_amiss = |rack: &&Value| {
+            ns.find("StatefulSet", &format!("c-dc-{}", rack["name"].text())).is_none_or(|set| {
+                !set.owner().is_object()
+                    || request_of(&set["spec"]["volumeClaimTemplates"][0]) != &rack["storage"]["capacity"]
+            })
+        };
+        let rack = cluster["spec"]["datacenter"]["racks"].items().iter().find(is_amiss);
+        let budget = &ns.get("PodDisruptionBudget", "c")["spec"];
+        rack.map(|rack| format!("rack {} has no StatefulSet that is its own", rack["name"].text()))
+            .or((budget["maxUnavailable"] != 1).then(|| format!("the budget is {budget}")))
+    }
+
     /// What the user does afterwards.
     pub fn bring_host_back(ns: &Namespace, outset: &Outset) {
         ns.hosts().uncordon(&outset.host);
     }
+}
+
+fn request_of(claim: &Value) -> &Value {
+    &claim["spec"]["resources"]["requests"]["storage"]
 }
 
 fn pool(seed: u64, age: &str) -> String {

@@ -163,8 +163,8 @@ impl<'a> Player<'a> {
     fn outcome(&mut self) -> Fact {
         let is_revert = |fault: &Action| *fault == Action::Write(ForeignWrite::Revert);
         if let Some((operation, outset)) = self.operation.take() {
-            let is_due =
-                self.way == Way::Resume && !(operation == Operation::NewPool && self.faults.iter().any(is_revert));
+            let can_be_reverted = matches!(operation, Operation::NewPool | Operation::Growth);
+            let is_due = self.way == Way::Resume && !(can_be_reverted && self.faults.iter().any(is_revert));
             if let Some(shortfall) = operation.shortfall(&self.ns, &outset).filter(|_| is_due) {
                 self.note(Fact::FellShort(shortfall));
             }
@@ -172,6 +172,9 @@ impl<'a> Player<'a> {
         }
         self.ns.kubelet.heal();
         self.wait_for_cluster(|ns| ns.is_rolled_out("c"));
+        if let Some(damage) = self.schedule.operation.and_then(|operation| operation.damage(&self.ns)) {
+            self.note(Fact::FellShort(damage));
+        }
         let boots = self.ns.history().boots.into_iter().filter(|_| self.schedule.operation.is_some());
         boots.filter(|(_, boot)| *boot == Boot::NewMember).for_each(|(pod, _)| self.note(Fact::JoinedAnew(pod)));
         // An abort keeps what cannot be undone, and a revert may come just as the last run ends.
@@ -293,11 +296,18 @@ impl<'a> Player<'a> {
             ForeignWrite::Revert => cluster["spec"] = start["spec"].clone(),
         };
         loop {
-            let before = self.ns.get("ScyllaCluster", "c");
-            let mut cluster = before.clone();
-            edit(&mut cluster);
-            match self.ns.plane.api().replace(&self.ns.name, &cluster) {
-                Ok(after) if after.revision() != before.revision() => {
+            let (api, before) = (self.ns.plane.api(), self.ns.find("ScyllaCluster", "c"));
+            let written = match before.clone() {
+                Some(mut cluster) => {
+                    edit(&mut cluster);
+                    api.replace(&self.ns.name, &cluster)
+                }
+                // It is deleted while its volumes grow, and self-heal puts it back.
+                None if write == ForeignWrite::Revert => api.create(&self.ns.name, &start),
+                None => return self.note(Fact::Remark("a foreign write finds no ScyllaCluster".into())),
+            };
+            match written {
+                Ok(after) if before.is_none_or(|before| after.revision() != before.revision()) => {
                     let fact = Fact::ForeignWrite(write);
                     self.entries.push(Entry { revision: after.revision(), at: timeline::now(), fact });
                     self.has_diverged |= write != ForeignWrite::Metadata;
@@ -314,7 +324,7 @@ impl<'a> Player<'a> {
         let index = self.runs.len() - 1;
         let (count, wanted): (fn(&Run) -> usize, _) = match moment {
             Moment::Steps(steps) => (|run| run.events("step").count(), steps),
-            Moment::NodeSteps(steps) => (|run| run.node_steps().len(), steps),
+            Moment::NodeSteps(steps) => (|run| run.node_steps().len() + run.recreations(), steps),
             Moment::Soak => (|run| run.events("waiting").filter(|e| e["message"].text().contains("soak")).count(), 1),
             Moment::End => (|_| 0, 1),
         };
@@ -372,6 +382,9 @@ impl<'a> Player<'a> {
     }
 
     fn ask_status(&mut self) {
+        if self.ns.find("ScyllaCluster", "c").is_none_or(|cluster| cluster.is_terminating()) {
+            return;
+        }
         let mut status = self.user.command(&self.stage.plugin);
         let output = status.args(["status", "c", "--no-probe", "-o", "json"]).output().expect("the plugin starts");
         match serde_json::from_slice::<Value>(&output.stdout) {

@@ -48,7 +48,8 @@ fn fact_of(change: &Change, victims: &HashSet<String>) -> Option<Fact> {
     let object = after.or(before)?;
     let name = object.name().to_owned();
     match change.kind {
-        "Pod" if object.owner()["kind"] == "StatefulSet" => pod_fact(object, change, victims),
+        // Not by its owner, which it lacks for a moment while volumes grow.
+        "Pod" if object.label("statefulset.kubernetes.io/pod-name") == Some(&name) => pod_fact(object, change, victims),
         "Service" => match [before, after].map(|service| service?.label("scylla/decommissioned")) {
             [None, Some("false")] => Some(Fact::Leaving(name)),
             [Some("false"), Some("true")] => Some(Fact::Left(name)),

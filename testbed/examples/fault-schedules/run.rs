@@ -75,7 +75,12 @@ impl Run {
         node_steps(self.events("step"))
     }
 
-    /// Those that its plan lists.
+    /// How often it has announced that it deletes the ScyllaCluster.
+    pub fn recreations(&self) -> usize {
+        self.events("step").filter(|step| step["action"] == "recreate").count()
+    }
+
+    /// The node steps that its plan lists.
     pub fn plan(&self) -> Vec<Step> {
         node_steps(self.events("plan").flat_map(|event| event["plan"]["safe"]["steps"].items()))
     }

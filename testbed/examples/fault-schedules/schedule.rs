@@ -82,7 +82,7 @@ pub enum Action {
 pub enum Moment {
     /// That many steps of any kind are announced.
     Steps(usize),
-    /// That many restarts, adds and decommissions are announced.
+    /// That many restarts, adds, decommissions and re-creations are announced.
     NodeSteps(usize),
     /// The gate is open, and the run soaks before its next step.
     Soak,

@@ -14,3 +14,4 @@ greeting: hello
 # Every rack's volumes, and any further objects.
 volumes: []
 objects: []
+capacity: 100Gi

@@ -17,15 +17,20 @@ pub(super) struct Tripwire {
 
 impl Tripwire {
     pub(super) fn set(user: &User, write: usize) -> Self {
-        Self::counting(user, Arc::new(AtomicUsize::new(write)), Arc::default())
+        Self::counting(user, "", Arc::new(AtomicUsize::new(write)), Arc::default())
+    }
+
+    /// For the first write whose request begins so.
+    pub(super) fn at(user: &User, request: &'static str) -> Self {
+        Self::counting(user, request, Arc::new(AtomicUsize::new(1)), Arc::default())
     }
 
     /// One in front of another API server. The writes through both count together.
     pub(super) fn beside(&self, user: &User) -> Self {
-        Self::counting(user, self.left.clone(), self.tripped.clone())
+        Self::counting(user, "", self.left.clone(), self.tripped.clone())
     }
 
-    fn counting(user: &User, left: Arc<AtomicUsize>, tripped: Arc<AtomicBool>) -> Self {
+    fn counting(user: &User, only: &'static str, left: Arc<AtomicUsize>, tripped: Arc<AtomicBool>) -> Self {
         let mut proxy =
             user.kubectl(["proxy", "--port=0"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let banner = BufReader::new(proxy.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -36,14 +41,20 @@ impl Tripwire {
         std::thread::spawn(move || {
             for client in listener.incoming().map_while(Result::ok) {
                 if let Ok(server) = TcpStream::connect(&upstream) {
-                    Self::relay(client, server, count.clone(), flag.clone());
+                    Self::relay(client, server, only, count.clone(), flag.clone());
                 }
             }
         });
         Self { proxy, port, left, tripped }
     }
 
-    fn relay(client: TcpStream, server: TcpStream, left: Arc<AtomicUsize>, tripped: Arc<AtomicBool>) {
+    fn relay(
+        client: TcpStream,
+        server: TcpStream,
+        only: &'static str,
+        left: Arc<AtomicUsize>,
+        tripped: Arc<AtomicBool>,
+    ) {
         fn pump(mut from: TcpStream, mut to: TcpStream, mut pass: impl FnMut(&str) -> bool + Send + 'static) {
             to.set_nodelay(true).unwrap();
             std::thread::spawn(move || {
@@ -63,7 +74,7 @@ impl Tripwire {
             let writes = ["POST /", "PATCH /", "DELETE /"].iter().any(|verb| line.starts_with(verb));
             let is_renewal = line.starts_with("PATCH") && line.contains("/leases/");
             let changes_nothing = ["dryRun", "selfsubject", "/events?"].iter().any(|word| line.contains(word));
-            is_writing.fetch_or(writes && !is_renewal && !changes_nothing, SeqCst);
+            is_writing.fetch_or(writes && line.starts_with(only) && !is_renewal && !changes_nothing, SeqCst);
             !is_tripped.load(SeqCst)
         });
         pump(server, client, move |line| {

@@ -10,6 +10,7 @@ mod evidence;
 mod faults;
 mod fleet;
 mod gitops;
+mod grow;
 mod helm;
 mod hooks;
 mod journal;

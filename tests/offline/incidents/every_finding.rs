@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::database::{keyspace, site};
 use super::datacenters::{SIMPLE, adding, emptying, us};
-use super::{Scenario, arbiters, healthy, ids, incident, seeds};
+use super::{Scenario, arbiters, healthy, ids, incident, seeds, storage};
 use crate::common::{Plan, items};
 use crate::project::{Project, cluster};
 use crate::support::{edited, plan, plan_texts, root, run};
@@ -46,12 +46,14 @@ fn of_manifests() -> Vec<(&'static str, Plan)> {
         ("below-replication-factor", incident(9), ""),
         ("cleanup-jobs", incident(6), ""),
         ("client-side-apply", incident(6), "--via client-side"),
+        ("cluster-recreated", storage::growing(), "--route safe --grow-volumes"),
         ("config-not-applied", incident(17), ""),
         ("connections-cut", exposed.desired("ClusterIP", "ClusterIP, internalTrafficPolicy: Local"), ""),
         ("cpu-reshard", incident(13), ""),
         ("crds-behind", incident(18), "--to-operator-version 1.21"),
         ("decommission-in-flight", incident(8), ""),
         ("floating-tag", incident(18).current(":1.19.0", ":1.19"), "--to-operator-version 1.20"),
+        ("growth-blocked", storage::on_fixed_volumes(), "--route safe --grow-volumes"),
         ("leftover-volume", incident(6).beside(claim), ""),
         ("memory-per-shard", incident(14), ""),
         ("no-current-cluster", Scenario { current: claim.into(), ..healthy() }, ""),

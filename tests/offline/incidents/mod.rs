@@ -17,6 +17,7 @@ mod scaling;
 mod seeds;
 mod selectors;
 mod startup;
+mod storage;
 mod upgrades;
 
 use crate::common::{Plan, items, text};

@@ -26,7 +26,7 @@ spec:
           - {name: {{ .name }}, mountPath: /mnt/{{ .name }}}
           {{- end }}
         {{- end }}
-        storage: {capacity: 100Gi}
+        storage: {capacity: {{ $.Values.capacity }}}
         resources:
           requests: {cpu: "2", memory: 8Gi}
           limits: {cpu: "2", memory: {{ $.Values.memory }}}

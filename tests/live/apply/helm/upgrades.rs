@@ -110,3 +110,19 @@ fn an_edit_of_the_live_object_fares_as_it_would_with_that_helm() {
         assert_eq!((release.bench.memories().len(), release.bench.stops().len()), (2, 0));
     });
 }
+
+#[test]
+fn a_larger_capacity_is_grown_and_helm_takes_the_new_object_for_its_own() {
+    for_each_helm(|helm| {
+        let mut release = Release::to_install(helm, own_chart());
+        release.bench.user = release.bench.ns.user(&[grow::roles(), vec![helm_role()]].concat());
+        let release = release.installed(json!({"racks": [{"name": "a", "members": 1}]}));
+        release
+            .bench
+            .go(&format!("--grow-volumes {}", release.upgrade("--reuse-values --set capacity=200Gi")))
+            .exits(0);
+        release.assert_agrees();
+        grow::assert_has_capacity(&release.bench, "200Gi");
+        assert_eq!((release.bench.stops().len(), release.history().len()), (0, 2));
+    });
+}

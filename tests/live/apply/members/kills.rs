@@ -81,3 +81,20 @@ fn resume_from_the_other_context_reaches_the_same_end_from_every_write() {
 fn an_abort_reaches_the_start_of_both_from_every_write() {
     after_each_write(15, goes_on_with_an_abort_after);
 }
+
+/// These control planes bind no claim, so only the objects are created again.
+#[test]
+#[ignore = "takes minutes; docs/verification.md has the command"]
+fn volumes_grow_in_both_from_every_write() {
+    after_each_write(25, |write| {
+        let Sides { mut us, mut eu } = Sides::new(2, 1);
+        (us.user, eu.user) = (us.ns.user(&grow::roles()), eu.ns.user(&grow::roles()));
+        let sides = Sides::joined(us, eu);
+        sides.write(grow::larger);
+        let killed = kills(&sides, write, &format!("{BOTH} --grow-volumes"));
+        sides.us.go("--resume c --peer-context eu").exits(0);
+        [&sides.us, &sides.eu].into_iter().for_each(|side| grow::assert_has_capacity(side, "200Gi"));
+        assert_eq!(sides.history().lines(), [""; 0], "killed after write {write}");
+        killed
+    });
+}

@@ -103,7 +103,7 @@ fn unattended(command: &str) -> String {
 
 /// The manual's page shows the plan that this run has printed, but for the names that differ from run to run.
 #[track_caller]
-fn assert_documented(site: &Site, run: &Run, page: &str) {
+pub(super) fn assert_documented(site: &Bench, run: &Run, page: &str) {
     if site.ns.release().is_real {
         return;
     }
