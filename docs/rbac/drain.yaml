@@ -11,6 +11,13 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [list]
+  # Optional: which namespaces an affinity selects, and where a new volume can be had.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list]
   - apiGroups: [scylla.scylladb.com]
     resources: [scyllaclusters]
     verbs: [get, list, watch]

@@ -43,7 +43,10 @@ metadata:
   name: kubectl-scylla-read-fleet
 rules:
   - apiGroups: [""]
-    resources: [nodes, persistentvolumes]
+    resources: [nodes, persistentvolumes, namespaces]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
     verbs: [list]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -51,4 +54,15 @@ rules:
     verbs: [get]
   - apiGroups: [scylla.scylladb.com]
     resources: [scyllaoperatorconfigs, nodeconfigs, scylladbmonitorings]
+    verbs: [list]
+---
+# Optional. To tell what room, ports and anti-affinities the pods of other namespaces leave on a host.
+# It shows every pod's spec, with any value that is written into its environment.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubectl-scylla-read-pods
+rules:
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [list]

@@ -65,3 +65,10 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [list]
+  # Optional: what the pods of other namespaces leave of a host, and where a new volume can be had.
+  - apiGroups: [""]
+    resources: [pods, namespaces]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list]

@@ -6,12 +6,13 @@ use super::{Check, Context};
 use crate::engine::route::{Outcome, StepKind};
 use crate::k8s::budget::{Budget, OtherPod, Owner};
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::operator::labels;
 use crate::util::words;
 
 pub const CLEANUP_JOBS: FindingKind = FindingKind {
     id: "cleanup-jobs",
     severity: Severity::Info,
-    meaning: "After nodes join or leave, the operator runs a cleanup Job for the others, and reports Progressing until those end.",
+    meaning: "After nodes join or leave, the operator runs a cleanup Job for the others, and reports Progressing until those end. It is a warning where the client Service selects their pods, as it does on operators 1.15 to 1.20.",
     advice: "Allow time for them.",
 };
 
@@ -47,6 +48,17 @@ fn cleanup(context: &Context) -> Vec<Finding> {
         Finding::new(PDB_BLOCKED, message, format!("Plan no drain until then; {}", cleanup_remedy(context, budget)))
     });
     let mut findings: Vec<_> = blocking.collect();
+    let (cluster, release) = (context.desired(), context.release());
+    if context.before().exists
+        && labels::client_service_selector(cluster, release).matches(&labels::of_cleanup_pod(cluster, release))
+    {
+        let message = format!(
+            "{jobs}. The Service {}-client selects their pods too, which refuse the new connections that it sends them until they end.",
+            cluster.id.name
+        );
+        let remedy = "Upgrade the operator to 1.21 first, or have clients retry their first connection or make it through the nodes' own Services.";
+        findings.push(Finding::new(CLEANUP_JOBS, message, remedy).with_severity(Severity::Warning));
+    }
     if findings.is_empty() && context.before().exists {
         let message = format!("{jobs}, and reports Progressing until they end. They do not block drains.");
         findings.push(Finding::new(CLEANUP_JOBS, message, "Allow time for them; `apply --safe` waits."));

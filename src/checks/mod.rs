@@ -79,6 +79,7 @@ registry! {
     connections_cut,
     shared_host,
     unschedulable_pod,
+    orphaned_node_cleanup,
     below_replication_factor,
     volumes_deleted,
     volume_growth,

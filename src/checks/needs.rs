@@ -6,12 +6,15 @@ use crate::k8s::kind::Kind;
 use crate::k8s::views::{Claim, Pod};
 use crate::model::nodes::Node;
 use crate::operator::names::claim_name;
+use crate::operator::pod_inputs::Input;
 use crate::operator::template::Template;
 
 /// In the cluster's namespace, unless the kind has none.
 pub enum Wanted {
     All(Kind),
     One(Kind, String),
+    /// In every namespace.
+    Everywhere(Kind),
 }
 
 pub fn nothing_more(_: &Outlook) -> Vec<Wanted> {
@@ -24,6 +27,16 @@ pub struct Outlook<'a> {
     pub current: &'a Inventory,
     /// What is written along with the cluster.
     pub written: &'a Inventory,
+    pub hosts: HostsWanted,
+}
+
+/// For which pods a command asks whether they would find a host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HostsWanted {
+    #[default]
+    ForTheChange,
+    /// For a restart of any pod too.
+    ForAnyPod,
 }
 
 impl Outlook<'_> {
@@ -37,6 +50,14 @@ impl Outlook<'_> {
 
     pub fn relabels_pods(&self) -> bool {
         self.restarts_pods() && self.any_node(|node, template| *node.labels != template.metadata.labels)
+    }
+
+    /// Whether a pod that restarts asks something else of its host than it does now.
+    pub fn changes_demands(&self) -> bool {
+        let inputs = [Input::Resources, Input::AgentResources, Input::Affinity, Input::Tolerations, Input::HostNetwork];
+        self.any_node(|node, template| {
+            inputs.iter().any(|&input| node.revision.template.get(input) != template.get(input))
+        })
     }
 
     pub fn adds_nodes(&self) -> bool {
@@ -77,7 +98,7 @@ impl Outlook<'_> {
         })
     }
 
-    fn namespace(&self) -> &str {
+    pub fn namespace(&self) -> &str {
         &self.transition.id().namespace
     }
 }

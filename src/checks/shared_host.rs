@@ -13,7 +13,7 @@ pub const SHARED_HOST: FindingKind = FindingKind {
     id: "shared-host",
     severity: Severity::Warning,
     meaning: "Nodes that hold replicas of the same data run on one Kubernetes node, so losing that host loses quorum.",
-    advice: "Give the racks a required podAntiAffinity on kubernetes.io/hostname.",
+    advice: "Give the racks a required podAntiAffinity on kubernetes.io/hostname. Over local disks, apply it with `apply --safe --replace-nodes`: a plain restart would leave a pod Pending.",
 };
 
 pub const CHECK: Check = Check { defines: &[SHARED_HOST], needs: nothing_more, run: &[shared_hosts] };
@@ -30,7 +30,8 @@ fn shared_hosts(context: &Context) -> Vec<Finding> {
             words::count(margin.live as usize, "live replica"),
             margin.needed
         );
-        let remedy = "Give the racks a required podAntiAffinity on kubernetes.io/hostname. A node on a local disk moves only by being replaced.";
+        let remedy = "Give the racks a required podAntiAffinity on kubernetes.io/hostname, with a host for each node and one for cleanup Jobs. \
+                      A node on a local disk moves only by being replaced, so apply that with `kubectl scylla apply --safe --replace-nodes`.";
         Finding::new(SHARED_HOST, message, remedy).info_unless(!now.contains_key(host))
     };
     later.iter().min_by_key(|(host, _)| now.contains_key(*host)).map(finding).into_iter().collect()

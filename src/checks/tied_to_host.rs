@@ -20,7 +20,7 @@ pub const TIED_TO_HOST: FindingKind = FindingKind {
 
 pub const CHECK: Check = Check { defines: &[TIED_TO_HOST], needs: nothing_more, run: &[stranded, staying_down] };
 
-fn stranded(context: &Context) -> Vec<Finding> {
+pub(super) fn stranded(context: &Context) -> Vec<Finding> {
     let work = context.input.work();
     let coming: Vec<_> = work.tasks.iter().filter(|task| is_to_come(context.before(), task)).collect();
     Vec::from_iter(first_stranded(context.before(), context.desired(), &context.surroundings.current, work, &coming))

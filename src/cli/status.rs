@@ -1,25 +1,33 @@
 //! `kubectl scylla status`.
 
+use std::io::{self, Write};
+use std::time::Duration;
+
 use futures::future::join_all;
+use tokio::time::Instant;
 
 use super::options::{self, DatabaseOptions};
 use super::selection::ClusterSelection;
 use super::{CliError, Exit};
+use crate::checks::unschedulable_pod;
 use crate::client::api::Api;
-use crate::client::connection::Connection;
+use crate::client::connection::{Connection, duration};
 use crate::client::contexts::Contexts;
 use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
+use crate::load::LoadError;
+use crate::load::configuration::Configuration;
 use crate::report::console::RunFormat;
 use crate::report::status;
 use crate::run::journal::Journal;
 use crate::run::lock;
 use crate::run::status::Status;
-use crate::util::terminal::print;
+use crate::util::terminal::{complain, print};
+use crate::util::words;
 
-/// Show racks and revisions, whether a node can be restarted or drained now, and any hold or unfinished apply
+/// Show racks, revisions and hosts, whether a node can be restarted or drained now, and any hold or unfinished apply
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct StatusArguments {
@@ -28,6 +36,9 @@ pub struct StatusArguments {
     /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "table")]
     output: RunFormat,
+    /// Wait until every node is up and nothing is pending; exit with 3 if that takes longer (1h unless given; 0 waits for ever)
+    #[arg(long, value_name = "DURATION", value_parser = duration, num_args = 0..=1, default_missing_value = "1h")]
+    wait: Option<Duration>,
     #[command(flatten)]
     database: DatabaseOptions,
 }
@@ -35,37 +46,90 @@ pub struct StatusArguments {
 const EXAMPLES: &str = "Examples:
   kubectl scylla status orders -n scylla
   kubectl scylla status -A -o json
+  kubectl scylla status orders --wait 30m
 
   # A database with a datacenter in each of two Kubernetes clusters
   kubectl scylla status orders --context us --peer-context eu";
 
+/// The pause between two readings doubles from the first of these to the second.
+const PAUSES: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(4));
+
 pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<Exit, CliError> {
-    let configuration = options::configuration(&arguments.database, &Default::default())?;
+    let configuration = options::configuration(&arguments.database, &Default::default())?.with_hosts_for_any_pod();
     let contexts = Contexts::open(connection).await?;
-    let loaded = arguments.selection.load(&contexts, &configuration).await?;
+    let read = async || read(&arguments.selection, &contexts, &configuration).await;
+    let mut statuses = read().await?;
+    if let Some(limit) = arguments.wait {
+        statuses = wait(statuses, read, limit).await?;
+    }
+    print(|out| match arguments.output {
+        RunFormat::Table => status::write(out, &statuses),
+        RunFormat::Json => status::write_json(out, &statuses),
+    })?;
+    let Some(pending) = pending(&statuses).filter(|_| arguments.wait.is_some()) else { return Ok(Exit::Passed) };
+    complain("error", &format!("the time is up, and {pending}"));
+    Ok(Exit::Refused)
+}
+
+/// Reads again until nothing is pending or the time is up, and returns the last reading.
+async fn wait(
+    first: Vec<Status>,
+    read: impl AsyncFn() -> Result<Vec<Status>, CliError>,
+    limit: Duration,
+) -> Result<Vec<Status>, CliError> {
+    let deadline = Instant::now().checked_add(limit).filter(|_| !limit.is_zero());
+    let (mut reading, mut pause, mut told) = (Ok(first), PAUSES.0, None);
+    loop {
+        let awaited = match &reading {
+            Ok(statuses) if statuses.is_empty() => {
+                return Err(CliError::Usage("there is no ScyllaCluster to wait for".into()));
+            }
+            Ok(statuses) => pending(statuses),
+            // The API server may be back in time.
+            Err(error @ CliError::Load(LoadError::Client(_))) => Some(error.to_string()),
+            Err(_) => None,
+        };
+        let left = deadline.map_or(pause, |deadline| deadline.saturating_duration_since(Instant::now()));
+        let Some(awaited) = awaited.filter(|_| !left.is_zero()) else { return reading };
+        if told.as_ref() != Some(&awaited) {
+            let _ = writeln!(io::stderr(), "waiting: {}", words::inert(told.insert(awaited)));
+        }
+        tokio::time::sleep(pause.min(left)).await;
+        pause = PAUSES.1.min(pause * 2);
+        reading = read().await;
+    }
+}
+
+fn pending(statuses: &[Status]) -> Option<String> {
+    statuses.iter().find_map(|status| Some(format!("in {}, {}", status.target, status.pending.as_ref()?)))
+}
+
+async fn read(
+    selection: &ClusterSelection,
+    contexts: &Contexts<'_>,
+    configuration: &Configuration,
+) -> Result<Vec<Status>, CliError> {
+    let loaded = selection.load(contexts, configuration).await?;
     let mut inputs = Vec::new();
     for loaded in &loaded {
-        let api = loaded.api(&contexts).await?;
+        let api = loaded.api(contexts).await?;
         let peer_index = PeerIndex::new(&loaded.inputs, &loaded.surroundings);
         inputs
             .extend(loaded.inputs.iter().map(|input| (api.clone(), input, peer_index.of(input), &loaded.surroundings)));
     }
     // It takes seconds to see that a lock is not renewed, so all are watched at once.
-    let statuses =
-        join_all(inputs.iter().map(|(api, input, peers, surroundings)| of(api, input, peers, surroundings))).await;
-    print(|out| match arguments.output {
-        RunFormat::Table => status::write(out, &statuses),
-        RunFormat::Json => status::write_json(out, &statuses),
-    })?;
-    Ok(Exit::Passed)
+    Ok(join_all(inputs.iter().map(|(api, input, peers, surroundings)| of(api, input, peers, surroundings))).await)
 }
 
 async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> Status {
     let mut assumptions = input.assumptions.clone();
     let database = databases::database(input, peers, &mut assumptions);
     let mut missing = evidence::all_missing(input, peers, &surroundings.current);
-    // These bear only on a change.
-    missing.retain(|missing| !matches!(missing, Missing::Extra(_) | Missing::Tablets(_)));
+    // The rest bear only on a change.
+    missing.retain(|missing| match missing {
+        Missing::Extra(unread) => unschedulable_pod::READS.contains(&unread.kind),
+        missing => !matches!(missing, Missing::Tablets(_)),
+    });
     let (journal, journal_error) = match Journal::find(input.id(), &surroundings.current) {
         Ok(journal) => (journal, None),
         Err(error) => (None, Some(error.to_string())),
@@ -79,5 +143,6 @@ async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroun
             joint.unseen(&Vec::from_iter(seen.chain([&*input.before.cluster.spec.datacenter.name])));
         missing.extend(status.unread_members.iter().cloned().map(Missing::Member));
     }
+    status.pending = journal_error.clone().or(status.pending);
     Status { journal_error, ..status.lacking(&missing) }
 }

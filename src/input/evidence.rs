@@ -91,8 +91,13 @@ impl Missing {
     pub fn extra(unread: &Unread) -> Option<Self> {
         let is_optional = matches!(
             unread.kind,
-            Kind::Deployment | Kind::Node | Kind::PersistentVolume | Kind::CustomResourceDefinition
-        );
+            Kind::Deployment
+                | Kind::Node
+                | Kind::PersistentVolume
+                | Kind::StorageClass
+                | Kind::Namespace
+                | Kind::CustomResourceDefinition
+        ) || unread.is_of_every_pod();
         let is_a_choice = is_optional && unread.failure == Failure::Forbidden;
         (!is_a_choice).then(|| Self::Extra(unread.clone()))
     }
@@ -128,12 +133,15 @@ impl Missing {
         let moves_nodes = route.steps.iter().any(|step| step.action.moves_a_node());
         let is_a_change = !input.before.exists || input.desired != input.before.cluster || moves_nodes;
         match self {
+            Self::Extra(unread) if unread.is_of_every_pod() => moves_nodes,
             Self::Objects(Unread { kind, namespace, name, .. }) | Self::Extra(Unread { kind, namespace, name, .. }) => {
                 match kind {
                     Kind::ScyllaCluster
                     | Kind::ControllerRevision
                     | Kind::Job
                     | Kind::Node
+                    | Kind::Namespace
+                    | Kind::StorageClass
                     | Kind::PersistentVolume => moves_nodes,
                     Kind::Deployment => is_a_change,
                     Kind::ConfigMap => {
@@ -246,12 +254,16 @@ pub fn assume_extra(unread: &Unread) -> Assumption {
     let lead = if unread.failure == Failure::Forbidden { "Not allowed to" } else { "Could not" };
     let what = match (unread.kind, &unread.name) {
         (Kind::ConfigMap, Some(name)) => format!("ConfigMap {name}"),
+        _ if unread.is_of_every_pod() => "the pods of other namespaces".to_owned(),
         (kind, _) => kind.plural().to_owned(),
     };
     let taken = match unread.kind {
         Kind::NetworkPolicy => "none depends on the labels that change",
         Kind::Node => "every pod that starts finds a host",
         Kind::PersistentVolume => "no volume is tied to a lost host, or retained",
+        Kind::Pod => "none is in the way of a pod that starts",
+        Kind::StorageClass => "a new volume can be made on any host",
+        Kind::Namespace => "no affinity selects one by more than its name",
         Kind::CustomResourceDefinition => "the CRDs are up to date",
         _ => "it is there, and as it should be",
     };

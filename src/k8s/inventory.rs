@@ -47,6 +47,13 @@ pub enum Failure {
     Other(String),
 }
 
+impl Unread {
+    /// Whether it is the list of all namespaces' pods, which only tells what room the hosts have left.
+    pub fn is_of_every_pod(&self) -> bool {
+        self.kind == Kind::Pod && self.namespace.is_empty()
+    }
+}
+
 impl fmt::Display for Unread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.kind.plural())?;
@@ -177,6 +184,12 @@ impl Inventory {
 
     pub fn every<'a, T: View<'a>>(&'a self) -> impl Iterator<Item = T> {
         self.everywhere(T::KIND).map(T::of)
+    }
+
+    /// Each with the namespace that it is kept under, which one from a file may not name.
+    pub fn with_namespaces(&self, kind: Kind) -> impl Iterator<Item = (&str, &Value)> {
+        let namespaces = self.objects.get(&kind).into_iter().flatten();
+        namespaces.flat_map(|(namespace, by_name)| by_name.values().map(move |object| (namespace.as_str(), object)))
     }
 
     pub fn everywhere(&self, kind: Kind) -> impl Iterator<Item = &Value> + Clone {

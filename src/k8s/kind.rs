@@ -47,6 +47,7 @@ kinds! {
     StatefulSet "apps/v1" "statefulsets";
     ControllerRevision "apps/v1" "controllerrevisions";
     Deployment "apps/v1" "deployments";
+    DaemonSet "apps/v1" "daemonsets";
     Pod "v1" "pods";
     Service "v1" "services";
     ConfigMap "v1" "configmaps";

@@ -13,6 +13,7 @@ pub mod path;
 pub mod quantity;
 #[cfg(test)]
 mod quantity_tests;
+pub mod scheduling;
 pub mod selector;
 pub mod views;
 pub mod write;

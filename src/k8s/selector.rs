@@ -40,6 +40,28 @@ impl Selector {
         self
     }
 
+    /// Also requires this label.
+    pub fn with(self, key: &str, value: &str) -> Self {
+        self.and(Expression::Equal(key.to_owned(), value.to_owned()))
+    }
+
+    /// Also requires that `key` has another value, or none.
+    pub fn with_other_than(self, key: &str, value: &str) -> Self {
+        self.and(Expression::NotIn(key.to_owned(), [value.to_owned()].into()))
+    }
+
+    fn and(mut self, expression: Expression) -> Self {
+        if !self.0.contains(&expression) {
+            self.0.push(expression);
+        }
+        self
+    }
+
+    /// Whether it selects everything.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn mentions(&self, key: &str) -> bool {
         self.keys().any(|tested| tested == key)
     }

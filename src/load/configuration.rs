@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::LoadError;
 use super::policy::{self, Layer, MemberAddress, Policy, ReplicationSource};
+use crate::checks::needs::HostsWanted;
 use crate::input::databases::EVERY_CLUSTER;
 use crate::input::evidence::Notes;
 use crate::input::transition::Transition;
@@ -36,6 +37,7 @@ pub struct Configuration {
     has_release: bool,
     works_on_nodes: bool,
     is_unattended: bool,
+    hosts_wanted: HostsWanted,
     assumptions: BTreeMap<Id, Assumption>,
     /// The release that the operator is to be upgraded to.
     coming_operator: Option<Release>,
@@ -98,6 +100,14 @@ impl Configuration {
     pub fn of_contexts(policy: PolicyChoice) -> Result<Self, LoadError> {
         let whole = Self::load(Flags { policy, ..Flags::default() })?;
         Ok(Self { policy: Rc::new(whole.policy.only_contexts()), ..Self::default() })
+    }
+
+    pub fn with_hosts_for_any_pod(self) -> Self {
+        Self { hosts_wanted: HostsWanted::ForAnyPod, ..self }
+    }
+
+    pub fn hosts_wanted(&self) -> HostsWanted {
+        self.hosts_wanted
     }
 
     /// Sets the gate, where given, over what the policy says.

@@ -55,6 +55,12 @@ pub fn member_command(verb: &str, id: &Id, member: Option<&MemberLabel>) -> Stri
     command(verb, id) + &member.map(MemberLabel::flags).unwrap_or_default()
 }
 
+/// As in `kubectl scylla replace c c-dc-a-0 -n db`.
+pub fn replace_command(id: &Id, pod: &str) -> String {
+    let [name, pod, namespace] = [&id.name, pod, &id.namespace].map(words::shell);
+    format!("kubectl scylla replace {name} {pod} -n {namespace}")
+}
+
 /// One of our commands for a cluster, as in `kubectl scylla apply --safe c -n db`.
 pub fn command(verb: &str, id: &Id) -> String {
     format!("kubectl scylla {verb} {} -n {}", words::shell(&id.name), words::shell(&id.namespace))

@@ -11,6 +11,7 @@ pub mod handoff;
 pub mod labels;
 pub mod names;
 pub mod observed;
+pub mod pod_demands;
 pub mod pod_inputs;
 #[cfg(test)]
 mod pod_inputs_tests;

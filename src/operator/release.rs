@@ -47,6 +47,8 @@ pub enum Behaviour {
     ChecksVersionFirst,
     /// Repairs and backups share one space of names.
     SharesTaskNames,
+    /// The pod has two small containers besides ScyllaDB and the agent.
+    RunsIgnition,
     /// The sidecar reads `scyllaArgs`, `cpuset` and `developerMode` from the ScyllaCluster when it starts.
     ReadsSpecAtStart,
     /// The ScyllaCluster is translated into a ScyllaDBDatacenter, which never loses a label or annotation.
@@ -98,7 +100,7 @@ impl Release {
             KnowsIpFamily => self >= v(20, 0),
             ServiceSelectsPodType | ValidatesNames | ChecksTaskNamesAtStart => self >= v(21, 0),
             CreatesRacksEagerly => self < v(21, 1),
-            PublishesConfig => self >= v(14, 0),
+            PublishesConfig | RunsIgnition => self >= v(14, 0),
             CopiesGeneration => (v(15, 0)..v(19, 2)).contains(&self) || self == v(20, 0),
             PassesBareFlags => self >= v(16, 3) && self != v(17, 0),
             LetsArgumentsWin => self.does(PassesBareFlags) && self < v(20, 0),

@@ -16,6 +16,7 @@ pub struct Spec {
     pub scylla_args: String,
     pub developer_mode: bool,
     pub cpuset: bool,
+    pub automatic_orphaned_node_cleanup: bool,
     pub external_seeds: Vec<String>,
     pub force_redeployment_reason: String,
     pub sysctls: Vec<String>,

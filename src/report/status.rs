@@ -10,7 +10,7 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::member::MemberLabel;
 use crate::model::target::member_command;
 use crate::run::journal::Direction;
-use crate::run::status::{RackStatus, Status};
+use crate::run::status::{HostTrouble, PodStatus, RackStatus, Status};
 use crate::util::words;
 
 pub fn write_json(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
@@ -33,6 +33,11 @@ fn lines(members: &[Status]) -> Vec<String> {
     let rows = members.iter().flat_map(|status| status.racks.iter().map(|rack| row(status, rack)));
     lines.extend(text::columns(["RACK", "READY", "UPDATED", "VERSION", "REVISION", "PARTITION"], rows));
     lines.push(String::new());
+    let pods: Vec<_> = members.iter().flat_map(|status| &status.nodes).map(pod_row).collect();
+    if !pods.is_empty() {
+        lines.extend(text::columns(["POD", "UP", "HOST"], pods));
+        lines.push(String::new());
+    }
 
     let facts: [(_, Fact); 5] = [
         ("Nodes:    ", |status| (!status.troubles.is_empty()).then(|| words::list(&status.troubles))),
@@ -43,7 +48,11 @@ fn lines(members: &[Status]) -> Vec<String> {
     ];
     let facts =
         facts.into_iter().flat_map(|(label, fact)| of_each(members, fact).into_iter().map(move |fact| (label, fact)));
-    for (label, fact) in facts.chain(assumptions(members).into_iter().map(|assumption| ("Assumed:  ", assumption))) {
+    let findings = members.iter().flat_map(|status| &status.findings);
+    let fixes = findings.map(|finding| ("Fix:      ", format!("{} {}", finding.message, finding.remedy)));
+    for (label, fact) in
+        facts.chain(fixes).chain(assumptions(members).into_iter().map(|assumption| ("Assumed:  ", assumption)))
+    {
         lines.extend(text::wrap(&fact, &format!("  {label}"), &" ".repeat(label.len() + 2)));
     }
     lines
@@ -175,6 +184,16 @@ fn row(status: &Status, rack: &RackStatus) -> [String; 6] {
         revision,
         partition,
     ]
+}
+
+fn pod_row(node: &PodStatus) -> [String; 3] {
+    let trouble = node.host_trouble.map_or("", |trouble| match trouble {
+        HostTrouble::Gone => " (gone)",
+        HostTrouble::NotReady => " (not Ready)",
+        HostTrouble::Cordoned => " (cordoned)",
+    });
+    let host = format!("{}{trouble}", node.host.as_deref().unwrap_or("<none>"));
+    [node.pod.clone(), if node.up { "yes" } else { "no" }.to_owned(), host]
 }
 
 /// Whether any node, no node, or those of some racks can go, with the first reason against.

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::journal::{Direction, Journal};
 use super::pause::{PauseReason, Unguarded};
+use crate::checks::claim_terminating;
+use crate::checks::unschedulable_pod::{self, NewPod, VolumeFate};
 use crate::engine::gate::{Blocker, Gate};
 use crate::input::evidence::{self, Missing};
 use crate::input::membership::UnreadMember;
@@ -13,12 +15,14 @@ use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
 use crate::k8s::budget::Allowance;
 use crate::k8s::inventory::Inventory;
-use crate::k8s::views::StatefulSet;
+use crate::k8s::views::{Host, StatefulSet};
 use crate::model::assumption::Assumption;
+use crate::model::finding::Finding;
 use crate::model::member::DatabaseMember;
-use crate::model::nodes::Node;
-use crate::model::state::{NodeRef, Outage, Rack};
+use crate::model::nodes::{Node, NodeCondition};
+use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::model::target::Target;
+use crate::observe::identity::NodeIdentity;
 use crate::scylladb::database::{Availability, Database};
 use crate::util::words;
 
@@ -37,8 +41,13 @@ pub struct Status {
     pub peers: usize,
     pub operator_release: String,
     pub racks: Vec<RackStatus>,
+    pub nodes: Vec<PodStatus>,
     /// Each node that is down or marked, with what is the matter.
     pub troubles: Vec<String>,
+    /// The nodes that need a person, each with what to do.
+    pub findings: Vec<Finding>,
+    /// The first thing that `--wait` waits for; null if every node is up and nothing is pending.
+    pub pending: Option<String>,
     pub operator: OperatorStatus,
     pub availability: Availability,
     pub pdb: Vec<Allowance>,
@@ -70,10 +79,30 @@ pub struct RackStatus {
     pub partition: u32,
     pub held: bool,
     pub held_by: Option<String>,
-    /// Why no node of it can be restarted now; null if one can.
+    /// Why a node of it cannot be restarted now; null if any one can.
     pub restart_blocked_by: Option<String>,
-    /// Why no node of it can or should be drained now; null if one can.
+    /// Why a node of it cannot or should not be drained now; null if any one can.
     pub drain_blocked_by: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PodStatus {
+    pub pod: String,
+    pub rack: String,
+    pub up: bool,
+    /// Null while it has none.
+    pub host: Option<String>,
+    /// Null if nothing is known to be the matter.
+    pub host_trouble: Option<HostTrouble>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HostTrouble {
+    Gone,
+    NotReady,
+    Cordoned,
 }
 
 #[derive(Debug, Serialize)]
@@ -108,14 +137,10 @@ impl Status {
         apply: Option<(&Journal, Option<String>)>,
         assumptions: Vec<Assumption>,
     ) -> Self {
-        let state = &input.before;
+        let (state, objects) = (&input.before, &surroundings.current);
         let gate = Gate { state, database, allowed: &BTreeSet::new() };
-        let racks: Vec<_> = state
-            .racks
-            .iter()
-            .enumerate()
-            .map(|(index, rack)| rack_status(&gate, &surroundings.current, index, rack))
-            .collect();
+        let racks: Vec<_> =
+            state.racks.iter().enumerate().map(|(index, rack)| rack_status(&gate, objects, index, rack)).collect();
         let troubled = state.nodes(|node| node.trouble().is_some());
         let report = state.report.clone();
         Self {
@@ -128,6 +153,12 @@ impl Status {
             unguarded: Unguarded::of(state),
             journal_error: None,
             racks,
+            nodes: state.nodes(|_| true).map(|(node_ref, node)| pod_status(state, objects, node_ref, node)).collect(),
+            findings: state
+                .nodes(|_| true)
+                .filter_map(|(node_ref, node)| finding(input, objects, node_ref, node))
+                .collect(),
+            pending: apply.as_ref().map(|_| "an apply is unfinished".to_owned()).or_else(|| pending(state)),
             troubles: troubled
                 .map(|(node_ref, node)| format!("{} {}", state.pod_name(node_ref), node.trouble().unwrap_or_default()))
                 .collect(),
@@ -167,6 +198,7 @@ impl Status {
             rack.restart_blocked_by.get_or_insert_with(|| doubt.clone());
             rack.drain_blocked_by.get_or_insert_with(|| doubt.clone());
         }
+        self.pending.get_or_insert(doubt);
         Self { evidence_missing: missing.iter().map(Missing::to_string).collect(), ..self }
     }
 }
@@ -177,6 +209,7 @@ fn rack_status(gate: &Gate, objects: &Inventory, index: usize, rack: &Rack) -> R
     let node_ref =
         rack.nodes.such_that(|node| node.is_up()).next_back().map(|(ordinal, _)| NodeRef { rack: index, ordinal });
     let no_node = || Some("no node of it is up".to_owned());
+    let stranded = stranding(state, objects, rack);
     RackStatus {
         name: rack.name.clone(),
         members: rack.replicas,
@@ -190,10 +223,72 @@ fn rack_status(gate: &Gate, objects: &Inventory, index: usize, rack: &Rack) -> R
         held: rack.is_restrained(),
         held_by: rack.holder.clone(),
         restart_blocked_by: node_ref.map_or_else(no_node, |node_ref| {
-            gate.check(Outage::Restart, &[node_ref]).err().map(|blocker| blocker.to_string())
+            gate.check(Outage::Restart, &[node_ref]).err().map(|blocker| blocker.to_string()).or(stranded.clone())
         }),
-        drain_blocked_by: node_ref.map_or_else(no_node, |node_ref| drain_obstacle(gate, node_ref)),
+        drain_blocked_by: node_ref.map_or_else(no_node, |node_ref| drain_obstacle(gate, node_ref).or(stranded)),
     }
+}
+
+/// Why a pod of the rack would not come back.
+fn stranding(state: &State, objects: &Inventory, rack: &Rack) -> Option<String> {
+    let names: Vec<_> =
+        (0..rack.nodes.count()).rev().map(|ordinal| state.cluster.pod_name(&rack.name, ordinal)).collect();
+    let pods: Vec<_> = names.iter().map(|pod| NewPod { rack: &rack.name, pod, volume: VolumeFate::Kept }).collect();
+    let finding = unschedulable_pod::first_without_a_host(objects, &state.cluster, &pods, &BTreeSet::new())?;
+    Some(format!("{}: {}", finding.kind, finding.message.trim_end_matches('.')))
+}
+
+fn pod_status(state: &State, objects: &Inventory, node_ref: NodeRef, node: &Node) -> PodStatus {
+    let host = NodeIdentity::of(state, objects, node_ref).host();
+    let trouble = |name| match objects.find::<Host>("", name) {
+        None => objects.every::<Host>().next().map(|_| HostTrouble::Gone),
+        Some(host) if host.is_down() => Some(HostTrouble::NotReady),
+        Some(host) => host.is_cordoned().then_some(HostTrouble::Cordoned),
+    };
+    PodStatus {
+        pod: state.pod_name(node_ref),
+        rack: state.racks[node_ref.rack].name.clone(),
+        up: node.is_up(),
+        host: host.map(str::to_owned),
+        host_trouble: host.and_then(trouble),
+    }
+}
+
+fn finding(input: &PlanInput, objects: &Inventory, node_ref: NodeRef, node: &Node) -> Option<Finding> {
+    let state = &input.before;
+    let (rack, pod) = (&state.racks[node_ref.rack].name, state.pod_name(node_ref));
+    // No rescue reaches a volume on a lost host.
+    let lost = || unschedulable_pod::of_lost_host(objects, input, rack, &pod);
+    match node.condition {
+        Some(NodeCondition::Replacing) => None,
+        Some(NodeCondition::ClaimDeleted) => {
+            lost().or_else(|| Some(claim_terminating::with_rescue(objects, input, &pod)))
+        }
+        _ => lost(),
+    }
+}
+
+fn pending(state: &State) -> Option<String> {
+    let report = &state.report;
+    let of_rack = |rack: &Rack| {
+        let what = match () {
+            _ if rack.lacks_stateful_set => "has no StatefulSet",
+            _ if state.awaits_template(rack) || rack.frontier() > 0 => "has a change that has not reached every pod",
+            _ if rack.status_is_stale || rack.warming_up => "has not rolled out",
+            _ => return None,
+        };
+        Some(format!("rack {} {what}", rack.name))
+    };
+    let troubled = state.nodes(|node| node.trouble().is_some()).next();
+    troubled
+        .map(|(node_ref, node)| format!("{} {}", state.pod_name(node_ref), node.trouble().unwrap_or_default()))
+        .or_else(|| report.behind.then(|| "the operator has not seen the latest write".into()))
+        .or_else(|| state.awaits_scaling().then(|| "a rack is yet to be scaled".into()))
+        .or_else(|| state.racks.iter().find_map(of_rack))
+        .or_else(|| report.upgrading.then(|| "the operator is upgrading ScyllaDB".into()))
+        .or_else(|| report.degraded.as_ref().map(|message| format!("the operator is Degraded: {message}")))
+        .or_else(|| report.progressing.as_ref().map(|message| format!("the operator is Progressing: {message}")))
+        .or_else(|| state.anomalies.first().map(ToString::to_string))
 }
 
 /// An eviction asks only the budgets, so one that they allow can still lose quorum.

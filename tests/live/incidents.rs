@@ -29,7 +29,7 @@ fn cleanup_pods_block_drains_after_scaling() {
     ns.roll_out(&two);
     let (three, flags) = (with_members(&two, 3), "--via server-side --operator-version 1.14");
     let foreseen = plan(&ns.admin, &three, flags);
-    assert_eq!(foreseen.alarms(), ["warning pdb-blocked"]);
+    assert_eq!(foreseen.alarms(), ["warning pdb-blocked", "warning cleanup-jobs"]);
     foreseen.finds("pdb-blocked", "a cleanup Job on 2 nodes");
 
     ns.sidecar.change_ring_on_scaling();

@@ -13,5 +13,7 @@ mod permissions;
 mod plan;
 mod probe;
 mod prune;
+mod scheduler;
+mod status;
 mod support;
 mod writes;

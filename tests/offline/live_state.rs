@@ -32,7 +32,7 @@ fn any_client_side_edit_restarts_a_steady_cluster() {
         let plan = plan_edit(&export, |cluster| cluster["spec"]["automaticOrphanedNodeCleanup"] = true.into());
         assert_eq!(plan.steps("direct"), ["restart c-dc-a-1", "restart c-dc-a-0", "restart c-dc-b-0"]);
         assert_eq!(plan.steps("safe"), [""; 0]);
-        assert_eq!(plan.alarms(), ["warning client-side-apply"]);
+        assert_eq!(plan.alarms(), ["warning client-side-apply", "warning orphaned-node-cleanup"]);
     }
 }
 

@@ -18,9 +18,13 @@ impl<'a> Host<'a> {
         self.0["spec"]["unschedulable"] == true
     }
 
-    #[allow(dead_code)]
     pub fn is_ready(self) -> bool {
         self.0.condition("Ready")["status"] == "True"
+    }
+
+    /// Whether it says that it is not Ready. A Node in a file may say neither.
+    pub fn is_down(self) -> bool {
+        !self.is_ready() && !self.0.condition("Ready").is_null()
     }
 
     pub fn taints(self) -> impl Iterator<Item = Taint<'a>> {

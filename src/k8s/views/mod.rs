@@ -123,6 +123,10 @@ impl<'a> Claim<'a> {
         self.0["spec"]["volumeName"].as_str().filter(|name| !name.is_empty())
     }
 
+    pub fn is_pending(self) -> bool {
+        self.0["status"]["phase"] == "Pending"
+    }
+
     pub fn storage_class(self) -> Option<&'a str> {
         self.0["spec"]["storageClassName"].as_str()
     }
@@ -145,14 +149,6 @@ impl<'a> Claim<'a> {
     }
 }
 
-view!(StorageClass of StorageClass);
-
-impl StorageClass<'_> {
-    pub fn allows_expansion(self) -> bool {
-        self.0["allowVolumeExpansion"] == true
-    }
-}
-
 view!(Volume of PersistentVolume);
 
 impl<'a> Volume<'a> {
@@ -163,6 +159,70 @@ impl<'a> Volume<'a> {
     /// The node selector of the hosts that can reach it.
     pub fn reach(self) -> &'a Value {
         &self.0["spec"]["nodeAffinity"]["required"]
+    }
+
+    pub fn storage_class(self) -> &'a str {
+        self.0["spec"]["storageClassName"].text()
+    }
+
+    /// In thousandths of a byte.
+    pub fn capacity(self) -> Option<i128> {
+        millis(&self.0["spec"]["capacity"]["storage"])
+    }
+
+    /// Whether its modes are those that a node's claim asks for.
+    pub fn holds_files_for_one_host(self) -> bool {
+        let modes = self.0["spec"]["accessModes"].items();
+        self.0["spec"]["volumeMode"] != "Block"
+            && (modes.is_empty() || modes.iter().any(|mode| mode == "ReadWriteOnce"))
+    }
+
+    pub fn is_available(self) -> bool {
+        self.0["spec"]["claimRef"].is_null() && matches!(self.0["status"]["phase"].text(), "" | "Available")
+    }
+
+    /// Whether it waits for a claim of this name, and has had none.
+    pub fn is_kept_for(self, namespace: &str, claim: &str) -> bool {
+        let kept_for = &self.0["spec"]["claimRef"];
+        kept_for["namespace"] == namespace
+            && kept_for["name"] == claim
+            && kept_for["uid"].is_null()
+            && self.0["status"]["phase"] == "Available"
+    }
+
+    pub fn is_deleted_by_a_provisioner(self) -> bool {
+        self.reclaim_policy() == Some("Delete") && self.annotation("pv.kubernetes.io/provisioned-by").is_some()
+    }
+}
+
+view!(StorageClass of StorageClass);
+
+impl<'a> StorageClass<'a> {
+    pub fn is_default(self) -> bool {
+        ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"]
+            .iter()
+            .any(|key| self.annotation(key) == Some("true"))
+    }
+
+    pub fn created_at(self) -> Option<&'a str> {
+        self.0["metadata"]["creationTimestamp"].as_str()
+    }
+
+    /// Whether it makes volumes, and does not just hand out those that are there.
+    pub fn provisions(self) -> bool {
+        self.0["provisioner"] != "kubernetes.io/no-provisioner"
+    }
+
+    pub fn allows_expansion(self) -> bool {
+        self.0["allowVolumeExpansion"] == true
+    }
+
+    pub fn waits_for_the_pod(self) -> bool {
+        self.0["volumeBindingMode"] == "WaitForFirstConsumer"
+    }
+
+    pub fn allowed_topologies(self) -> &'a [Value] {
+        self.0["allowedTopologies"].items()
     }
 }
 

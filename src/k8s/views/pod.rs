@@ -30,6 +30,11 @@ impl<'a> Pod<'a> {
         self.reports_ready() && !self.is_terminating()
     }
 
+    /// Whether it has run to its end, and so holds nothing of its host.
+    pub fn has_ended(self) -> bool {
+        matches!(self.0["status"]["phase"].text(), "Succeeded" | "Failed")
+    }
+
     pub fn created_at(self) -> Option<&'a str> {
         self.0["metadata"]["creationTimestamp"].as_str()
     }

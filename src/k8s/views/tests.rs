@@ -1,6 +1,6 @@
 //! Each object passes through k8s-openapi's type first, which drops any key that Kubernetes does not have.
 
-use k8s_openapi::api::{apps, batch, core, policy};
+use k8s_openapi::api::{apps, batch, core, policy, storage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -113,8 +113,38 @@ fn a_claim_that_grows_and_its_class() {
     );
     assert_eq!((Claim::of(&object).capacity(), Claim::of(&object).resize_report()), (Some(3000), Some("quota")));
     let object =
-        typed::<k8s_openapi::api::storage::v1::StorageClass>(json!({"provisioner": "p", "allowVolumeExpansion": true}));
+        typed::<storage::v1::StorageClass>(json!({"provisioner": "p", "allowVolumeExpansion": true}));
     assert!(StorageClass::of(&object).allows_expansion());
+}
+
+#[test]
+fn what_tells_whether_a_pod_finds_a_host_and_a_volume() {
+    let host =
+        |status| typed::<core::v1::Node>(json!({"status": {"conditions": [{"type": "Ready", "status": status}]}}));
+    assert!(Host::of(&host("True")).is_ready() && Host::of(&host("Unknown")).is_down());
+    assert!(Pod::of(&typed::<core::v1::Pod>(json!({"status": {"phase": "Failed"}}))).has_ended());
+    assert!(Claim::of(&typed::<core::v1::PersistentVolumeClaim>(json!({"status": {"phase": "Pending"}}))).is_pending());
+
+    let object = typed::<core::v1::PersistentVolume>(json!({
+        "metadata": {"annotations": {"pv.kubernetes.io/provisioned-by": "p"}},
+        "spec": {
+            "storageClassName": "s", "capacity": {"storage": "2"}, "accessModes": ["ReadOnlyMany"],
+            "claimRef": {"namespace": "n", "name": "c"}, "persistentVolumeReclaimPolicy": "Delete",
+        },
+        "status": {"phase": "Available"},
+    }));
+    let volume = Volume::of(&object);
+    assert_eq!((volume.storage_class(), volume.capacity()), ("s", Some(2000)));
+    assert!(volume.is_kept_for("n", "c") && volume.is_deleted_by_a_provisioner());
+    assert!(!volume.is_available() && !volume.holds_files_for_one_host());
+
+    let object = typed::<storage::v1::StorageClass>(json!({
+        "metadata": {"creationTimestamp": TIME, "annotations": {"storageclass.kubernetes.io/is-default-class": "true"}},
+        "provisioner": "kubernetes.io/no-provisioner", "volumeBindingMode": "WaitForFirstConsumer", "allowedTopologies": [{}],
+    }));
+    let class = StorageClass::of(&object);
+    assert!(class.is_default() && class.waits_for_the_pod() && !class.provisions());
+    assert_eq!((class.created_at(), class.allowed_topologies().len()), (Some(TIME), 1));
 }
 
 #[test]

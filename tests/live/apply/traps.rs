@@ -119,7 +119,8 @@ fn a_hand_edit_stays_until_the_operator_next_writes_the_stateful_set() {
     edit_by_hand(&bench, "set resources statefulset/c-dc-a -c scylla --limits=memory=16Gi");
     let plan = |desired: &Value| support::plan(&bench.user, desired, "--no-probe");
     let elsewhere = plan(&bench.with(|cluster| cluster["spec"]["automaticOrphanedNodeCleanup"] = true.into()));
-    assert_eq!([elsewhere.steps("direct"), elsewhere.steps("safe"), elsewhere.alarms()], [[""; 0]; 3]);
+    assert_eq!([elsewhere.steps("direct"), elsewhere.steps("safe")], [[""; 0]; 2]);
+    assert_eq!(elsewhere.alarms(), ["warning orphaned-node-cleanup"]);
     let in_line = plan(&bench.with(more_memory));
     assert_eq!([in_line.steps("direct"), in_line.alarms()], [[""; 0]; 2]);
 

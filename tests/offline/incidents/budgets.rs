@@ -16,15 +16,18 @@ fn budget(name: &str, limit: &str, labels: &str) -> String {
 
 #[test]
 fn cleanup_pods_block_drains_now_and_after_scaling() {
-    let plan = incident(3).raises("--operator-version 1.14", ["warning pdb-blocked", "warning pdb-blocked"]);
+    // The labels that the budget selects are those of the client Service too.
+    let plan = incident(3).raises("--operator-version 1.14", [BLOCKED[0], BLOCKED[0], "warning cleanup-jobs"]);
     plan.finds("pdb-blocked", "cleanup-orders-eu-a-0-x7k2p (Job/cleanup-orders-eu-a-0)");
     let no_job_yet = incident(3).current("kind: Pod", "kind: Event");
-    no_job_yet.raises("--operator-version 1.14", BLOCKED).finds("pdb-blocked", "a cleanup Job on 3 nodes");
+    no_job_yet
+        .raises("--operator-version 1.14", [BLOCKED[0], "warning cleanup-jobs"])
+        .finds("pdb-blocked", "a cleanup Job on 3 nodes");
 }
 
 #[test]
 fn cleanup_pods_that_the_budget_does_not_select_are_harmless() {
-    assert_eq!(ids(&incident(3).is_harmless("--operator-version 1.15")), ["cleanup-jobs"]);
+    assert_eq!(ids(&incident(3).plan("--operator-version 1.15")), ["cleanup-jobs"]);
     let no_job_yet = incident(3).current("kind: Pod", "kind: Event");
     no_job_yet.is_harmless("--operator-version 1.11");
     let cured = no_job_yet.desired("    app.kubernetes.io/managed-by: scylla-operator\n", "");

@@ -59,6 +59,7 @@ fn of_manifests() -> Vec<(&'static str, Plan)> {
         ("no-current-cluster", Scenario { current: claim.into(), ..healthy() }, ""),
         ("node-identity", with_arguments("--cluster-name=prod"), ""),
         ("operator-upgrade-path", incident(18), "--to-operator-version 1.21"),
+        ("orphaned-node-cleanup", healthy().setting("automaticOrphanedNodeCleanup: true"), ""),
         ("pdb-blocked", incident(3), "--operator-version 1.14"),
         ("pending-restart", incident(2), "--operator-version 1.11"),
         ("quorum-loss", incident(1), "--rf 2"),

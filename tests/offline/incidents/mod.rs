@@ -14,6 +14,7 @@ mod placement;
 mod resources;
 mod rollouts;
 mod scaling;
+mod scheduling;
 mod seeds;
 mod selectors;
 mod startup;
@@ -158,9 +159,13 @@ fn ordinary_changes_raise_nothing() {
         Scenario { current: "{apiVersion: v1, kind: List, items: []}".into(), ..cluster.clone() },
     ];
     for change in changes {
-        for operator in ["", "--operator-version 1.11", "--operator-version 1.14", "--operator-version 1.18"] {
+        for operator in ["", "--operator-version 1.11", "--operator-version 1.14"] {
             change.is_harmless(operator);
         }
+        // Its client Service selects the cleanup pods that follow any scaling.
+        let plan = change.plan("--operator-version 1.18");
+        let scales = change.current.contains("members: 5") || !change.desired.contains("members: 3");
+        assert_eq!(plan.alarms(), Vec::from_iter(scales.then_some("warning cleanup-jobs")));
     }
 }
 

@@ -4,6 +4,7 @@ mod config;
 mod drain;
 mod kills;
 mod new_pool;
+mod other_pods;
 mod replace;
 mod restart;
 

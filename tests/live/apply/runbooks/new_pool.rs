@@ -28,7 +28,7 @@ fn a_rack_moves_node_by_node_and_keeps_its_name() {
     site.run(&format!("{MOVE} --max-steps 1")).exits(4).says("the next step is: replace c-dc-a-0");
     site.assert_held();
     // Going back would delete data again, so it takes the flag again.
-    site.abort().exits(3).says("--replace-nodes");
+    site.abort().exits(3).says("apply --safe --replace-nodes --abort c");
     site.resume().exits(0);
     site.assert_replaced(&["c-dc-a-1", A]);
     assert_eq!(site.stops(), ["c-dc-a-1", A]);
