@@ -10,7 +10,7 @@ use super::{Check, Context};
 use crate::engine::route::StepKind;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::scylladb::database::{Database, QuorumRequirement};
-use crate::scylladb::keyspace::{Distribution, Replication};
+use crate::scylladb::keyspace::{Distribution, FIRST_WITH_RACK_LISTS, Factor, Keyspace, KeyspaceOrigin, Replication};
 use crate::scylladb::replicas::Datacenter;
 use crate::util::words;
 
@@ -24,8 +24,10 @@ pub const BELOW_REPLICATION_FACTOR: FindingKind = FindingKind {
 pub const CHECK: Check = Check {
     defines: &[BELOW_REPLICATION_FACTOR],
     needs: nothing_more,
-    run: &[below_replication, dip_below_replication, stranded_tablets],
+    run: &[below_replication, dip_below_replication, stranded_tablets, unseen_rack_lists],
 };
+
+pub const RELIST: &str = "Take the rack out of each keyspace's list of racks first, with ALTER KEYSPACE.";
 
 /// Keyspaces that have more replicas than there are nodes for them.
 struct Shortfall<'a> {
@@ -122,17 +124,45 @@ fn stranded_tablets(context: &Context) -> Vec<Finding> {
         let as_tablets = unknown.map(|requirement| {
             Arc::new(QuorumRequirement { distribution: Distribution::Tablets, ..(**requirement).clone() })
         });
-        let database = Database { requirements: as_tablets.collect(), ..Database::default() };
+        let tablets_stay_in_their_rack = context.database.tablets_stay_in_their_rack;
+        let database =
+            Database { requirements: as_tablets.collect(), tablets_stay_in_their_rack, ..Database::default() };
         database.stranded_tablets(&resize.before, resize.rack).is_some()
     };
-    let empties_a_rack = |resize: &Resize| {
-        resize.step.action == StepKind::Decommission && racks_in_use(&resize.after) < racks_in_use(&resize.before)
-    };
     let Some(refused) = resizes(context).filter(empties_a_rack).find(strands_tablets) else { return Vec::new() };
+    let (why, cure) = match context.database.tablets_stay_in_their_rack {
+        true => ("they move only within their rack", RELIST),
+        false => {
+            ("another rack would get two of its replicas", "With tablets, first add the rack that takes its place.")
+        }
+    };
     let message = format!(
-        "If any keyspace uses tablets, ScyllaDB refuses to decommission the last node of rack {}: another rack would get two of its replicas.",
+        "If any keyspace uses tablets, ScyllaDB refuses to decommission the last node of rack {}: {why}.",
         refused.rack
     );
-    let remedy = "Pass --schema to tell. With tablets, first add the rack that takes its place.";
-    vec![Finding::new(BELOW_REPLICATION_FACTOR, message, remedy)]
+    vec![Finding::new(BELOW_REPLICATION_FACTOR, message, format!("Pass --schema to tell. {cure}"))]
+}
+
+/// The nodes show how many replicas a keyspace has, and not whether it names their racks.
+fn unseen_rack_lists(context: &Context) -> Vec<Finding> {
+    let has_lists = context.before().running_version().is_some_and(|version| version.at_least(FIRST_WITH_RACK_LISTS));
+    let may_have_one = |keyspace: &&Keyspace| {
+        let factor = keyspace.replication.factor_in(&context.desired().spec.datacenter.name);
+        (keyspace.distribution, keyspace.origin) == (Distribution::Tablets, KeyspaceOrigin::Count)
+            && matches!(factor, Factor::Count(1..))
+    };
+    let keyspaces = words::list(context.input.keyspaces().iter().filter(may_have_one).map(|keyspace| &keyspace.name));
+    let finding = |emptied: Resize| {
+        let message = format!(
+            "If {keyspaces} has a list of racks, ScyllaDB refuses to decommission the last node of rack {}.",
+            emptied.rack
+        );
+        Finding::new(BELOW_REPLICATION_FACTOR, message, format!("Pass a schema dump as --schema to tell. {RELIST}"))
+    };
+    let emptied = resizes(context).find(empties_a_rack).filter(|_| has_lists && !keyspaces.is_empty());
+    emptied.map(finding).into_iter().collect()
+}
+
+fn empties_a_rack(resize: &Resize) -> bool {
+    resize.step.action == StepKind::Decommission && racks_in_use(&resize.after) < racks_in_use(&resize.before)
 }

@@ -1,6 +1,6 @@
 //! The racks' own scylla.yaml, which nodes read when they start and the operator does not watch.
 //!
-//! A ConfigMap can hold anything, so nothing of its contents goes into a finding, not even a key.
+//! A ConfigMap can hold anything, so none of its keys or contents go into these findings.
 
 use std::collections::{BTreeMap, BTreeSet};
 

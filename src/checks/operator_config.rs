@@ -18,5 +18,22 @@ pub const OPERATOR_CONFIG_STATUS: FindingKind = FindingKind {
     advice: "Correct what the Degraded condition names; for a status that is not published, check that the operator runs.",
 };
 
-pub const CHECK: Check =
-    Check { defines: &[UNSUPPORTED_OVERRIDE, OPERATOR_CONFIG_STATUS], needs: nothing_more, run: &[] };
+pub const UTILS_IMAGE_UNFIT: FindingKind = FindingKind {
+    id: "utils-image-unfit",
+    severity: Severity::Warning,
+    meaning: "`scyllaUtilsImage` lacks what tuning needs, so the tuning Jobs fail. A ScyllaDB pod on a tuned host then waits for them, and does not start.",
+    advice: "Use an image of ScyllaDB other than 2025.2.0, or remove the field.",
+};
+
+pub const FLEET_RESTART: FindingKind = FindingKind {
+    id: "fleet-restart",
+    severity: Severity::Warning,
+    meaning: "The ScyllaOperatorConfig's node-exporter image changes, which restarts every pod that runs ScyllaDB 2026.3 or later. Written directly, all clusters roll at the same time.",
+    advice: "Use `kubectl scylla apply --safe -f`, which holds those clusters and takes one at a time. If something else writes it, run `kubectl scylla hold -A` first.",
+};
+
+pub const CHECK: Check = Check {
+    defines: &[UNSUPPORTED_OVERRIDE, OPERATOR_CONFIG_STATUS, UTILS_IMAGE_UNFIT, FLEET_RESTART],
+    needs: nothing_more,
+    run: &[],
+};

@@ -18,7 +18,7 @@ fn rollout_in_flight(context: &Context) -> Vec<Finding> {
     let before = context.before();
     let unfinished = before.racks.iter().filter(|rack| {
         !rack.is_restrained()
-            && (rack.frontier() > 0 || (before.awaits_template(rack) && context.input.leaving.is_none()))
+            && (rack.frontier() > 0 || (before.awaits_template(rack) && !context.input.rolls_with_the_fleet()))
     });
     let lacking = words::list(before.racks.iter().filter(|rack| rack.lacks_stateful_set).map(|rack| &rack.name));
     let racks = words::list(unfinished.map(|rack| &rack.name));

@@ -22,6 +22,10 @@ pub const CHECK: Check = Check { defines: &[ROLLOUT_STUCK], needs: nothing_more,
 fn dead_end(context: &Context) -> Vec<Finding> {
     let end = &context.route.end;
     let finding = match &context.route.obstacle {
+        Some(Obstacle::Operator(StallReason::DeadEnd(fault))) if context.route.is_stuck_as_before => {
+            let message = format!("{} This change updates no pod.", fault.cause);
+            Finding::new(ROLLOUT_STUCK, message, &fault.remedy).at(fault.path.clone()).with_severity(Severity::Info)
+        }
         Some(Obstacle::Operator(StallReason::DeadEnd(fault) | StallReason::Ignored(fault))) => {
             let is_new = !context.changes.is_empty() || !context.before().exists || !context.is_direct();
             Finding::new(ROLLOUT_STUCK, &fault.cause, &fault.remedy).at(fault.path.clone()).info_unless(is_new)

@@ -3,7 +3,7 @@
 use super::needs::nothing_more;
 use super::{Check, Context};
 use crate::model::finding::{Finding, FindingKind, Severity};
-use crate::operator::release::NEWEST;
+use crate::operator::release::NEWEST_KNOWN;
 
 pub const UNKNOWN_OPERATOR: FindingKind = FindingKind {
     id: "unknown-operator",
@@ -20,7 +20,7 @@ fn unknown_operator(context: &Context) -> Vec<Finding> {
         format!(
             "Operator {} is newer than this plugin knows, and is planned as {}.",
             release.minor_name(),
-            NEWEST.minor_name()
+            NEWEST_KNOWN.minor_name()
         )
     };
     let finding =

@@ -18,7 +18,15 @@ pub const UNREADY_POD: FindingKind = FindingKind {
     advice: "Bring the pod back. If this change is the cure, `apply --safe` can repair that one pod.",
 };
 
-pub const CHECK: Check = Check { defines: &[UNREADY_POD], needs: nothing_more, run: &[troubled_nodes] };
+pub const CURE_NOT_DELIVERED: FindingKind = FindingKind {
+    id: "cure-not-delivered",
+    severity: Severity::Warning,
+    meaning: "No pod was seen, and ScyllaDB cannot start with the current manifest. The operator updates no rack while a pod is not Ready, so it never delivers the change that would cure it.",
+    advice: "Plan against the live cluster, and use `apply --safe --repair POD` if the pod is down.",
+};
+
+pub const CHECK: Check =
+    Check { defines: &[UNREADY_POD, CURE_NOT_DELIVERED], needs: nothing_more, run: &[troubled_nodes] };
 
 /// Nodes that are down, in maintenance or being replaced.
 fn troubled_nodes(context: &Context) -> Vec<Finding> {
@@ -89,6 +97,18 @@ fn troubled_nodes(context: &Context) -> Vec<Finding> {
         }
         None => "Bring it back first; `kubectl describe pod` shows why it is down.".into(),
     };
+    let restarted = troubled.iter().find_map(|(node_ref, _)| {
+        let pod = before.pod_name(*node_ref);
+        let restarts = context.node(&pod).pod?.container("scylla").filter(|it| !it.is_ready())?.restarts();
+        (restarts > 0).then(|| {
+            format!(
+                " The container of {pod} has restarted {}, which is how a crash of ScyllaDB shows: see `{} -c scylla --previous`.",
+                words::count(restarts as usize, "time"),
+                context.kubectl("logs", &pod)
+            )
+        })
+    });
+    let consequence = format!("{consequence}{}", restarted.unwrap_or_default());
     let quorum = context
         .database
         .availability(&before.node_counts(), None)

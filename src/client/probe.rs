@@ -15,6 +15,7 @@ use crate::scylladb::ownership::Unreadable;
 use crate::scylladb::rest::RestRequest;
 use crate::scylladb::ring::Keyspaces;
 use crate::scylladb::tasks::Task;
+use crate::scylladb::version::Version;
 
 /// For the nodes' views, which are asked for together, and for each further request.
 const REPLY_TIME: Duration = Duration::from_secs(4);
@@ -65,11 +66,17 @@ impl<'a> Probe<'a> {
     }
 
     /// Asks the nodes that gave `replies`.
-    pub async fn keyspaces(&mut self, replies: &Replies, names: &DatacenterNames) -> Keyspaces {
+    pub async fn keyspaces(
+        &mut self,
+        replies: &Replies,
+        names: &DatacenterNames,
+        version: Option<Version>,
+    ) -> Keyspaces {
         let pods = replies.views.iter().map(|(pod, _)| pod.as_str()).collect();
         let namespace = &self.namespace;
         let places = &replies.places;
-        let reader = replication::KeyspaceReader { api: self.api, namespace, pods, places, rings: &mut self.rings };
+        let reader =
+            replication::KeyspaceReader { api: self.api, namespace, pods, places, rings: &mut self.rings, version };
         let mut keyspaces = reader.read().await;
         keyspaces.read.iter_mut().for_each(|keyspace| *keyspace = names.translate_keyspace(keyspace));
         keyspaces
@@ -80,6 +87,15 @@ impl<'a> Probe<'a> {
         let mut tunnels: Vec<_> = replies.views.iter().map(|(pod, _)| self.tunnel(pod)).collect();
         let tasks = unfinished_tasks(&mut tunnels, RestRequest::TabletOperations).await?;
         Ok(tasks.map(|tasks| tasks.iter().filter(|task| task.moves_a_tablet()).count()))
+    }
+
+    /// Those of the nodes that gave `replies` which lead a repair.
+    pub async fn repairing(&self, replies: &Replies) -> Result<Vec<String>, ProbeError> {
+        let ask = async |(pod, _): &(String, NodeView)| {
+            let repairs: Vec<u64> = within(REPLY_TIME, pod, self.tunnel(pod).get(RestRequest::ActiveRepairs)).await?;
+            Ok((!repairs.is_empty()).then(|| pod.clone()))
+        };
+        join_all(replies.views.iter().map(ask)).await.into_iter().filter_map(Result::transpose).collect()
     }
 
     /// An error if none of the `witnesses` answers. Whatever else fails is a gap in the replies.
@@ -143,6 +159,7 @@ async fn add_details(replies: &mut Replies, tunnels: &mut [Tunnel<'_>]) {
         Ok(states) => {
             let alive = states.iter().filter(|state| state.is_alive);
             replies.schema_versions = alive.filter_map(EndpointState::schema_version).collect::<BTreeSet<_>>().len();
+            replies.loads = states.iter().filter_map(|state| Some((state.address, state.load()?))).collect();
             replies.places = states.iter().filter_map(|state| Some((state.address, state.place()?))).collect();
         }
         Err(error) => replies.gaps.push(format!("no node told the schema versions: {error}")),

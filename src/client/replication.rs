@@ -13,10 +13,11 @@ use super::probe::ProbeError;
 use super::tunnel::{Tunnel, get_from_any};
 use crate::scylladb::database::Weight;
 use crate::scylladb::gossip::Place;
-use crate::scylladb::keyspace::{Distribution, Keyspace, Replication};
+use crate::scylladb::keyspace::{Distribution, FIRST_WITH_RACK_LISTS, Keyspace, Replication};
 use crate::scylladb::ownership::{Inference, Ownership};
 use crate::scylladb::rest::{Replicated, RestRequest};
 use crate::scylladb::ring::{self, Keyspaces, Range};
+use crate::scylladb::version::Version;
 
 const CONNECTIONS: usize = 8;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
@@ -35,6 +36,7 @@ pub struct KeyspaceReader<'a> {
     pub pods: Vec<&'a str>,
     pub places: &'a BTreeMap<IpAddr, Place>,
     pub rings: &'a mut KnownRings,
+    pub version: Option<Version>,
 }
 
 impl<'a> KeyspaceReader<'a> {
@@ -65,7 +67,7 @@ impl<'a> KeyspaceReader<'a> {
             let name = data.keyspace().to_owned();
             let distribution = if data.has_tablets() { Distribution::Tablets } else { Distribution::Vnodes };
             match replication {
-                Ok(replication) => found.read.push(Keyspace { name, replication, distribution }),
+                Ok(replication) => found.read.push(Keyspace::counted(&name, replication, distribution)),
                 Err(error) => found.gaps.push(format!("keyspace {name} could not be read: {error}")),
             }
         }
@@ -102,6 +104,9 @@ impl<'a> KeyspaceReader<'a> {
         ownership: Ownership,
         failed_rings: &mut Vec<(Ownership, ProbeError)>,
     ) -> Result<Replication, ProbeError> {
+        if data.has_tablets() && self.version.is_some_and(|version| version.at_least(FIRST_WITH_RACK_LISTS)) {
+            return Ok(ownership.of_tablets_or_rack_lists(self.places)?);
+        }
         if data.has_tablets() {
             return Ok(ownership.of_tablets(self.places)?);
         }

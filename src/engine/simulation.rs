@@ -54,7 +54,8 @@ pub fn standstill(state: &State) -> Option<StallReason> {
 
 /// The next move, given that there is no [`standstill`].
 pub fn next(state: &State) -> Result<Move, StallReason> {
-    if let Some(pod_move) = state.racks.iter().enumerate().find_map(|(index, rack)| controller_move(index, rack)) {
+    let of_controller = |(index, rack)| controller_move(index, rack, state.is_parallel());
+    if let Some(pod_move) = state.racks.iter().enumerate().find_map(of_controller) {
         return Ok(pod_move);
     }
     if let Some(index) = state.racks.iter().position(|rack| state.cluster.rack(&rack.name).is_none()) {
@@ -69,9 +70,10 @@ pub fn next(state: &State) -> Result<Move, StallReason> {
 
 type OperatorStep = Option<Result<Move, StallReason>>;
 
-/// Pods start in order and are replaced from the top, each only while all others are Ready.
-fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
-    if !rack.all_ready() || rack.lacks_stateful_set {
+/// Pods start in order and are replaced from the top, each only while all others are Ready. In parallel, only a
+/// replacement waits, and only for the pods above it.
+fn controller_move(index: usize, rack: &Rack, is_parallel: bool) -> Option<Move> {
+    if rack.lacks_stateful_set || !(is_parallel || rack.all_ready()) {
         return None;
     }
     if rack.nodes.count() > rack.replicas {
@@ -81,7 +83,8 @@ fn controller_move(index: usize, rack: &Rack) -> Option<Move> {
         return Some(Move::Add(NodeRef { rack: index, ordinal: rack.nodes.count() }));
     }
     let ordinal = rack.frontier().checked_sub(1).filter(|&ordinal| ordinal >= rack.partition)?;
-    Some(Move::Restart(NodeRef { rack: index, ordinal }))
+    let is_awaited = rack.nodes.such_that(|node| !node.is_ready()).any(|(down, _)| down > ordinal);
+    (!is_awaited).then_some(Move::Restart(NodeRef { rack: index, ordinal }))
 }
 
 fn waiting_on(index: usize, rack: &Rack) -> Option<StallReason> {
@@ -172,7 +175,8 @@ fn update(state: &State) -> OperatorStep {
         // An upgrade writes every StatefulSet before it restarts any pod.
         let upgrades = dead_ends::is_hooked_upgrade(&rack.version, version);
         let fault = if upgrades {
-            state.racks.iter().zip(&state.required).find_map(fault_of)
+            dead_ends::unreachable_for_hooks(&state.cluster, state.operator.release)
+                .or_else(|| state.racks.iter().zip(&state.required).find_map(fault_of))
         } else {
             fault_of((rack, required))
         };
@@ -342,6 +346,13 @@ impl State {
         self.anomalies.clear();
         self.report = OperatorReport::default();
         troubled
+    }
+
+    /// Whether the operator has yet to add, remove or replace any pod.
+    pub fn has_work_left(&self) -> bool {
+        let is_unfinished =
+            |rack: &Rack| self.awaits_template(rack) || rack.frontier() > 0 || rack.nodes.count() < rack.replicas;
+        self.awaits_scaling() || self.racks.len() != self.cluster.racks().len() || self.racks.iter().any(is_unfinished)
     }
 
     /// The pods that a rollout is replacing at this moment, which can be expected back.

@@ -5,12 +5,14 @@ use serde_json::{Value, json};
 use crate::k8s::path::Path;
 use crate::model::state::State;
 use crate::operator::cluster::ScyllaCluster;
+use crate::operator::parallel;
 use crate::util::json::Lenient;
 
 /// These move as one, since the arguments that work depend on the image.
 pub const UPGRADE_FIELDS: [&str; 3] = ["spec.version", "spec.repository", "spec.scyllaArgs"];
 
-/// Everything that is desired, except an upgrade and any change in the number of nodes.
+/// Everything that is desired, except an upgrade, any change in the number of nodes, and parallel node operations.
+/// For those the operator makes each StatefulSet anew with no hold, so they wait until no pod is outdated.
 ///
 /// New racks start empty. Racks that are to go move to the end: removing them there shifts no other rack.
 pub fn settings(state: &State, desired: &ScyllaCluster) -> ScyllaCluster {
@@ -35,7 +37,8 @@ pub fn settings(state: &State, desired: &ScyllaCluster) -> ScyllaCluster {
     // An empty list where both sides have none would be a change.
     let racks = if now.is_null() && wanted.is_null() { None } else { Some(racks) };
     let held_back = state.is_upgrade_to(&desired.spec.version).then(|| copy_upgrade_fields(current));
-    desired.with(racks.into_iter().chain(held_back.into_iter().flatten()))
+    let parallel = (Path::of(parallel::FIELD), Path::of(parallel::FIELD).get(current.body()).clone());
+    desired.with(racks.into_iter().chain(held_back.into_iter().flatten()).chain([parallel]))
 }
 
 pub fn upgrade(current: &ScyllaCluster, desired: &ScyllaCluster) -> ScyllaCluster {

@@ -1,5 +1,7 @@
 //! How ScyllaDB's answers, or the lack of them, enter a plan.
 
+use std::collections::BTreeMap;
+
 use super::evidence::Missing;
 use super::nodetool_logs;
 use crate::k8s::inventory::Inventory;
@@ -40,6 +42,15 @@ pub enum Probing {
     Unanswered,
 }
 
+/// What the nodes hold and do, as far as they have told.
+#[derive(Clone, Debug, Default)]
+pub struct NodeUsage {
+    /// The bytes of data, by pod.
+    pub loads: BTreeMap<String, f64>,
+    /// The pods that lead a repair.
+    pub repairing: Vec<String>,
+}
+
 /// An answer, taken together with what Kubernetes shows.
 #[derive(Debug)]
 pub struct Learned {
@@ -50,6 +61,7 @@ pub struct Learned {
     pub remote_nodes: Vec<RemoteNode>,
     pub keyspaces: Option<Keyspaces>,
     pub names: DatacenterNames,
+    pub usage: NodeUsage,
     pub assumptions: Vec<Assumption>,
     pub missing: Option<Missing>,
 }
@@ -62,6 +74,7 @@ impl Learned {
             remote_nodes: Vec::new(),
             keyspaces: None,
             names: DatacenterNames::default(),
+            usage: NodeUsage::default(),
             assumptions: Vec::new(),
             missing: None,
         }
@@ -92,13 +105,21 @@ impl ScyllaAnswer<'_> {
     }
 }
 
-fn take_in(Survey { gossip_view, keyspaces }: Survey, state: State) -> Learned {
+fn take_in(Survey { gossip_view, keyspaces, repairing }: Survey, state: State) -> Learned {
     let mut learned =
         Learned { keyspaces: Some(keyspaces), names: gossip_view.names.clone(), ..Learned::nothing(state) };
     if let Some(gap) = gossip_view.gaps.first() {
         let message = format!("ScyllaDB answered only in part ({gap}): nothing else is taken to be amiss.");
         learned.assumptions.push(Assumption::new(AssumptionId::NotProbed, message));
         learned.missing = Some(Missing::Liveness(gap.clone()));
+    }
+    learned.usage.loads = gossip_view.loads.clone();
+    match repairing {
+        Ok(pods) => learned.usage.repairing = pods,
+        Err(why) => {
+            let message = format!("No repair is running; the nodes did not tell ({why}).");
+            learned.assumptions.push(Assumption::new(AssumptionId::RepairsNotRead, message));
+        }
     }
     learned.remote_nodes = gossip_view.remote_nodes(&learned.state.cluster.spec.datacenter.name);
     learned.datacenters = gossip_view.fold_into(&mut learned.state);

@@ -14,7 +14,9 @@ use crate::k8s::write;
 use crate::manifest::Location;
 use crate::model::settings::RouteKind;
 use crate::operator::cluster::ScyllaCluster;
+use crate::operator::config::CONFIG_KIND;
 use crate::operator::fields::{self, Need, Rule};
+use crate::operator::node_exporter::{IMAGE_FIELD, ImageChange};
 use crate::operator::release::Behaviour;
 use crate::operator::template::Template;
 use crate::operator::{handoff, labels};
@@ -34,6 +36,9 @@ pub struct Change {
     pub reason: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// For `spec.scyllaArgs`: a row for each flag that changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Change>,
 }
 
 /// What a field needs, as opposed to what the operator does for it.
@@ -90,7 +95,7 @@ pub fn classify(input: &PlanInput) -> Vec<Change> {
             .into_iter()
             .partition(|edit| edit.path == write::last_applied_path());
     let mut changes: Vec<_> =
-        operator_upgrade(input).into_iter().chain(edits.into_iter().map(|edit| classifier.change(edit))).collect();
+        of_the_fleet(input).into_iter().chain(edits.into_iter().map(|edit| classifier.change(edit))).collect();
 
     // kubectl's own annotation changes with every edit. It is listed where it restarts a pod that nothing else does.
     let explained: BTreeSet<_> = changes.iter().flat_map(|change| change.pods.clone()).collect();
@@ -121,23 +126,35 @@ fn without_incidental_defaults(input: &PlanInput, edits: Vec<Edit>) -> Vec<Edit>
     edits.iter().filter(|edit| !is_incidental(edit)).cloned().collect()
 }
 
-fn operator_upgrade(input: &PlanInput) -> Option<Change> {
-    let leaving = input.leaving?;
+/// What is no field of the cluster, and gives every rack another pod template.
+fn of_the_fleet(input: &PlanInput) -> Vec<Change> {
     let desired = &input.desired;
-    let kept = desired.racks().iter().filter(|rack| input.before.rack(&rack.name).is_some());
-    let pods: Vec<_> =
-        kept.flat_map(|rack| (0..rack.size()).rev().map(|ordinal| desired.pod_name(&rack.name, ordinal))).collect();
-    Some(Change {
-        path: Path::of("operator"),
-        before: leaving.to_string().into(),
-        after: input.before.operator.release.to_string().into(),
-        class: Class::RolloutTriggering,
-        restarts_pods: !pods.is_empty(),
-        pods,
-        reason: "The operator's image is the sidecar of every ScyllaDB pod, and all clusters roll at the same time."
-            .into(),
-        location: None,
-    })
+    let change = |path: Path, before: Value, after: Value, reason: &str| {
+        let kept = desired.racks().iter().filter(|rack| input.before.rack(&rack.name).is_some());
+        let pods: Vec<_> =
+            kept.flat_map(|rack| (0..rack.size()).rev().map(|ordinal| desired.pod_name(&rack.name, ordinal))).collect();
+        let (class, reason) = (Class::RolloutTriggering, format!("{reason}, and all clusters roll at the same time."));
+        Change {
+            path,
+            before,
+            after,
+            class,
+            restarts_pods: !pods.is_empty(),
+            pods,
+            reason,
+            location: None,
+            flags: Vec::new(),
+        }
+    };
+    let upgrade = input.leaving.map(|leaving| {
+        let [from, to] = [leaving, input.before.operator.release].map(|release| release.to_string().into());
+        change(Path::of("operator"), from, to, "The operator's image is the sidecar of every ScyllaDB pod")
+    });
+    let exporter = input.node_exporter.clone().map(|ImageChange { before, after }| {
+        let path = Path::of(CONFIG_KIND).key("spec").key(IMAGE_FIELD);
+        change(path, before, after, "It is the image of a container in every pod")
+    });
+    upgrade.into_iter().chain(exporter).collect()
 }
 
 struct Classifier<'a> {
@@ -180,6 +197,7 @@ impl<'a> Classifier<'a> {
             pods,
             reason,
             location,
+            flags: Vec::new(),
         }
     }
 

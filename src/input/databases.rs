@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::own_keyspaces;
 use super::plan_input::PlanInput;
 use super::profile::Profile;
 use super::surroundings::Surroundings;
@@ -176,7 +177,7 @@ pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumpt
         let peers = peers.iter().map(|peer| peer.datacenter.clone()).collect();
         Database { arbiters: arbiters.clone(), ..Database::new(&keyspaces, |name| settings.levels_of(name), peers) }
     };
-    let given = input.keyspaces();
+    let given = &own_keyspaces::essential(input, assumptions)[..];
     let mut database = build(given);
     let is_told_of = |replication: &Replication| match replication {
         Replication::PerDatacenter(factors) => factors.contains_key(&local.name),
@@ -192,6 +193,7 @@ pub fn database(input: &PlanInput, peers: &[Peer], assumptions: &mut Vec<Assumpt
         assumptions.push(assumption);
         database = build(&[given, &[assumed]].concat());
     }
+    database.tablets_stay_in_their_rack = input.options().tablets_stay_in_their_rack;
     database.activities = input.membership().map(|membership| membership.activities.clone()).unwrap_or_default();
     if !peers.is_empty() {
         assumptions.push(Assumption::new(

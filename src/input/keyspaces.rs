@@ -9,7 +9,7 @@ use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::settings::KeyspacesFrom;
 use crate::scylladb::database::{EVERY_KEYSPACE, Weight};
 use crate::scylladb::datacenters::DatacenterNames;
-use crate::scylladb::keyspace::{Distribution, Keyspace, Replication};
+use crate::scylladb::keyspace::{Distribution, Factor, Keyspace, KeyspaceOrigin, Replication};
 use crate::scylladb::ring::Keyspaces;
 use crate::util::words;
 
@@ -94,13 +94,24 @@ fn is_lower_bound(transition: &Transition, seen: &Keyspace) -> bool {
 fn given_and_seen(transition: &Transition, given: &[Keyspace], seen: &Keyspaces) -> Judged {
     let datacenter = &transition.desired.spec.datacenter.name;
     let replicas = |keyspace: &Keyspace| keyspace.replication.factor_in(datacenter).replicas();
+    let is_listed = |keyspace: &Keyspace| matches!(keyspace.replication.factor_in(datacenter), Factor::Racks(_));
     let every = given.iter().rfind(|keyspace| keyspace.name == EVERY_KEYSPACE);
     let mut keyspaces = given.to_vec();
     let mut overridden = Vec::new();
     for shown in &seen.read {
         let named = given.iter().position(|keyspace| keyspace.name == shown.name);
         match (named, every) {
-            (Some(position), _) => keyspaces[position].distribution = shown.distribution,
+            (Some(position), _) => {
+                let told = &mut keyspaces[position];
+                told.distribution = shown.distribution;
+                // ScyllaDB may have made a list of the number that a script gave it.
+                if told.origin != KeyspaceOrigin::Dump && is_listed(shown) && replicas(told) == replicas(shown) {
+                    told.replication = shown.replication.clone();
+                }
+            }
+            (None, Some(every)) if is_listed(shown) && replicas(shown) == replicas(every) => {
+                keyspaces.push(shown.clone())
+            }
             (None, Some(every)) if shown.distribution == Distribution::Tablets && replicas(shown) > 0 => {
                 keyspaces.push(Keyspace { replication: every.replication.clone(), ..shown.clone() })
             }

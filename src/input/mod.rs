@@ -7,6 +7,7 @@ pub mod evidence;
 pub mod keyspaces;
 pub mod membership;
 pub mod nodetool_logs;
+mod own_keyspaces;
 pub mod plan_input;
 pub mod profile;
 pub mod schema_dump;

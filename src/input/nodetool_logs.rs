@@ -34,6 +34,9 @@ pub fn learn(state: State, objects: &Inventory, logs: &[NodetoolLog]) -> Learned
     let own = &learned.state.cluster.spec.datacenter.name;
     let (local, remote): (Vec<_>, Vec<_>) = nodes.into_iter().partition(|node| node.datacenter == *own);
     learned.assumptions.extend(mark_down(&mut learned.state, objects, &local));
+    let load_of =
+        |node: &NodeStatus| Some((learned.state.pod_name(node_of(&learned.state, objects, node)?), node.load? as f64));
+    learned.usage.loads = local.iter().filter_map(load_of).collect();
     learned.datacenters =
         Datacenter::tally(remote.iter().map(|node| (&*node.datacenter, &*node.rack, node.liveness == Liveness::Up)));
     let remote_node = |NodeStatus { datacenter, address, liveness, .. }| {

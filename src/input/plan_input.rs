@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::answers::Probing;
+use super::answers::{NodeUsage, Probing};
 use super::evidence::{self, Evidence, Missing};
 use super::membership::Membership;
+use super::profile::OptionsInForce;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
 use super::{keyspaces, profile};
@@ -42,6 +43,8 @@ pub struct PlanInput {
     remote_nodes: Vec<RemoteNode>,
     datacenter_names: Option<DatacenterNames>,
     arbiter_racks: BTreeSet<String>,
+    options: OptionsInForce,
+    usage: NodeUsage,
     named_peers: Vec<Id>,
     membership: Option<Arc<Membership>>,
     probing: Probing,
@@ -90,6 +93,8 @@ impl PlanInput {
         let shown = seen_keyspaces.as_deref().unwrap_or_default();
         Self {
             arbiter_racks: profile::arbiter_racks(&transition.before, objects, shown),
+            options: OptionsInForce::of(&transition.before, objects),
+            usage: learned.usage,
             transition,
             restoration: None,
             work: NodeWork::default(),
@@ -202,6 +207,14 @@ impl PlanInput {
     /// The racks whose nodes own no tokens.
     pub fn arbiter_racks(&self) -> &BTreeSet<String> {
         &self.arbiter_racks
+    }
+
+    pub fn options(&self) -> OptionsInForce {
+        self.options
+    }
+
+    pub fn usage(&self) -> &NodeUsage {
+        &self.usage
     }
 
     pub fn named_peers(&self) -> &[Id] {

@@ -21,6 +21,7 @@ use crate::scylladb::args;
 use crate::scylladb::database::Database;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::keyspace::{Keyspace, Replication};
+use crate::scylladb::options::logins::Authenticator;
 use crate::scylladb::version::Version;
 use crate::util::json::Lenient;
 
@@ -91,6 +92,33 @@ fn restarted(input: &PlanInput) -> BTreeSet<String> {
 fn startup<'a>(state: &'a State, rack: &'a RackSpec, objects: &'a Inventory) -> Startup<'a> {
     let config_map = objects.get(Kind::ConfigMap, &state.cluster.id.namespace, rack.config_map());
     Startup::new(&state.cluster, rack, state.operator.release, config_map)
+}
+
+/// Those of ScyllaDB's options that decide how the database is judged, as the nodes have them now.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OptionsInForce {
+    pub tablets_stay_in_their_rack: bool,
+    pub audits_into_a_table: bool,
+    pub lets_anybody_in: bool,
+    pub forces_gossip_topology: bool,
+}
+
+impl OptionsInForce {
+    pub fn of(state: &State, objects: &Inventory) -> Self {
+        let racks: Vec<_> = populated(&state.cluster).map(|rack| startup(state, rack, objects)).collect();
+        let is_read = |startup: &Startup| {
+            let is_absent =
+                || objects.is_absent(Kind::ConfigMap, &state.cluster.id.namespace, startup.rack.config_map());
+            (startup.config_map.is_some() && !startup.has_an_unread_file()) || is_absent()
+        };
+        let is_open = |startup: &Startup| is_read(startup) && startup.authenticator() == Some(Authenticator::AllowAll);
+        Self {
+            tablets_stay_in_their_rack: racks.iter().any(Startup::keeps_tablets_in_their_rack),
+            audits_into_a_table: racks.iter().any(Startup::audits_into_a_table),
+            lets_anybody_in: !racks.is_empty() && racks.iter().all(is_open),
+            forces_gossip_topology: racks.iter().any(|it| it.switch("force_gossip_topology_changes") == Some(true)),
+        }
+    }
 }
 
 /// The racks whose nodes own no tokens. The setting may be newer than the nodes, so their pods and the keyspaces that

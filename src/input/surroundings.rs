@@ -10,6 +10,8 @@ use crate::k8s::meta::Id;
 pub struct Surroundings {
     /// The kube context that `current` was read through. None for files.
     pub context: Option<String>,
+    /// None for files, whose plan does not depend on the time of day.
+    pub read_at: Option<jiff::Timestamp>,
     /// What is there now, the ScyllaClusters included.
     pub current: Inventory,
     /// `current` is the input's own past, so what only the input has is new.

@@ -20,12 +20,13 @@ use crate::model::settings::Settings;
 use crate::model::state::State;
 use crate::observe;
 use crate::observe::document::{self, require_whole, stray_keys};
-use crate::operator::Operator;
 use crate::operator::admission::{self, Ground, Rejection};
 use crate::operator::cluster::ScyllaCluster;
+use crate::operator::node_exporter::{self, ImageChange};
 use crate::operator::release::{Behaviour, NEWEST, Release};
 use crate::operator::schema::{self, Issue, Problem};
 use crate::operator::template::Template;
+use crate::operator::{Operator, parallel};
 use crate::util::json::{Lenient, or_empty};
 use crate::util::words;
 
@@ -56,6 +57,8 @@ pub struct Transition {
     pub notices: Vec<Finding>,
     /// In the plan of an operator upgrade, the release that is left. `before` then has the new one already.
     pub leaving: Option<Release>,
+    /// The same input changes the node-exporter image of its pods. `before` then has the new one already.
+    pub node_exporter: Option<ImageChange>,
 }
 
 impl Transition {
@@ -85,6 +88,10 @@ impl Transition {
         let clean = write::without_server_fields(&manifest.value);
         require_whole(&manifest)?;
         let (mut desired, issues) = document::read_as(&id, write::merged(stored, &clean, via), &manifest, release)?;
+        // Left to the webhook, the field would be taken off again by the next write of the safe route.
+        if current.is_none() && parallel::is_on_by_default(&desired, release) {
+            desired = desired.with([(Path::of(parallel::FIELD), true.into())]);
+        }
         let before = match current {
             Some(current) => {
                 require_whole(current)?;
@@ -196,6 +203,7 @@ impl Transition {
             assumptions,
             notices: Vec::new(),
             leaving: None,
+            node_exporter: None,
         }
     }
 
@@ -203,12 +211,31 @@ impl Transition {
     pub fn with_operator(mut self, release: Release) -> Self {
         if release != self.before.operator.release {
             self.leaving = Some(self.before.operator.release);
-            self.before.operator = Operator { release, image: Some(format!("scylla-operator:{release}")) };
-            self.before.write(self.before.cluster.clone());
-            self.before.exists = self.stored.is_some();
-            self.desired_templates = self.before.project(&self.desired);
+            self.before.operator = Operator { image: Some(format!("scylla-operator:{release}")), ..release.into() };
+            self.project_anew();
         }
         self
+    }
+
+    pub fn with_node_exporter(mut self, change: &ImageChange) -> Self {
+        let runs_it = node_exporter::runs_beside(&self.before.cluster.spec.version, self.before.operator.release);
+        if runs_it && self.before.exists {
+            self.node_exporter = Some(change.clone());
+            self.before.operator.node_exporter_image = Some(change.after.as_str().unwrap_or("the default").into());
+            self.project_anew();
+        }
+        self
+    }
+
+    fn project_anew(&mut self) {
+        self.before.write(self.before.cluster.clone());
+        self.before.exists = self.stored.is_some();
+        self.desired_templates = self.before.project(&self.desired);
+    }
+
+    /// Whether the operator, and not the manifest, has another pod template for every rack.
+    pub fn rolls_with_the_fleet(&self) -> bool {
+        self.leaving.is_some() || self.node_exporter.is_some()
     }
 
     pub fn id(&self) -> &Id {
@@ -273,6 +300,12 @@ impl Transition {
                 format!("There is no current ScyllaCluster {}, so this creates it.", cluster.id),
             ));
         }
+        if self.before.is_parallel_by_default {
+            self.assumptions.push(Assumption::new(
+                AssumptionId::ParallelOperations,
+                "Parallel node operations are on, as in a cluster that this operator has created (the live object tells).",
+            ));
+        }
         let has_pods = objects.prefixed(Kind::Pod, namespace, &cluster.stateful_set_name("")).next().is_some();
         if !has_pods && !objects.is_complete(Kind::Pod, namespace) {
             let source = if or_empty(&self.stored)["status"]["racks"].is_object() {
@@ -322,10 +355,10 @@ pub fn operator(
         None => {
             assumptions.push(Assumption::new(
                 AssumptionId::OperatorVersion,
-                format!("Operator {}, the newest known (set it with --operator-version).", NEWEST.minor_name()),
+                format!("Operator {}, the newest released (set it with --operator-version).", NEWEST.minor_name()),
             ));
             NEWEST
         }
     };
-    Ok(Operator { release, image: observe::sidecar_image(objects) })
+    Ok(Operator { image: observe::sidecar_image(objects), ..release.into() })
 }

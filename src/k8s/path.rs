@@ -12,6 +12,8 @@ pub enum Segment {
     Key(String),
     Rack(String),
     Index(usize),
+    /// Names a thing that is no part of the object, such as one flag of a string. No value is found there.
+    Name(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,7 +133,7 @@ impl Path {
 impl Segment {
     fn position(&self, list: &Value) -> Option<usize> {
         match self {
-            Self::Key(_) => None,
+            Self::Key(_) | Self::Name(_) => None,
             Self::Rack(name) => list.as_array()?.iter().position(|rack| rack["name"] == *name),
             Self::Index(index) => Some(*index),
         }
@@ -145,7 +147,7 @@ impl fmt::Display for Path {
                 Segment::Key(key) if key.contains(['.', '/']) => write!(f, "[{key}]")?,
                 Segment::Key(key) if position == 0 => f.write_str(key)?,
                 Segment::Key(key) => write!(f, ".{key}")?,
-                Segment::Rack(name) => write!(f, "[{name}]")?,
+                Segment::Rack(name) | Segment::Name(name) => write!(f, "[{name}]")?,
                 Segment::Index(index) => write!(f, "[{index}]")?,
             }
         }

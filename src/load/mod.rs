@@ -8,6 +8,7 @@ pub mod extras;
 pub mod gitops;
 pub mod helm;
 pub mod members;
+mod node_exporter;
 pub mod operator_config;
 pub mod pairing;
 pub mod past;

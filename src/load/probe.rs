@@ -35,6 +35,8 @@ async fn survey(api: &Api, state: &State, objects: &Inventory, elsewhere: &HostI
     let mut probe = Probe::new(api, &state.cluster.id.namespace);
     let replies = probe.ask(&gossip_view::witnesses(state, objects, None, SURVEY_WITNESSES)).await?;
     let gossip_view = GossipView::new(state, objects, elsewhere, &replies).ok_or(ProbeError::NoMatch)?;
-    let keyspaces = probe.keyspaces(&replies, &gossip_view.names).await;
-    Ok(Survey { gossip_view, keyspaces })
+    let beside = Probe::new(api, &state.cluster.id.namespace);
+    let keyspaces = probe.keyspaces(&replies, &gossip_view.names, state.running_version());
+    let (keyspaces, repairing) = tokio::join!(keyspaces, beside.repairing(&replies));
+    Ok(Survey { gossip_view, keyspaces, repairing: repairing.map_err(|error| error.to_string()) })
 }

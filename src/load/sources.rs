@@ -11,7 +11,7 @@ use super::current::{Current, Provenance};
 use super::gitops::Releases;
 use super::pairing::{self, Namespace};
 use super::sorting::{self, Sorted};
-use super::{LoadError, extras, operator_config, probe, survey};
+use super::{LoadError, extras, node_exporter, operator_config, probe, survey};
 use crate::client::api::Api;
 use crate::client::connection::Connection;
 use crate::client::contexts::Contexts;
@@ -59,7 +59,7 @@ impl Loaded {
 }
 
 /// A cluster on its way to being a [`PlanInput`], with the evidence so far.
-type Draft<'a> = (Transition, Evidence<'a>);
+pub(super) type Draft<'a> = (Transition, Evidence<'a>);
 
 /// What becomes of a current cluster that the input lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +100,9 @@ pub fn offline(
         ..surroundings_in_files(around, &stored, desired.others, &clusters, &namespace, configuration)
     };
     let (drafts, removed) = pair(clusters, &stored, is_pruned, &surroundings.current, configuration)?;
+    let operator_configs = operator_configs(desired.operator_configs, &surroundings.current, configuration)?;
+    let drafts =
+        node_exporter::with_those_reached(drafts, &operator_configs, &stored, &surroundings.current, configuration)?;
     let input = |(transition, evidence): Draft| {
         let notes = evidence.notes.and(provenance.notes(&transition, &stored));
         PlanInput::new(
@@ -109,7 +112,6 @@ pub fn offline(
         )
     };
     let inputs = drafts.into_iter().map(input).collect();
-    let operator_configs = operator_configs(desired.operator_configs, &surroundings.current, configuration)?;
     Ok(Loaded { inputs, removed, operator_configs, surroundings, ..Loaded::default() })
 }
 
@@ -163,7 +165,16 @@ pub async fn live(
     if !desired.operator_configs.is_empty() {
         operator_config::read_into(&mut objects, api).await?;
     }
-    let current = ids.into_iter().filter_map(|id| Some((id.clone(), stored(&objects, &id)?))).collect();
+    let mut fleet = BTreeSet::new();
+    let unconfirmed = operator_configs(desired.operator_configs.clone(), &objects, configuration)?;
+    if unconfirmed.iter().any(|config| config.node_exporter_change().is_some()) {
+        fleet.extend(survey::cluster_ids(api, "").await?);
+        objects = live_objects(api, &(&ids | &fleet), configuration).await?;
+        operator_config::read_into(&mut objects, api).await?;
+    }
+    let documents =
+        |ids: BTreeSet<Id>| ids.into_iter().filter_map(|id| Some((id.clone(), stored(&objects, &id)?))).collect();
+    let (current, fleet) = (documents(ids), documents(fleet));
     let is_pruned = |_: &Id, stored: &Document| absent == Absent::Pruned || releases.delete(stored);
     let (drafts, removed) = pair(clusters, &current, is_pruned, &objects, configuration)?;
     let mut configs = Vec::new();
@@ -171,6 +182,7 @@ pub async fn live(
         let dry_run = operator_config::dry_run(api, &config).await;
         configs.push(config.with_dry_run(dry_run));
     }
+    let drafts = node_exporter::with_those_reached(drafts, &configs, &fleet, &objects, configuration)?;
     Ok(Loaded { removed, operator_configs: configs, ..ask_the_rest(drafts, objects, input, api, configuration).await? })
 }
 
@@ -229,6 +241,7 @@ async fn ask_the_rest(
 
     let surroundings = Surroundings {
         context: Some(api.context.clone()),
+        read_at: Some(jiff::Timestamp::now()),
         current,
         input,
         databases: configuration.databases(),
@@ -288,6 +301,7 @@ fn surroundings_in_files(
     let current = around_current.into_iter().map(|document| document.value).chain(in_their_namespaces);
     Surroundings {
         context: None,
+        read_at: None,
         current: pairing::index(current, clusters, namespace),
         input: pairing::index(around_desired.into_iter().map(|document| document.value), clusters, namespace),
         databases: configuration.databases(),
@@ -342,7 +356,7 @@ fn operator_configs(
     manifests.into_iter().map(input).collect()
 }
 
-fn as_they_are(
+pub(super) fn as_they_are(
     clusters: Vec<(Id, Document)>,
     objects: &Inventory,
     configuration: &Configuration,

@@ -51,7 +51,7 @@ macro_rules! registry {
 }
 
 registry! {
-    OperatorVersion "operator-version" "Nothing shows the operator's release, so it is the newest known.";
+    OperatorVersion "operator-version" "Nothing shows the operator's release, so it is the newest that is released.";
     OperatorVersionAsSet "operator-version-as-set" "The release is the one that was set, although the objects show another.";
     WriteMethod "write-method" "How the manifest is written, where `--via` does not say.";
     FieldManager "field-manager" "A server-side apply is made under the name `kubectl`.";
@@ -74,6 +74,9 @@ registry! {
     ReplicationLowerBound "replication-lower-bound" "A keyspace with a replica on every node has no higher factor.";
     ReplicationAsSet "replication-as-set" "The replication is the one that was set, although the nodes show fewer replicas.";
     TabletsByNoClause "tablets-by-no-clause" "On ScyllaDB 6.0 to 6.2, a keyspace that a schema dump shows with no `tablets` clause has tablets.";
+    OwnKeyspace "own-keyspace" "No client depends on `audit`, or on `system_auth`.";
+    ParallelOperations "parallel-operations" "A cluster whose manifest does not say has parallel node operations, as a new one would.";
+    RepairsNotRead "repairs-not-read" "No repair is running on a node that did not tell.";
     EarlierKeyspaces "earlier-keyspaces" "The keyspaces are still those that the saved plan or the journal recorded.";
     OneDatabase "one-database" "The datacenters named are those of this cluster's database.";
     DatacenterNotSeen "datacenter-not-seen" "All replicas are up in a datacenter that only the replication names.";

@@ -163,6 +163,6 @@ impl FromStr for ReplicationFactor {
 
 impl From<ReplicationFactor> for Keyspace {
     fn from(ReplicationFactor(replication): ReplicationFactor) -> Self {
-        Self { name: EVERY_KEYSPACE.to_owned(), replication, distribution: Distribution::Unknown }
+        Self::counted(EVERY_KEYSPACE, replication, Distribution::Unknown)
     }
 }

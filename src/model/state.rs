@@ -27,6 +27,8 @@ pub struct State {
     /// For a cluster that is yet to be created, one without racks.
     pub cluster: Arc<ScyllaCluster>,
     pub exists: bool,
+    /// The cluster is known by its manifest alone, and a new one would have parallel node operations.
+    pub is_parallel_by_default: bool,
     /// The metadata that pods can inherit; from 1.15, that of the ScyllaDBDatacenter.
     pub inheritable: Metadata,
     /// The template that the spec asks of each of its racks.
@@ -233,6 +235,7 @@ impl State {
             operator,
             cluster: Arc::new(cluster),
             exists: true,
+            is_parallel_by_default: false,
             inheritable: inherited.clone(),
             required: Vec::new(),
             racks: Vec::new(),
@@ -299,6 +302,11 @@ impl State {
         let order = self.cluster.racks();
         self.racks
             .sort_by_cached_key(|rack| order.iter().position(|listed| listed.name == rack.name).unwrap_or(usize::MAX));
+    }
+
+    /// Whether its StatefulSets start and stop pods without waiting for all the others.
+    pub fn is_parallel(&self) -> bool {
+        self.cluster.spec.enable_parallel_node_operations.unwrap_or(self.is_parallel_by_default)
     }
 
     pub fn rack(&self, name: &str) -> Option<&Rack> {

@@ -89,6 +89,8 @@ pub struct GossipView {
     places: BTreeMap<IpAddr, Place>,
     /// A schema that the user gives has ScyllaDB's names too, and needs translating with these.
     pub names: DatacenterNames,
+    /// The bytes of data, by pod.
+    pub loads: BTreeMap<String, f64>,
     /// What could not be learned. With any, things may be worse than they look.
     pub gaps: Vec<String>,
     /// The datacenters that were said to be of this database, and of whose nodes it has none.
@@ -128,6 +130,12 @@ impl GossipView {
         gossip_view
             .anomalies
             .extend(Some(replies.schema_versions).filter(|&count| count > 1).map(RingAnomaly::SchemaVersions));
+        let load_of = |member: &Member| {
+            let by_host_id = member.host_id.and_then(|id| replies.address_of(id));
+            let load = by_host_id.iter().chain(&member.addresses).find_map(|address| replies.loads.get(address))?;
+            Some((member.pod.clone(), *load))
+        };
+        gossip_view.loads = members.iter().filter_map(load_of).collect();
         gossip_view.add_operations(state, &members, replies);
         gossip_view.name_datacenters(state, objects, elsewhere, &members, replies);
         let is_outside =
@@ -246,6 +254,8 @@ impl GossipView {
 pub struct Survey {
     pub gossip_view: GossipView,
     pub keyspaces: Keyspaces,
+    /// The pods that lead a repair, or why that is not known.
+    pub repairing: Result<Vec<String>, String>,
 }
 
 pub fn mark_unseen(state: &mut State, node_ref: NodeRef) {

@@ -16,12 +16,13 @@ use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::{Id, Metadata};
 use crate::k8s::views::{Job, StatefulSet, View};
+use crate::k8s::write;
 use crate::model::state::{OperatorReport, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::names::{managed_config_name, upgrade_context_name};
 use crate::operator::observed::{self, ManagedConfig};
 use crate::operator::release::{Behaviour, Release, ReleaseError};
-use crate::operator::{Operator, handoff, labels};
+use crate::operator::{Operator, dead_ends, handoff, labels, parallel};
 use crate::util::json::Lenient;
 
 /// A cluster at rest shows what the operator really puts in pods, whatever its Deployment says.
@@ -51,6 +52,8 @@ pub fn build(stored: Option<&Value>, cluster: ScyllaCluster, objects: &Inventory
     let config = objects.get(Kind::ConfigMap, &id.namespace, &managed_config_name(&id)).map(ManagedConfig::of);
 
     if let Some(stored) = stored {
+        state.is_parallel_by_default =
+            !write::came_from_a_cluster(stored) && parallel::is_on_by_default(&state.cluster, state.operator.release);
         state.report = report(&state, stored, datacenter, objects);
     }
     state.report.behind |=
@@ -137,6 +140,8 @@ fn report(state: &State, stored: &Value, datacenter: Option<&Value>, objects: &I
     if degraded.is_none() && behind {
         degraded = message(stored, "Degraded", "True");
     }
+    // It keeps templates from the racks, which a plan tells, and nothing else.
+    degraded = degraded.filter(|message| !dead_ends::is_about_a_short_tag(message));
     OperatorReport {
         behind,
         upgrading: !stored["status"]["upgrade"].is_null(),

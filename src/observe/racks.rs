@@ -296,8 +296,12 @@ fn health(pod: Pod) -> Health {
         return Health::Ready;
     }
     // Whatever ails the other containers, a ScyllaDB that runs may be serving.
-    if pod.container("scylla").is_some_and(|scylla| scylla.is_running()) {
-        return Health::Unready;
+    if let Some(scylla) = pod.container("scylla").filter(|scylla| scylla.is_running()) {
+        // The container outlives ScyllaDB's exit, until the startup probe gives up. One restart may be a reboot.
+        return match scylla.restarts() {
+            restarts @ 2.. if scylla.is_starting() => Health::Broken(format!("restarted {restarts} times")),
+            _ => Health::Unready,
+        };
     }
     let mut reasons = Vec::new();
     for container in pod.containers().filter(|container| !container.is_ready() && !container.is_running()) {

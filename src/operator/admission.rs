@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::cluster::ScyllaCluster;
 use super::release::{Behaviour, Release};
+use super::schedule::Cron;
 use super::schema::{Issue, Problem};
 use super::spec::{ManagerTask, RackSpec};
-use super::syntax;
+use super::{parallel, syntax};
 use crate::k8s::path::Path;
 use crate::k8s::quantity::millis;
 use crate::scylladb::args;
@@ -144,6 +145,15 @@ impl AdmissionReview<'_> {
                 Path::of("spec.version"),
                 "is required.",
                 "Set it to a full ScyllaDB version, such as 2025.1.5.",
+            );
+        }
+        let is_parallel = spec.enable_parallel_node_operations == Some(true);
+        if is_parallel && self.release.does(Behaviour::OperatesInParallel) && !parallel::is_possible_with(&spec.version)
+        {
+            self.refuse(
+                Path::of(parallel::FIELD),
+                "needs ScyllaDB 2026.2 or later, with a full version as its tag.",
+                "Upgrade ScyllaDB first, or set it to false.",
             );
         }
         self.one_of("spec.genericUpgrade.failureStrategy", &["Retry"]);
@@ -383,7 +393,7 @@ fn can_be_pinned(rack: &RackSpec) -> bool {
 fn schedule_fault(task: &ManagerTask) -> Option<(&'static str, &'static str, &'static str)> {
     let repeats = task.interval.as_ref().is_some_and(|interval| interval.contains(|c| matches!(c, '1'..='9')));
     match &task.cron {
-        Some(cron) if !syntax::is_cron(cron) => Some((
+        Some(cron) if Cron::parse(cron).is_none() => Some((
             "cron",
             "is not a cron schedule.",
             "Use five fields or a word such as @daily; set the zone in timezone.",

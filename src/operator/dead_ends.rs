@@ -100,6 +100,23 @@ pub fn unparsable_version(running: &str, wanted: &str) -> Option<DeadEnd> {
     None
 }
 
+/// Whether a Degraded condition says no more than that a tag such as `5.4` cannot be parsed.
+pub fn is_about_a_short_tag(message: &str) -> bool {
+    message.ends_with("No Major.Minor.Patch elements found") && message.matches("Degraded").count() <= 1
+}
+
+/// Why the upgrade hooks cannot reach the nodes.
+pub fn unreachable_for_hooks(cluster: &ScyllaCluster, release: Release) -> Option<DeadEnd> {
+    let service = cluster.spec.node_service_type();
+    if service == "ClusterIP" || !release.does(Behaviour::HooksNeedClusterIp) {
+        return None;
+    }
+    let cause = format!(
+        "The upgrade hooks of operator {release} need a ClusterIP Service for each node, and these are {service}. The upgrade never starts."
+    );
+    dead_end(Path::of("spec.version"), cause, "Upgrade the operator to 1.11.1 or later first.")
+}
+
 /// Why the API server would refuse a rack's StatefulSet, or its pods.
 pub fn invalid_rack(cluster: &ScyllaCluster, rack: &str, template: &Template) -> Option<DeadEnd> {
     let name = cluster.stateful_set_name(rack);

@@ -169,6 +169,8 @@ pub const SPEC: &[Field] = &[
     field("minTerminationGracePeriodSeconds", Int32).since(12).needs(NewPod, "It is the length of a sleep in the pod's preStop hook."),
     field("minReadySeconds", Int32).since(12).needs(Nothing, "It is set on the StatefulSets, outside the pod template."),
     field("automaticOrphanedNodeCleanup", Flag).needs(Nothing, "Only the operator reads it, when a Kubernetes node is lost."),
+    field("enableParallelNodeOperations", Flag).since(22)
+        .needs(Nothing, "The operator makes each StatefulSet anew around its running pods."),
     field("dnsDomains", TEXTS).needs(Nothing, "The domains go into certificates and Ingresses, which are updated in place."),
     field("genericUpgrade", Object(&[field("failureStrategy", Text).or(r#""Retry""#), field("pollInterval", Text).or(r#""1s""#)]))
         .needs(Ignored, "No supported release reads genericUpgrade."),

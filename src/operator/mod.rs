@@ -10,13 +10,16 @@ pub mod hand_edits;
 pub mod handoff;
 pub mod labels;
 pub mod names;
+pub mod node_exporter;
 pub mod observed;
+pub mod parallel;
 pub mod pod_demands;
 pub mod pod_inputs;
 #[cfg(test)]
 mod pod_inputs_tests;
 pub mod references;
 pub mod release;
+pub mod schedule;
 pub mod schema;
 pub mod spec;
 pub mod startup;
@@ -32,10 +35,12 @@ pub struct Operator {
     pub release: Release,
     /// The image that it puts in ScyllaDB pods as their sidecar, where we know it.
     pub image: Option<String>,
+    /// Known only in the plan of a change of it.
+    pub node_exporter_image: Option<String>,
 }
 
 impl From<Release> for Operator {
     fn from(release: Release) -> Self {
-        Self { release, image: None }
+        Self { release, image: None, node_exporter_image: None }
     }
 }

@@ -10,7 +10,7 @@ use super::release::{Behaviour, Release};
 use super::spec::RackSpec;
 use super::template::Template;
 use super::tidy::{tidy, tidy_volumes};
-use super::{Operator, handoff, labels, schema};
+use super::{Operator, handoff, labels, node_exporter, schema};
 use crate::k8s::path::Path;
 use crate::util::json::{self, Lenient, Strings};
 
@@ -112,6 +112,14 @@ inputs! {
         name: "operator image",
         project: Cluster(|written| json!(written.operator.image)),
         read: |live| live.operator.image.is_some().then(|| json!(observed::operator_image(live.raw))),
+        cure: None,
+    },
+    NodeExporterImage => InputRow {
+        name: "node-exporter image",
+        project: Cluster(|WrittenSpec { cluster, operator, .. }| {
+            json!(operator.node_exporter_image.as_ref().filter(|_| node_exporter::runs_beside(&cluster.spec.version, operator.release)))
+        }),
+        read: |_| None,
         cure: None,
     },
     Seeds => InputRow {

@@ -9,10 +9,15 @@ use super::spec::Spec;
 use crate::scylladb::version::Version;
 
 /// Each supported minor with its newest patch, oldest first.
-pub const KNOWN: [Release; 11] =
-    [v(11, 5), v(12, 2), v(13, 0), v(14, 0), v(15, 1), v(16, 3), v(17, 1), v(18, 1), v(19, 2), v(20, 3), v(21, 1)];
+#[rustfmt::skip]
+pub const KNOWN: [Release; 12] = [
+    v(11, 5), v(12, 2), v(13, 0), v(14, 0), v(15, 1), v(16, 3), v(17, 1), v(18, 1), v(19, 2), v(20, 3), v(21, 1), v(22, 0),
+];
 pub const OLDEST: Release = v(11, 0);
-pub const NEWEST: Release = KNOWN[KNOWN.len() - 1];
+/// The newest that is released, and so the one to assume.
+pub const NEWEST: Release = v(21, 1);
+/// It is known from before its release.
+pub const NEWEST_KNOWN: Release = KNOWN[KNOWN.len() - 1];
 
 /// How long a pod may take to stop before it is killed. No release lets that be set.
 pub const STOP_SECONDS: i32 = 900;
@@ -83,13 +88,20 @@ pub enum Behaviour {
     EmbedsManagerController,
     /// The operator exits at its start if any ScyllaCluster has a task name that is no DNS subdomain.
     ChecksTaskNamesAtStart,
+    /// The upgrade hooks reach a node only through a Service of type ClusterIP.
+    HooksNeedClusterIp,
+    /// See [`super::parallel`].
+    OperatesInParallel,
+    /// See [`super::node_exporter`].
+    RunsNodeExporter,
 }
 
 impl Release {
     pub fn does(self, behaviour: Behaviour) -> bool {
         use Behaviour::*;
         match behaviour {
-            SelectsOnRackOrdinal => self < v(11, 1),
+            SelectsOnRackOrdinal | HooksNeedClusterIp => self < v(11, 1),
+            OperatesInParallel | RunsNodeExporter => self >= v(22, 0),
             InheritsMetadata | ManagesConfig | SleepsBeforeStop => self >= v(12, 0),
             SharesTaskNames => self < v(13, 0),
             ChecksVersionFirst => self < v(14, 0),
@@ -107,11 +119,12 @@ impl Release {
         }
     }
 
-    /// The ScyllaDB releases in this one's support matrix, as ranges of minors. None for a release that we do not know.
+    /// The ScyllaDB releases in this one's support matrix, as ranges of minors. None for one that has published none.
     fn support_matrix(self) -> Option<&'static [[(u64, u64); 2]]> {
         const ONWARDS: (u64, u64) = (u64::MAX, 0);
         Some(match self.minor {
             _ if self.is_newer_than_known() => return None,
+            22.. => return None,
             ..=12 => &[[(5, 0), (6, 2)], [(2021, 1), ONWARDS]],
             13 => &[[(5, 4), (6, 2)], [(2023, 1), ONWARDS]],
             14 => &[[(5, 4), (6, 1)], [(2023, 1), (2024, 1)]],
@@ -120,7 +133,7 @@ impl Release {
             18 => &[[(2024, 1), (2025, 1)]],
             19 => &[[(2024, 1), (2024, 1)], [(2025, 1), (2025, 3)]],
             20 => &[[(2024, 1), (2024, 1)], [(2025, 1), (2025, 1)], [(2025, 3), (2025, 4)]],
-            _ => &[[(2025, 1), (2025, 1)], [(2025, 3), (2026, 1)]],
+            21 => &[[(2025, 1), (2025, 1)], [(2025, 3), (2026, 1)]],
         })
     }
 
@@ -160,7 +173,7 @@ impl Release {
 
     /// Whether this is a minor that came out after our table was written. It is planned as the newest known.
     pub fn is_newer_than_known(self) -> bool {
-        (self.major, self.minor) > (NEWEST.major, NEWEST.minor)
+        (self.major, self.minor) > (NEWEST_KNOWN.major, NEWEST_KNOWN.minor)
     }
 
     /// `1.21` for `1.21.1`.

@@ -17,6 +17,7 @@ pub struct Spec {
     pub developer_mode: bool,
     pub cpuset: bool,
     pub automatic_orphaned_node_cleanup: bool,
+    pub enable_parallel_node_operations: Option<bool>,
     pub external_seeds: Vec<String>,
     pub force_redeployment_reason: String,
     pub sysctls: Vec<String>,
@@ -101,6 +102,7 @@ pub struct ManagerTask {
     pub name: String,
     pub cron: Option<String>,
     pub timezone: Option<String>,
+    pub start_date: Option<String>,
     pub interval: Option<String>,
     pub intensity: Option<String>,
 }

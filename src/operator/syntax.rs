@@ -46,45 +46,9 @@ pub fn is_tagged_image(text: &str) -> bool {
     IMAGE.as_ref().is_some_and(|image| image.is_match(text))
 }
 
-/// Five or six fields, the first then being seconds, or a descriptor such as `@daily`.
-pub fn is_cron(text: &str) -> bool {
-    const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
-    const DAYS: &str = "sun mon tue wed thu fri sat";
-    const BOUNDS: [(u32, u32, &str); 6] =
-        [(0, 59, ""), (0, 59, ""), (0, 23, ""), (1, 31, ""), (1, 12, MONTHS), (0, 6, DAYS)];
-    if let Some(descriptor) = text.strip_prefix('@') {
-        let named = ["yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly"].contains(&descriptor);
-        return named || descriptor.strip_prefix("every ").is_some_and(|every| every.ends_with(['s', 'm', 'h']));
-    }
-    let is_range = |range: &str, (low, high, names): (u32, u32, &str)| {
-        let number = |word: &str| {
-            let by_name = (low..).zip(names.split_whitespace()).find(|(_, name)| name.eq_ignore_ascii_case(word));
-            by_name.map(|(number, _)| number).or(word.parse().ok()).filter(|number| (low..=high).contains(number))
-        };
-        let (span, step) = range.split_once('/').unwrap_or((range, "1"));
-        let (first, last) = span.split_once('-').unwrap_or((span, span));
-        let ordered = number(first).zip(number(last)).is_some_and(|(first, last)| first <= last);
-        step.parse().is_ok_and(|step: u32| step > 0) && (matches!(span, "*" | "?") || ordered)
-    };
-    let fields: Vec<_> = text.split_whitespace().collect();
-    let mut bounded = fields.iter().rev().zip(BOUNDS.into_iter().rev());
-    matches!(fields.len(), 5 | 6)
-        && bounded.all(|(field, bounds)| field.split(',').all(|range| is_range(range, bounds)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn knows_cron() {
-        for good in ["0 3 * * *", "*/5 0 3 1-15 JAN,feb sun", "@daily", "@every 12h"] {
-            assert!(is_cron(good), "{good}");
-        }
-        for bad in ["", "0 3 * *", "60 * * * *", "0 3 * * 7", "@sometimes", "TZ=UTC 0 3 * * *"] {
-            assert!(!is_cron(bad), "{bad}");
-        }
-    }
 
     #[test]
     fn knows_images() {

@@ -139,15 +139,10 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
     let changes = changes::classify(input);
 
     let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
-    let mut findings = checks::run(&checks::Context {
-        input,
-        peers,
-        surroundings,
-        database: &database,
-        changes: &changes,
-        route,
-        safe: &safe,
-    });
+    let context =
+        checks::Context { input, peers, surroundings, database: &database, changes: &changes, route, safe: &safe };
+    let mut findings = checks::run(&context);
+    let changes = checks::settings::rows(&context);
     // A review shows the changed lines, so a finding about no one field goes to the change that moves nodes.
     let cause =
         changes.iter().find(|change| change.restarts_pods || change.class == Class::Scaling).map(|change| &change.path);

@@ -1,10 +1,12 @@
-//! The plan for a ScyllaOperatorConfig. It restarts the operator's helpers across the fleet, and no ScyllaDB node.
+//! The plan for a ScyllaOperatorConfig. It restarts the operator's helpers across the fleet.
+//!
+//! Only the node-exporter image restarts ScyllaDB's pods, and each cluster that it reaches has a plan of its own.
 
 use serde_json::{Value, json};
 
 use super::{Plan, PlanOperation, Side};
 use crate::checks::evidence_missing;
-use crate::checks::operator_config::{OPERATOR_CONFIG_STATUS, UNSUPPORTED_OVERRIDE};
+use crate::checks::operator_config::{FLEET_RESTART, OPERATOR_CONFIG_STATUS, UNSUPPORTED_OVERRIDE, UTILS_IMAGE_UNFIT};
 use crate::checks::unknown_field::UNKNOWN_FIELD;
 use crate::client::dry_run::DryRun;
 use crate::engine::route::{Outcome, Route, Step, StepKind};
@@ -21,13 +23,15 @@ use crate::k8s::write::{self, Via};
 use crate::manifest::{Document, ManifestError};
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::finding::{Finding, Severity};
-use crate::model::settings::Settings;
-use crate::model::state::State;
+use crate::model::settings::{RouteKind, Settings};
+use crate::model::state::{MOST_MEMBERS, State};
 use crate::model::target::Target;
 use crate::observe::document;
 use crate::operator::admission::Rejection;
-use crate::operator::config::{CONFIG_KIND, CONFIG_SPEC, NAME, REACHES, Reach};
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::config::{CONFIG_KIND, CONFIG_SPEC, NAME, REACHES, Reach, unfit_for_tuning};
 use crate::operator::fields::Need;
+use crate::operator::node_exporter::{self, IMAGE_FIELD, ImageChange};
 use crate::operator::release::{Behaviour, Release};
 use crate::operator::schema::{self, Problem};
 use crate::util::json::{self, Lenient, or_empty};
@@ -134,13 +138,34 @@ impl ConfigInput {
         self
     }
 
-    /// `surroundings` has the NodeConfigs and ScyllaDBMonitorings, as far as they are known.
+    /// None unless pods get another image.
+    pub fn node_exporter_change(&self) -> Option<ImageChange> {
+        let change = self.changes(&Surroundings::default()).into_iter().find(is_a_new_exporter)?;
+        Some(ImageChange { before: change.before, after: change.after })
+    }
+
+    /// Whether the pods of this ScyllaCluster have that image.
+    pub fn reaches(&self, cluster: &Value) -> bool {
+        node_exporter::runs_beside(cluster["spec"]["version"].text(), self.release)
+    }
+
+    fn current(&self) -> Value {
+        let stored = or_empty(&self.stored);
+        json!({"metadata": Metadata::of(stored), "spec": stored["spec"].as_object().cloned().unwrap_or_default()})
+    }
+
+    fn changes(&self, surroundings: &Surroundings) -> Vec<Change> {
+        let edits = diff::edits(&self.current(), &self.desired).into_iter();
+        edits
+            .filter(|edit| edit.path != write::last_applied_path())
+            .map(|edit| self.change(edit, surroundings))
+            .collect()
+    }
+
+    /// `surroundings` has the NodeConfigs, ScyllaDBMonitorings and ScyllaClusters, as far as they are known.
     pub fn plan(&self, surroundings: &Surroundings) -> Plan {
-        let objects = &surroundings.current;
-        let current = json!({"metadata": Metadata::of(or_empty(&self.stored)), "spec": or_empty(&self.stored)["spec"].as_object().cloned().unwrap_or_default()});
-        let edits =
-            diff::edits(&current, &self.desired).into_iter().filter(|edit| edit.path != write::last_applied_path());
-        let changes: Vec<_> = edits.map(|edit| self.change(edit, objects)).collect();
+        let current = self.current();
+        let changes = self.changes(surroundings);
         let mut findings = self.findings(&changes);
         if !changes.is_empty() {
             findings.extend(evidence_missing::finding(&self.missing));
@@ -179,7 +204,7 @@ impl ConfigInput {
         .gated(&self.settings)
     }
 
-    fn change(&self, Edit { path, before, after }: Edit, objects: &Inventory) -> Change {
+    fn change(&self, Edit { path, before, after }: Edit, surroundings: &Surroundings) -> Change {
         let key = if path.starts_with(&Path::of("spec")) { path.last_key() } else { None };
         let rule = CONFIG_SPEC.iter().find(|field| Some(field.name) == key).and_then(|field| field.rule);
         let reach = REACHES.iter().find(|reach| Some(reach.field) == key);
@@ -195,27 +220,66 @@ impl ConfigInput {
                 (Class::NoEffect, "This value is in effect already. It is now pinned, and no longer follows the operator's default.".into())
             }
             Some(rule) if rule.need == Need::Nothing => (Class::InPlace, format!("{}{now}", rule.why)),
+            Some(rule) if key == Some(IMAGE_FIELD) => (Class::RolloutTriggering, format!("{}{now}", rule.why)),
             Some(rule) => (Class::RolloutTriggering, format!("{} No ScyllaDB pod restarts.{now}", rule.why)),
         };
         let pods = match reach {
-            Some(reach) if class == Class::RolloutTriggering => workloads(reach, objects),
+            Some(_) if class == Class::RolloutTriggering && key == Some(IMAGE_FIELD) => self.pods_reached(surroundings),
+            Some(reach) if class == Class::RolloutTriggering => workloads(reach, &surroundings.current),
             _ => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
         };
         let location = document::locate(&self.manifest, Some(&path));
-        Change { path, before, after, class, restarts_pods: !pods.is_empty(), pods, reason, location }
+        Change {
+            path,
+            before,
+            after,
+            class,
+            restarts_pods: !pods.is_empty(),
+            pods,
+            reason,
+            location,
+            flags: Vec::new(),
+        }
     }
 
-    /// There is no quorum to keep among these workloads, so both routes are this one.
+    /// Files may hold only some of the fleet.
+    fn pods_reached(&self, surroundings: &Surroundings) -> Vec<String> {
+        let stored = surroundings.current.everywhere(Kind::ScyllaCluster).filter(|cluster| self.reaches(cluster));
+        let mut pods = Vec::new();
+        for cluster in stored.filter_map(|stored| ScyllaCluster::new(Id::of(stored), stored).ok()) {
+            for rack in cluster.racks() {
+                let names =
+                    (0..rack.size().min(MOST_MEMBERS)).rev().map(|ordinal| cluster.pod_name(&rack.name, ordinal));
+                pods.extend(names.map(|name| Id::new(&cluster.id.namespace, &name).to_string()));
+            }
+        }
+        if pods.is_empty() && surroundings.context.is_none() {
+            pods.push("every pod that runs ScyllaDB 2026.3 or later".into());
+        }
+        pods
+    }
+
+    /// Quorum is for the clusters' own plans to judge, so both routes are this one.
     fn route(&self, changes: &[Change]) -> Route {
         let nowhere = State::vacant(self.release.into());
         if !self.rejections.is_empty() {
             return Route::barred(Outcome::Rejected, &nowhere);
         }
-        let workloads: std::collections::BTreeSet<_> = changes.iter().flat_map(|change| &change.pods).collect();
+        let (of_nodes, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| is_a_new_exporter(change));
+        let workloads: std::collections::BTreeSet<_> = others.iter().flat_map(|change| &change.pods).collect();
+        let pods = of_nodes.iter().flat_map(|change| &change.pods);
+        let restarted = pods.map(|pod| Step {
+            pod: Some(pod.clone()),
+            detail: None,
+            ..Step::outside(StepKind::Restart, String::new())
+        });
         let write = (!changes.is_empty() || self.stored.is_none())
             .then(|| Step::outside(StepKind::Write, format!("the {CONFIG_KIND}")));
         let replaced = workloads.into_iter().map(|workload| Step::outside(StepKind::Replace, workload.clone()));
-        Route { steps: write.into_iter().chain(replaced).collect(), ..Route::barred(Outcome::Completes, &nowhere) }
+        Route {
+            steps: write.into_iter().chain(replaced).chain(restarted).collect(),
+            ..Route::barred(Outcome::Completes, &nowhere)
+        }
     }
 
     fn findings(&self, changes: &[Change]) -> Vec<Finding> {
@@ -239,7 +303,23 @@ impl ConfigInput {
             let is_new = changes.iter().any(|change| change.path == path);
             Some(Finding::new(UNSUPPORTED_OVERRIDE, message, UNSUPPORTED_OVERRIDE.advice).at(path).info_unless(is_new))
         });
-        rejected.chain(unruled).chain(overrides).chain(self.status_finding()).collect()
+        let of_images = [self.utils_image_finding(changes), self.fleet_finding(changes)].into_iter().flatten();
+        rejected.chain(unruled).chain(overrides).chain(of_images).chain(self.status_finding()).collect()
+    }
+
+    fn utils_image_finding(&self, changes: &[Change]) -> Option<Finding> {
+        let path = Path::of("spec.scyllaUtilsImage");
+        let image = path.get(&self.desired).as_str()?;
+        let message = format!("{image} {}. The Jobs that tune the hosts fail with it.", unfit_for_tuning(image)?);
+        let is_new = changes.iter().any(|change| change.path == path);
+        Some(Finding::new(UTILS_IMAGE_UNFIT, message, UTILS_IMAGE_UNFIT.advice).at(path).info_unless(is_new))
+    }
+
+    fn fleet_finding(&self, changes: &[Change]) -> Option<Finding> {
+        let change = changes.iter().find(|change| is_a_new_exporter(change) && change.restarts_pods)?;
+        let message = "Every pod that runs ScyllaDB 2026.3 or later restarts for the node-exporter image, in every cluster of this Kubernetes cluster.";
+        let finding = Finding::new(FLEET_RESTART, message, FLEET_RESTART.advice).at(change.path.clone());
+        Some(finding.info_unless(self.settings.route == RouteKind::Direct))
     }
 
     fn status_finding(&self) -> Option<Finding> {
@@ -256,6 +336,10 @@ impl ConfigInput {
         };
         Some(Finding::new(OPERATOR_CONFIG_STATUS, message, remedy).with_severity(severity))
     }
+}
+
+fn is_a_new_exporter(change: &Change) -> bool {
+    change.class == Class::RolloutTriggering && change.path == Path::of("spec").key(IMAGE_FIELD)
 }
 
 /// The workloads that a field reaches, by name where the fleet is known.

@@ -228,6 +228,9 @@ fn fact_in_words(fact: &PodFact) -> String {
         PodFact::Exited { container, code, reason } => {
             format!("container {container} last exited with {code} ({reason})")
         }
+        PodFact::Restarted { container, times } => {
+            format!("container {container} has restarted {}", words::count(*times as usize, "time"))
+        }
         PodFact::NotScheduled(message) => format!("not scheduled: {message}"),
         PodFact::Warning { reason, message } => format!("event {reason}: {message}"),
     }

@@ -4,7 +4,7 @@ use crate::checks;
 use crate::model::finding::FindingKind;
 use crate::operator::config;
 use crate::operator::fields::{self, Field, Need, Rule, Shape};
-use crate::operator::release::{KNOWN, NEWEST, OLDEST};
+use crate::operator::release::{KNOWN, NEWEST_KNOWN, OLDEST};
 
 #[derive(Clone, Debug)]
 pub struct FieldEntry {
@@ -56,7 +56,7 @@ impl FieldEntry {
     /// The CRD's default, with the last release that has it if that is not the newest.
     pub fn default(&self) -> Option<String> {
         let (last, json) = KNOWN.iter().rev().find_map(|&release| Some((release, self.field.default_in(release)?)))?;
-        Some(if last == NEWEST { format!("`{json}`") } else { format!("`{json}` up to {}", last.minor_name()) })
+        Some(if last == NEWEST_KNOWN { format!("`{json}`") } else { format!("`{json}` up to {}", last.minor_name()) })
     }
 }
 

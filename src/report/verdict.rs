@@ -23,7 +23,7 @@ pub fn label(plan: &Plan) -> (&'static str, Mood) {
         Outcome::Rejected => ("REJECTED", Mood::Bad),
         Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
         _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
-        Outcome::Stuck => ("STUCK", Mood::Bad),
+        Outcome::Stuck if !route.is_stuck_as_before || !plan.has_changes() => ("STUCK", Mood::Bad),
         _ if worst == Some(Severity::Error) => ("UNSAFE", Mood::Bad),
         _ if worst == Some(Severity::Warning) => ("CAUTION", Mood::Wary),
         _ if !plan.has_changes() => ("NO CHANGES", Mood::Good),
@@ -100,6 +100,7 @@ pub fn effect(route: &Route) -> String {
         Outcome::Completes => words::list(parts),
         Outcome::Rejected => "is rejected".into(),
         Outcome::Refused => "is refused".into(),
+        Outcome::Stuck if route.is_stuck_as_before => words::list(parts.into_iter().chain(["updates no pod".into()])),
         Outcome::Stuck if parts.is_empty() => "is accepted, but never finishes".into(),
         Outcome::Stuck => format!("{}, then never finishes", words::list(parts)),
     }
@@ -125,6 +126,7 @@ pub fn ending(plan: &Plan, route: &Route) -> Option<String> {
         Outcome::Completes if route.steps.is_empty() && plan.has_changes() => "No node is touched.".to_owned(),
         Outcome::Completes => return None,
         Outcome::Rejected => "Rejected; nothing changes.".to_owned(),
+        Outcome::Stuck if route.is_stuck_as_before => format!("The operator stays Degraded, as before.{why}"),
         Outcome::Stuck => format!("Stuck.{why}"),
         Outcome::Refused => format!("Refused before the first write.{why}"),
     })

@@ -19,6 +19,10 @@ pub enum PodFact {
         code: i64,
         reason: String,
     },
+    Restarted {
+        container: String,
+        times: u32,
+    },
     NotScheduled(String),
     /// One of its latest events.
     Warning {
@@ -47,6 +51,9 @@ fn containers(pod: Pod) -> Vec<PodFact> {
         let container = || status.name().to_owned();
         if let Some(reason) = status.waiting_reason() {
             facts.push(PodFact::Waiting { container: container(), reason: reason.into() });
+        }
+        if status.restarts() > 0 {
+            facts.push(PodFact::Restarted { container: container(), times: status.restarts() });
         }
         if let Some(end) = status.termination().or(status.last_termination()) {
             facts.push(PodFact::Exited { container: container(), code: end.code, reason: end.reason.into() });

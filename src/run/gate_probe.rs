@@ -29,6 +29,7 @@ use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::Replies;
 use crate::scylladb::ring::Keyspaces;
 use crate::scylladb::tasks;
+use crate::scylladb::version::Version;
 
 /// How many nodes are asked.
 pub const STEP_WITNESSES: usize = 12;
@@ -48,6 +49,8 @@ pub enum Ruling {
 }
 
 pub struct GateProbe<'a> {
+    /// Of ScyllaDB, as it was planned on.
+    version: Option<Version>,
     /// None with `--no-probe`.
     probe: Option<Probe<'a>>,
     may_go_without: bool,
@@ -91,6 +94,7 @@ impl<'a> GateProbe<'a> {
         let has_answered = job.input.probing() == Probing::Answered;
         let peers = if has_answered { job.database.peers.clone() } else { Vec::new() };
         Self {
+            version: job.input.before.running_version(),
             probe: (input.probing() != Probing::Off).then(|| Probe::new(api, &input.id().namespace)),
             may_go_without: input.settings.allows(Override::EvidenceMissing),
             has_answered,
@@ -252,7 +256,7 @@ impl<'a> GateProbe<'a> {
             return Some(objections);
         }
         let began = Instant::now();
-        let seen = self.probe.as_mut()?.keyspaces(replies, &self.names).await;
+        let seen = self.probe.as_mut()?.keyspaces(replies, &self.names, self.version).await;
         if began.elapsed() > PROMPT {
             self.kept_keyspaces = Some(Kept::new(seen, unasked));
             return None;

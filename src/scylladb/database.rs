@@ -18,6 +18,7 @@ pub struct Database {
     pub arbiters: Arbiters,
     /// Of the peers that are read through a context, or from files, of their own.
     pub activities: Vec<PeerActivity>,
+    pub tablets_stay_in_their_rack: bool,
 }
 
 /// Keyspaces that are replicated alike and used at one level, and so stand or fall together.
@@ -79,7 +80,7 @@ impl Database {
     /// `levels` gives the consistency levels that a keyspace is used at.
     pub fn new<'a>(keyspaces: &[Keyspace], levels: impl Fn(&str) -> &'a [Consistency], peers: Vec<Datacenter>) -> Self {
         let mut groups = BTreeMap::<_, Vec<String>>::new();
-        for Keyspace { name, replication, distribution } in keyspaces {
+        for Keyspace { name, replication, distribution, .. } in keyspaces {
             let weight = Weight::of(name);
             let is_scylladbs_own = weight == Weight::Internal || Weight::is_auth(name);
             for &level in levels(name) {
@@ -98,7 +99,7 @@ impl Database {
                 weight,
             })
         });
-        Self { requirements: requirements.collect(), peers, arbiters: Arbiters::default(), activities: Vec::new() }
+        Self { requirements: requirements.collect(), peers, ..Self::default() }
     }
 
     pub fn availability(&self, local: &Datacenter, version: Option<Version>) -> Availability {
@@ -194,6 +195,7 @@ impl Database {
             Factor::Count(0) => false,
             Factor::Count(factor) => {
                 local.nodes() <= factor
+                    || (empties_rack && self.tablets_stay_in_their_rack)
                     || (empties_rack && racks > 1 && factor.div_ceil(racks - 1) > factor.div_ceil(racks))
             }
         })

@@ -68,7 +68,7 @@ mod tests {
         let keyspace = |factors: &[(&str, u32)]| {
             let factors = factors.iter().map(|&(name, count)| (name.to_owned(), Factor::Count(count)));
             let replication = Replication::PerDatacenter(factors.collect());
-            Keyspace { name: "shop".into(), replication, distribution: Distribution::Vnodes }
+            Keyspace::counted("shop", replication, Distribution::Vnodes)
         };
         let names = DatacenterNames::new(("a_x", "dc"), &BTreeMap::new(), &["a_x", "far"]);
         let given = keyspace(&[("a_x", 2), ("dc", 3), ("far", 1)]);

@@ -60,17 +60,28 @@ pub fn interference(flag: &str, value: Option<&str>) -> Option<&'static str> {
     })
 }
 
-/// The key under which scylla.yaml takes the same setting. Seastar's options and the entrypoint's have none.
+/// The flags of Seastar and of the image's entrypoint, in any release. scylla.yaml has no key for them.
+pub fn without_a_key() -> impl Iterator<Item = &'static str> {
+    const FLAGS: &str = "abort-on-seastar-bad-alloc abort-on-too-long-task-queue aio-fsync allow-cpus-in-remote-numa-nodes \
+        async-workers-cpuset blocked-reactor-notify-ms blocked-reactor-report-format-oneline \
+        blocked-reactor-reports-per-minute collectd collectd-address collectd-hostname collectd-poll-period cpuset \
+        csum-offload dc default-log-level developer-mode dhcp disable-version-check dpdk-pmd dpdk-port-index \
+        dump-memory-diagnostics-on-alloc-failure-kind enable-glibc-exception-scaling-workaround event-index \
+        force-aio-syscalls gw-ipv4-addr heapprof host-ipv4-addr hugepages hw-fc hw-queue-weight idle-poll-time-us \
+        io-completion-notify-ms io-flow-rate-threshold io-latency-goal-ms io-properties io-properties-file io-setup \
+        kernel-page-cache linux-aio-nowait lock-memory log-to-stdout log-to-syslog log-with-color logger-log-level \
+        logger-ostream-type logger-stdout-timestamps lro max-io-requests max-networking-io-control-blocks \
+        max-task-backlog mbind memory metrics-hostname net-config net-config-file netmask-ipv4-addr network-stack \
+        no-handle-interrupt num-io-groups num-io-queues options-file overprovisioned poll-aio poll-mode rack \
+        reactor-backend relaxed-dma reserve-io-control-blocks reserve-memory seed-provider-class-name \
+        seed-provider-parameters seeds smp tap-device task-quota-ms thread-affinity tso udpv4-queue-size ufo \
+        unsafe-bypass-fsync virtio-ring-size";
+    FLAGS.split_whitespace()
+}
+
+/// The key under which scylla.yaml takes the same setting.
 pub fn yaml_key(flag: &str) -> Option<String> {
-    const ONLY_FLAGS: &str = "smp cpuset memory reserve-memory overprovisioned hugepages lock-memory thread-affinity mbind \
-        poll-mode poll-aio idle-poll-time-us task-quota-ms max-task-backlog network-stack reactor-backend relaxed-dma \
-        linux-aio-nowait aio-fsync unsafe-bypass-fsync kernel-page-cache max-networking-io-control-blocks \
-        max-io-requests num-io-groups dump-memory-diagnostics-on-alloc-failure-kind abort-on-seastar-bad-alloc \
-        default-log-level developer-mode seeds seed-provider-parameters options-file dc rack";
-    const ONLY_FLAG_PREFIXES: [&str; 6] = ["io-", "blocked-reactor-", "log-to-", "logger-", "collectd", "metrics-"];
-    let is_only_a_flag = ONLY_FLAGS.split_whitespace().any(|known| known == flag)
-        || ONLY_FLAG_PREFIXES.iter().any(|prefix| flag.starts_with(prefix));
-    (!is_only_a_flag).then(|| flag.replace('-', "_"))
+    without_a_key().all(|known| known != flag).then(|| flag.replace('-', "_"))
 }
 
 /// Whether a flag is known to be no switch, so that ScyllaDB exits if it comes bare.

@@ -65,6 +65,7 @@ struct ApplicationState {
 }
 
 /// Keys of ScyllaDB's `gms::application_state`.
+const LOAD: u32 = 1;
 const SCHEMA: u32 = 2;
 const DATACENTER: u32 = 3;
 const RACK: u32 = 4;
@@ -72,6 +73,11 @@ const RACK: u32 = 4;
 impl EndpointState {
     pub fn schema_version(&self) -> Option<&str> {
         self.value(SCHEMA)
+    }
+
+    /// The bytes of its live SSTables.
+    pub fn load(&self) -> Option<f64> {
+        self.value(LOAD)?.parse().ok().filter(|load: &f64| load.is_finite() && *load >= 0.0)
     }
 
     /// Old releases have none for a node that has been down since before they started.
@@ -124,6 +130,8 @@ pub struct Replies {
     /// Every pod that was asked gave a view.
     pub all_answered: bool,
     pub places: BTreeMap<IpAddr, Place>,
+    /// In bytes.
+    pub loads: BTreeMap<IpAddr, f64>,
     /// How many the nodes that are up have between them.
     pub schema_versions: usize,
     /// The node operations that have not ended. None if no node listed them.

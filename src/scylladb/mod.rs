@@ -12,6 +12,7 @@ pub mod gossip;
 pub mod keyspace;
 pub mod memory;
 pub mod nodetool;
+pub mod options;
 pub mod ownership;
 pub mod replicas;
 #[cfg(test)]

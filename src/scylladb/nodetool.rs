@@ -7,6 +7,8 @@ pub struct NodeStatus {
     pub address: String,
     /// A joining node may have none yet.
     pub host_id: Option<String>,
+    /// In bytes.
+    pub load: Option<u64>,
     pub liveness: Liveness,
     pub state: RingState,
 }
@@ -85,9 +87,16 @@ fn node(datacenter: &str, words: &[&str]) -> Option<NodeStatus> {
         rack: rack.join(" "),
         address: (*address).to_owned(),
         host_id,
+        load: words.get(2).zip(words.get(3)).and_then(|(number, unit)| bytes(number, unit)),
         liveness,
         state,
     })
+}
+
+/// Its `GB` are GiB.
+fn bytes(number: &str, unit: &str) -> Option<u64> {
+    let power = ["bytes", "KB", "MB", "GB", "TB", "PB"].iter().position(|known| *known == unit.replace('i', ""))?;
+    Some((number.parse::<f64>().ok()? * 1024_f64.powi(power as i32)) as u64)
 }
 
 fn codes(code: &str) -> Option<(Liveness, RingState)> {
@@ -163,6 +172,7 @@ mod tests {
                     rack: rack.into(),
                     address: address.into(),
                     host_id: (id == ID).then(|| id.into()),
+                    load: (load != "?").then_some(1_288_490_188),
                     liveness,
                     state,
                 });

@@ -62,6 +62,23 @@ impl Ownership {
         Ok(per_datacenter(&shares))
     }
 
+    /// The same for a release that has lists of racks. One shows where some racks hold one copy each, and others nothing.
+    pub fn of_tablets_or_rack_lists(&self, places: &BTreeMap<IpAddr, Place>) -> Result<Replication, Unreadable> {
+        let Replication::PerDatacenter(mut factors) = self.of_tablets(places)? else {
+            return Err(Unreadable::NoReplicas);
+        };
+        let racks = self.by_rack(places)?;
+        for (datacenter, factor) in &mut factors {
+            let holders = || racks.iter().filter(|(place, _)| place.datacenter == *datacenter);
+            let has_an_idle_rack =
+                places.values().any(|place| place.datacenter == *datacenter && !racks.contains_key(place));
+            if has_an_idle_rack && holders().all(|(_, share)| (share - 1.0).abs() < ROUNDING) {
+                *factor = Factor::Racks(holders().map(|(place, _)| place.rack.clone()).collect());
+            }
+        }
+        Ok(Replication::PerDatacenter(factors))
+    }
+
     pub fn of_vnodes(&self, places: &BTreeMap<IpAddr, Place>) -> Result<Inference, Unreadable> {
         let racks = self.by_rack(places)?;
         let datacenters = by_datacenter(&racks);
@@ -163,6 +180,17 @@ mod tests {
     fn a_factor_that_is_being_raised_counts_as_the_old_one() {
         let (ownership, places) = parse("eu/a=1 eu/b=1 eu/c=0.875 us/a=0.25");
         assert_eq!(ownership.of_tablets(&places), Ok(factors(&[("eu", 2), ("us", 1)])));
+    }
+
+    #[test]
+    fn a_rack_that_holds_nothing_shows_a_list() {
+        let of = |nodes| {
+            let (ownership, places) = parse(nodes);
+            ownership.of_tablets_or_rack_lists(&places).unwrap().factor_in("eu")
+        };
+        assert_eq!(of("eu/a=0.5 eu/a=0.5 eu/b=1 eu/c=0"), Factor::Racks(vec!["a".into(), "b".into()]));
+        assert_eq!(of("eu/a=1 eu/b=1 us/a=0"), Factor::Count(2));
+        assert_eq!(of("eu/a=0.75 eu/b=0.75 eu/c=0.5 eu/d=0"), Factor::Count(2));
     }
 
     #[test]

@@ -158,8 +158,7 @@ fn a_node_down_in_an_unknown_rack_is_never_better_than_in_a_known_one() {
 #[test]
 fn only_the_keyspaces_that_scylladb_makes_are_internal() {
     let weight = |name: &str| {
-        let keyspace =
-            Keyspace { name: name.into(), replication: Replication::Simple(2), distribution: Distribution::Vnodes };
+        let keyspace = Keyspace::counted(name, Replication::Simple(2), Distribution::Vnodes);
         Database::new(&[keyspace], |_| &[Consistency::LocalQuorum], Vec::new()).requirements[0].weight
     };
     assert_eq!(["system_traces", "system_distributed"].map(weight), [Weight::Internal; 2]);

@@ -18,6 +18,7 @@ pub enum RestRequest<'a> {
     RackOf(IpAddr),
     NodeOperations,
     TabletOperations,
+    ActiveRepairs,
     Keyspaces,
     /// A release without tablets ignores the filter, and so lists every keyspace.
     VnodeKeyspaces,
@@ -41,6 +42,7 @@ impl RestRequest<'_> {
             Self::RackOf(host) => format!("/snitch/rack?host={}", escape(&host.to_string())),
             Self::NodeOperations => "/task_manager/list_module_tasks/node_ops".into(),
             Self::TabletOperations => "/task_manager/list_module_tasks/tablets".into(),
+            Self::ActiveRepairs => "/storage_service/active_repair/".into(),
             Self::Keyspaces => "/storage_service/keyspaces?type=non_local_strategy".into(),
             Self::VnodeKeyspaces => "/storage_service/keyspaces?type=non_local_strategy&replication=vnodes".into(),
             Self::Tables => "/column_family/name".into(),

@@ -64,6 +64,11 @@ impl Version {
         self.at_least(Self::new(6, 0, 0))
     }
 
+    /// Whether tokens and roles are kept in Raft for certain. In 6.0 that took a step by hand after the upgrade.
+    pub fn has_raft_topology(self) -> bool {
+        self.at_least(Self::new(6, 1, 0))
+    }
+
     /// How many of a cluster's nodes vote in Raft group 0; `None` before Raft.
     pub fn raft_voters(self, nodes: u32) -> Option<u32> {
         let limited = nodes.min(5);

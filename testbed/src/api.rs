@@ -156,9 +156,10 @@ fn served_as(kind: &str) -> (&'static str, bool) {
         "ClusterRole" | "ClusterRoleBinding" => ("rbac.authorization.k8s.io/v1", false),
         "SubjectAccessReview" => ("authorization.k8s.io/v1", false),
         "CustomResourceDefinition" => ("apiextensions.k8s.io/v1", false),
-        "ValidatingWebhookConfiguration" | "ValidatingAdmissionPolicy" | "ValidatingAdmissionPolicyBinding" => {
-            ("admissionregistration.k8s.io/v1", false)
-        }
+        "MutatingWebhookConfiguration"
+        | "ValidatingWebhookConfiguration"
+        | "ValidatingAdmissionPolicy"
+        | "ValidatingAdmissionPolicyBinding" => ("admissionregistration.k8s.io/v1", false),
         "ScyllaCluster" => ("scylla.scylladb.com/v1", true),
         "ScyllaDBDatacenter" => ("scylla.scylladb.com/v1alpha1", true),
         "ScyllaOperatorConfig" => ("scylla.scylladb.com/v1alpha1", false),

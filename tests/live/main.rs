@@ -16,4 +16,5 @@ mod prune;
 mod scheduler;
 mod status;
 mod support;
+mod usage;
 mod writes;

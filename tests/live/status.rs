@@ -110,7 +110,11 @@ fn the_pods_of_other_namespaces_are_read_only_where_they_matter_and_may_be_denie
 #[test]
 fn the_first_published_role_still_plans_with_no_warning() {
     let ns = Namespace::on_shared_hosts();
-    let cluster = hosted_cluster(&RACKS, Storage::Local);
+    // With it, the cleanup Jobs of a rack that fills its hosts would be worth a warning.
+    let without_anti_affinity = |cluster: &mut Value| {
+        cluster["spec"]["datacenter"]["racks"][0]["placement"].as_object_mut().unwrap().remove("podAntiAffinity");
+    };
+    let cluster = edited(&hosted_cluster(&RACKS, Storage::Local), without_anti_affinity);
     ns.roll_out(&cluster);
     let user = ns.user(&documented_roles("../../testdata/roles/read-only-1.yaml"));
     let changes: [fn(&mut Value); 3] = [

@@ -12,7 +12,8 @@ use crate::support::{outside, root};
 const TABLE: &str = "testdata/crd-fields.tsv";
 const HEADER: &str = "kind\tfield\ttype\tpresence\tdefault\treleases\n";
 const KINDS: [&str; 2] = ["ScyllaCluster", "ScyllaOperatorConfig"];
-const RELEASES: [&str; 5] = ["1.11.0", "1.14.0", "1.15.1", "1.19.2", "1.21.1"];
+const RELEASES: [&str; 6] = ["1.11.0", "1.14.0", "1.15.1", "1.19.2", "1.21.1", UNRELEASED];
+const UNRELEASED: &str = "1.22.0";
 
 /// A field's place: keys, with `[]` for an item of a list.
 pub type Place = Vec<String>;
@@ -69,7 +70,8 @@ fn tabulate(crds: &Path) -> String {
     let mut rows: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for release in RELEASES {
         for kind in KINDS {
-            let file = crds.join(format!("{release}/scylla.scylladb.com_{}s.yaml", kind.to_lowercase()));
+            let folder = crds.join(if release == UNRELEASED { "../observed/next/crds" } else { release });
+            let file = folder.join(format!("scylla.scylladb.com_{}s.yaml", kind.to_lowercase()));
             let crd: Value = serde_yaml::from_str(&fs::read_to_string(file).unwrap()).unwrap();
             let stored = items(&crd["spec"]["versions"]).iter().find(|version| version["storage"] == true).unwrap();
             for row in describe("spec", &stored["schema"]["openAPIV3Schema"]["properties"]["spec"], false) {

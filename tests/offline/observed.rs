@@ -60,7 +60,8 @@ fn the_direct_route_is_what_the_operator_did() {
         };
         let steps = without_repeats(items(&recorded["steps"]).iter().map(|step| text(step).to_owned()).collect());
         let steps_differ = recorded["result"] != "upgrade-hooks" && steps != without_repeats(plan.steps("direct"));
-        if plan["direct"]["outcome"] != outcome || steps_differ {
+        let together = items(&plan["direct"]["steps"]).iter().filter_map(|step| step["joinTogether"].as_u64()).max();
+        if plan["direct"]["outcome"] != outcome || steps_differ || together != recorded["joinTogether"].as_u64() {
             wrong.push(format!(
                 "{name}: {outcome} {steps:?}, planned {} {:?}",
                 plan["direct"]["outcome"],
@@ -75,7 +76,8 @@ fn the_direct_route_is_what_the_operator_did() {
 fn every_restart_is_owed_to_a_change_and_every_failure_has_an_error() {
     for (name, _, plan) in recordings() {
         if plan["direct"]["outcome"] != "completes" {
-            assert!(plan.alarms().iter().any(|alarm| alarm.starts_with("error")), "{name}");
+            let is_as_before = plan["findings"].to_string().contains("This change updates no pod");
+            assert!(is_as_before || plan.alarms().iter().any(|alarm| alarm.starts_with("error")), "{name}");
         } else if plan["direct"]["explanation"].is_null() {
             let mut owed: Vec<_> = items(&plan["changes"])
                 .iter()

@@ -86,7 +86,6 @@ fn a_schema_is_judged_by_its_weakest_keyspace() {
     assert_eq!(with("carts", 3).alarms(), [""; 0]);
     assert_eq!(with("system_traces", 2).alarms(), [""; 0]);
     with("carts", 2).finds("quorum-loss", "carts");
-    assert!(loses_quorum(&with("system_auth", 1)));
     assert!(loses_quorum(&with("system_events", 2)));
 }
 

@@ -51,7 +51,10 @@ fn a_rack_that_takes_the_place_of_another_breaks_rack_validity_on_the_way() {
         plan(&with(&[("a", 1), ("b", 1), ("c", 1), ("d", 0)]), &with(desired), "--rf 3 --route safe").alarms()
     };
     let (swapped, grown) = ([("a", 1), ("b", 1), ("c", 0), ("d", 1)], [("a", 2), ("b", 2), ("c", 2), ("d", 0)]);
-    assert_eq!(alarms("--rf-rack-valid-keyspaces=true", &swapped), ["warning rf-rack-invalid"]);
+    assert_eq!(
+        alarms("--rf-rack-valid-keyspaces=true", &swapped),
+        ["warning rf-rack-invalid", "warning below-replication-factor"]
+    );
     assert_eq!(alarms("--rf-rack-valid-keyspaces=true", &grown), NO_ALARM);
     assert_eq!(alarms("--rf-rack-valid-keyspaces=false", &swapped), NO_ALARM);
 }

@@ -13,6 +13,8 @@ use crate::checks::node_identity::NODE_IDENTITY;
 use crate::checks::pending_restart::{PENDING_RESTART, RESTART_ADVICE};
 use crate::checks::rf_rack_invalid::RF_RACK_INVALID;
 use crate::checks::scylla_args::{SCYLLA_ARGS_DUPLICATE, SCYLLA_ARGS_MANGLED};
+use crate::checks::settings::{DATA_OFF_VOLUME, SCYLLA_OPTION_INVALID, SCYLLA_OPTION_PERMANENT, SCYLLA_OPTION_SPLITS};
+use crate::checks::unready_pod::CURE_NOT_DELIVERED;
 use crate::engine::route::{Outcome, StepKind};
 use crate::engine::stages;
 use crate::k8s::path::Path;
@@ -22,7 +24,10 @@ use crate::model::nodes::{Node, RevisionSource};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::pod_inputs::Input;
 use crate::operator::release::{Behaviour, Release};
+use crate::operator::startup::populated;
 use crate::scylladb::args::Parsed;
+use crate::util::json::or_empty;
+use crate::util::words;
 
 /// Something that is wrong with a spec. If its finding is an error, ScyllaDB does not start.
 pub struct Hazard {
@@ -57,12 +62,13 @@ pub fn judge(context: &Context, hazards: impl Fn(&ScyllaCluster, Release) -> Vec
     let before = context.before();
     let release = context.release();
     let former = if before.exists { hazards(&before.cluster, context.former_release()) } else { Vec::new() };
-    let former: BTreeSet<_> = former.into_iter().map(|hazard| hazard.cause).collect();
     let coming = hazards(context.desired(), release);
+    let is_cured = |hazard: &&Hazard| hazard.is_fatal() && coming.iter().all(|lasting| lasting.cause != hazard.cause);
+    let mut findings = Vec::from_iter(former.iter().filter(is_cured).find_map(|hazard| undelivered(context, hazard)));
+    let former: BTreeSet<_> = former.into_iter().map(|hazard| hazard.cause).collect();
     let is_disproved =
         |hazard: &Hazard, cluster| former.contains(&hazard.cause) && is_running(context, cluster, hazard.rack());
 
-    let mut findings = Vec::new();
     let interim = interim(context);
     if let Some(Interim { cluster, started, when, remedy }) = &interim {
         let on_the_way = hazards(cluster, release).into_iter().filter(|hazard| {
@@ -96,6 +102,27 @@ pub fn judge(context: &Context, hazards: impl Fn(&ScyllaCluster, Release) -> Vec
     findings
 }
 
+/// Pods or a status would show whether the nodes are down. With neither, the current manifest tells that they are.
+fn undelivered(context: &Context, cured: &Hazard) -> Option<Finding> {
+    let cluster = &context.before().cluster;
+    let rack = populated(cluster).find(|rack| cured.rack().is_none_or(|name| name == rack.name))?;
+    // A StatefulSet makes no further pod until its first is Ready.
+    let pod = cluster.pod_name(&rack.name, 0);
+    let is_seen = context.node(&pod).pod.is_some() || !or_empty(&context.input.stored)["status"]["racks"].is_null();
+    if is_seen || context.route.count(StepKind::Restart) == 0 {
+        return None;
+    }
+    let message = format!(
+        "No node can start with the current manifest: {} If it was applied as it is, {pod} is not Ready, and the operator never delivers this change to it.",
+        cured.finding.message
+    );
+    let remedy = format!(
+        "Plan against the live cluster. If the pod is down, `kubectl scylla apply --safe --repair {}` replaces it.",
+        words::shell(&pod)
+    );
+    Some(Finding { path: cured.finding.path.clone(), ..Finding::new(CURE_NOT_DELIVERED, message, remedy) })
+}
+
 pub fn advise_no_restart_into_a_crash(findings: &mut [Finding]) {
     let crashes = [
         SCYLLA_ARGS_DUPLICATE,
@@ -104,6 +131,10 @@ pub fn advise_no_restart_into_a_crash(findings: &mut [Finding]) {
         CPU_RESHARD,
         NODE_IDENTITY,
         RF_RACK_INVALID,
+        SCYLLA_OPTION_INVALID,
+        SCYLLA_OPTION_PERMANENT,
+        SCYLLA_OPTION_SPLITS,
+        DATA_OFF_VOLUME,
         CONFIG_NOT_APPLIED,
     ];
     let crash = findings.iter().find(|finding| finding.severity == Severity::Error && crashes.contains(&finding.kind));

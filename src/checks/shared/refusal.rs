@@ -1,5 +1,6 @@
 //! The finding for each way in which the safe route refuses.
 
+use crate::checks::below_replication_factor::RELIST;
 use crate::checks::claim_terminating::of_deleted_claim;
 use crate::checks::decommission_labels::{DECOMMISSION_IN_FLIGHT, STALE_DECOMMISSION_LABEL};
 use crate::checks::last_replica::LAST_REPLICA;
@@ -14,11 +15,12 @@ use crate::engine::decision::Refusal;
 use crate::engine::gate::Blocker;
 use crate::model::finding::{Finding, Severity};
 use crate::model::state::{Outage, State};
+use crate::scylladb::keyspace::Factor;
 use crate::util::words;
 
 pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     match refusal {
-        Refusal::Gate(blocker) => of_blocker(blocker),
+        Refusal::Gate(blocker) => of_blocker(blocker, &state.cluster.spec.datacenter.name),
         Refusal::Orphans(mismatch) => crate::checks::orphaned_nodes::of_mismatch(mismatch),
         Refusal::AnotherNode(pod) => {
             overtaken(format!("{pod} has another volume claim or host ID than the plan named."))
@@ -73,7 +75,7 @@ fn overtaken(message: String) -> Finding {
     Finding::new(PLAN_OVERTAKEN, message, PLAN_OVERTAKEN.advice)
 }
 
-fn of_blocker(blocker: &Blocker) -> Finding {
+fn of_blocker(blocker: &Blocker, datacenter: &str) -> Finding {
     if let Blocker::ClaimDeleted { pod } = blocker {
         return of_deleted_claim(pod);
     }
@@ -89,8 +91,10 @@ fn of_blocker(blocker: &Blocker) -> Finding {
             "Upgrade every datacenter in one apply, or change the number of nodes before or after the upgrade.".into()
         }
         Blocker::Budget { .. } => "Loosen the budget, or go past it with `--allow pdb-blocked`.".into(),
+        Blocker::Tablets { requirement, .. }
+            if matches!(requirement.replication.factor_in(datacenter), Factor::Racks(_)) => RELIST.into(),
         Blocker::Tablets { .. } => {
-            "Lower the keyspace's replication factor first, or add the node or rack that takes its place.".into()
+            "Lower the keyspace's replication factor first, or add the node or rack that takes its place. With rf_rack_valid_keyspaces or enforce_rack_list, tablets never leave their rack: take it out of the keyspace's list of racks.".into()
         }
         Blocker::LastReplica { .. } => LAST_REPLICA.advice.into(),
         Blocker::NoRaftToReplace { .. } => {

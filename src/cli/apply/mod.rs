@@ -3,6 +3,7 @@
 pub mod drain;
 mod grow;
 mod helm;
+mod node_exporter;
 mod pick_up;
 pub mod runbooks;
 
@@ -390,6 +391,9 @@ impl<'a> Invocation<'a> {
         if let Some(RunPart { job, .. }) = parts().find(|part| !part.job.missing.is_empty()) {
             self.tell(&job.plan.target, &Event::EvidenceMissing(&job.missing));
             return Ok(Exit::Refused);
+        }
+        if parts().any(|part| part.job.input.node_exporter.is_some()) {
+            return self.roll_the_fleet(Work { configs, runs }, interruption).await;
         }
         for (config, plan) in &configs {
             let id = &plan.target.id;

@@ -22,7 +22,7 @@ use crate::k8s::path::Path;
 use crate::k8s::views::{DisruptionBudget, Pod, StatefulSet, View};
 use crate::k8s::write;
 use crate::operator::cluster::ScyllaCluster;
-use crate::operator::{capacity, labels};
+use crate::operator::{capacity, labels, parallel};
 use crate::util::json::Lenient;
 
 /// A budget's `minAvailable` while evictions are blocked. Unlike `maxUnavailable`, it needs no StatefulSet to count by.
@@ -66,11 +66,23 @@ impl Recreation {
     pub fn new<'a>(stored: &Value, dependents: impl IntoIterator<Item = &'a Value>, grown: &ScyllaCluster) -> Self {
         let mut cluster = stored.clone();
         Path::of("status").set(&mut cluster, Value::Null);
-        Self {
-            cluster,
-            dependents: dependents.into_iter().map(as_kept).collect(),
-            successor: capacity::copy(grown.body(), write::without_server_fields(stored)),
+        let dependents = dependents.into_iter().map(as_kept).collect();
+        let unchanged = Self { cluster, dependents, successor: Value::Null };
+        Self { successor: capacity::copy(grown.body(), unchanged.cluster_anew()), ..unchanged }
+    }
+
+    /// The webhook would turn parallel node operations on where they are unset, and the operator would then make each
+    /// StatefulSet anew with no hold. So they are spelled out as the ScyllaDBDatacenter has them, until the last write.
+    fn cluster_anew(&self) -> Value {
+        let (mut cluster, field) = (write::without_server_fields(&self.cluster), Path::of(parallel::FIELD));
+        let datacenter = self.dependents.iter().find(|object| Kind::of(object) == Some(Kind::ScyllaDBDatacenter));
+        if let Some(datacenter) = datacenter
+            && field.get(&cluster).is_null()
+            && parallel::is_possible_with(cluster["spec"]["version"].text())
+        {
+            field.set(&mut cluster, field.get(datacenter).clone());
         }
+        cluster
     }
 
     pub fn cluster(&self) -> &Value {
@@ -89,7 +101,7 @@ impl Recreation {
 
     /// For an abort: what is still to be created gets the capacity that it had.
     pub fn turn_back(&mut self) {
-        self.successor = write::without_server_fields(&self.cluster);
+        self.successor = self.cluster_anew();
     }
 
     /// Takes in an object that is about to be deleted.

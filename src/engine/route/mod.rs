@@ -31,6 +31,9 @@ pub struct Route {
     pub explanation: Option<String>,
     #[serde(skip)]
     pub obstacle: Option<Obstacle>,
+    /// The change is made, and the operator then reports the same fault as it did before.
+    #[serde(skip)]
+    pub is_stuck_as_before: bool,
     /// The cluster where the route ended, which the obstacle refers to.
     #[serde(skip)]
     pub end: State,
@@ -63,6 +66,9 @@ pub struct Step {
     pub rack: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// For an add: how many nodes join at the same time, in any order, if it is not alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_together: Option<usize>,
     pub availability: Arc<Availability>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quorum_loss: Option<QuorumLossCause>,
@@ -192,6 +198,7 @@ impl Step {
             pod: None,
             rack: None,
             detail: Some(detail),
+            join_together: None,
             availability: Arc::default(),
             quorum_loss: None,
             pdb: Vec::new(),
@@ -204,7 +211,15 @@ impl Step {
 impl Route {
     /// A route that ends before its first write.
     pub fn barred(outcome: Outcome, state: &State) -> Self {
-        Self { outcome, quorum_lost: false, steps: Vec::new(), explanation: None, obstacle: None, end: state.clone() }
+        Self {
+            outcome,
+            quorum_lost: false,
+            steps: Vec::new(),
+            explanation: None,
+            obstacle: None,
+            is_stuck_as_before: false,
+            end: state.clone(),
+        }
     }
 
     pub fn steps_of(&self, kind: StepKind) -> impl Iterator<Item = &Step> {

@@ -12,7 +12,7 @@ use crate::engine::node_work::replace::ReplaceWrite;
 use crate::engine::progress::Progress;
 use crate::engine::simulation::{self, Move, StallReason};
 use crate::model::nodes::Node;
-use crate::model::state::{NodeRef, Outage, State};
+use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
 use crate::scylladb::database::{Availability, Database};
@@ -23,13 +23,7 @@ pub fn direct(state: &State, desired: &Arc<ScyllaCluster>, database: &Database) 
     let mut run = Run::new(state, database);
     run.write(|state| state.write(desired.clone()));
     let rest = run.let_operator_work();
-    let end = &run.state;
-    let has_work_left = end.awaits_scaling()
-        || end.racks.len() != desired.racks().len()
-        || end
-            .racks
-            .iter()
-            .any(|rack| end.awaits_template(rack) || rack.frontier() > 0 || rack.nodes.count() < rack.replicas);
+    let has_work_left = run.state.has_work_left();
     let (outcome, obstacle) = match rest {
         Obstacle::Operator(StallReason::Ignored(_)) => (Outcome::Completes, Some(rest)),
         Obstacle::Operator(StallReason::Finished | StallReason::Unready(_) | StallReason::Held(_))
@@ -42,7 +36,16 @@ pub fn direct(state: &State, desired: &Arc<ScyllaCluster>, database: &Database) 
         }
         _ => (Outcome::Stuck, Some(rest)),
     };
-    run.into_route(outcome, obstacle)
+    let is_stuck_as_before = obstacle.as_ref().is_some_and(|obstacle| is_beside_the_point(obstacle, state, &run.state));
+    Route { is_stuck_as_before, ..run.into_route(outcome, obstacle) }
+}
+
+/// A tag that the operator cannot parse keeps it from updating pods. That was so before, and no pod needs an update.
+fn is_beside_the_point(obstacle: &Obstacle, start: &State, end: &State) -> bool {
+    let Obstacle::Operator(StallReason::DeadEnd(fault)) = obstacle else { return false };
+    let is_its_cause =
+        |rack: &Rack| dead_ends::unparsable_version(&rack.version, &rack.version).as_ref() == Some(fault);
+    start.racks.iter().any(is_its_cause) && !end.has_work_left()
 }
 
 /// What `apply --safe` does, assuming that whatever it waits for comes to pass.
@@ -65,6 +68,8 @@ struct Run<'a> {
     steps: Vec<Step>,
     /// The last measurement, which most steps repeat.
     measured: Option<(Datacenter, Arc<Availability>)>,
+    /// Where the adds begin that the operator has asked for at once, and its move.
+    joining: Option<(usize, Move)>,
 }
 
 impl<'a> Run<'a> {
@@ -74,13 +79,28 @@ impl<'a> Run<'a> {
             state.renew(node_ref);
         }
         let standstill = simulation::standstill(&state);
-        Self { state, database: std::borrow::Cow::Borrowed(database), standstill, steps: Vec::new(), measured: None }
+        Self {
+            state,
+            database: std::borrow::Cow::Borrowed(database),
+            standstill,
+            steps: Vec::new(),
+            measured: None,
+            joining: None,
+        }
     }
 
     fn into_route(self, outcome: Outcome, obstacle: Option<Obstacle>) -> Route {
         let quorum_lost = self.steps.iter().any(|step| step.quorum_loss.is_some());
         let explanation = obstacle.as_ref().and_then(|obstacle| obstacle.explain(&self.state));
-        Route { outcome, quorum_lost, steps: self.steps, explanation, obstacle, end: self.state }
+        Route {
+            outcome,
+            quorum_lost,
+            steps: self.steps,
+            explanation,
+            obstacle,
+            is_stuck_as_before: false,
+            end: self.state,
+        }
     }
 
     fn write(&mut self, write: impl FnOnce(&mut State)) {
@@ -90,7 +110,8 @@ impl<'a> Run<'a> {
     }
 
     fn drive(&mut self, goal: &Goal) -> Result<(), Obstacle> {
-        let mut progress = Progress::new(&self.state);
+        let start = self.state.clone();
+        let mut progress = Progress::new(&start);
         loop {
             let decided = engine::next(&self.state, goal, &self.database, &progress);
             engine::log::decided(&self.state, &decided, "the simulation");
@@ -105,6 +126,7 @@ impl<'a> Run<'a> {
                 Decision::Done => {
                     return match self.let_operator_work() {
                         Obstacle::Operator(StallReason::Finished | StallReason::Unready(_)) => Ok(()),
+                        obstacle if is_beside_the_point(&obstacle, &start, &self.state) => Ok(()),
                         obstacle => Err(obstacle),
                     };
                 }
@@ -196,7 +218,29 @@ impl<'a> Run<'a> {
         if let (Move::Add(node_ref), Some(before)) = (played, joining) {
             self.record(StepKind::Add, Some(node_ref), None).availability = before;
         }
+        if self.state.is_parallel() {
+            self.note_joining(played);
+        }
         Ok(())
+    }
+
+    /// In parallel, a rack's new nodes join together, and so do those of all new racks.
+    fn note_joining(&mut self, played: Move) {
+        match (played, self.joining) {
+            (Move::Create(_), Some((_, Move::Create(_)))) => {}
+            (Move::Create(_) | Move::Grow(_), _) => self.joining = Some((self.steps.len(), played)),
+            (Move::Add(NodeRef { rack, ordinal }), Some((first, _)))
+                if ordinal + 1 == self.state.racks[rack].replicas =>
+            {
+                let together = self.steps.len() - first;
+                for step in self.steps[first..].iter_mut().filter(|_| together > 1) {
+                    step.join_together = Some(together);
+                    step.detail = Some(format!("one of {together} that join together"));
+                }
+            }
+            (Move::Add(_), _) => {}
+            _ => self.joining = None,
+        }
     }
 
     /// Lists the actions that a person would name; moving partitions to and fro is not among them.
@@ -258,6 +302,7 @@ impl<'a> Run<'a> {
             pod: node_ref.map(|node_ref| state.pod_name(node_ref)),
             rack: node_ref.map(|node_ref| state.racks[node_ref.rack].name.clone()),
             detail: None,
+            join_together: None,
             availability,
             quorum_loss: loses.map(|outage| self.cause_of_loss(outage)),
             pdb: state.budgets.iter().map(|budget| state.allowance(budget, unready)).collect(),

@@ -61,6 +61,8 @@ fn scenario(random: &mut Rng) -> Scenario {
     let uses_tablets = random.bool();
     let peers = Datacenter::tally((0..3 * random.u8(..2)).map(|_| ("far", "a", true)));
     let keyspace = Keyspace {
+        origin: Default::default(),
+        has_views: false,
         name: "k".into(),
         replication: Replication::EveryDatacenter(factor),
         distribution: if uses_tablets { Distribution::Tablets } else { Distribution::Vnodes },
@@ -151,8 +153,7 @@ fn with_no_fault_the_steps_taken_are_the_plans() {
 fn the_gate_judges_nodes_together() {
     let cluster = ScyllaCluster::new(Id::new("n", "c"), &testbed::cluster(&[("a", 2), ("b", 2), ("c", 2)])).unwrap();
     let state = State::settled(cluster, &Metadata::default(), KNOWN[0].into());
-    let keyspace =
-        Keyspace { name: "k".into(), replication: Replication::EveryDatacenter(3), distribution: Distribution::Vnodes };
+    let keyspace = Keyspace::counted("k", Replication::EveryDatacenter(3), Distribution::Vnodes);
     let database = Database::new(&[keyspace], |_| &[Consistency::LocalQuorum], Vec::new());
     let gate = Gate { state: &state, database: &database, allowed: &BTreeSet::new() };
     let [a0, a1, b0] = [(0, 0), (0, 1), (1, 0)].map(|(rack, ordinal)| NodeRef { rack, ordinal });

@@ -88,6 +88,15 @@ impl<'a> ContainerStatus<'a> {
         !self.0["state"]["running"].is_null()
     }
 
+    pub fn restarts(self) -> u32 {
+        self.0["restartCount"].count().unwrap_or(0)
+    }
+
+    /// Whether its startup probe has yet to pass since it last started.
+    pub fn is_starting(self) -> bool {
+        self.0["started"] == false
+    }
+
     pub fn running_since(self) -> Option<&'a str> {
         self.0["state"]["running"]["startedAt"].as_str()
     }

@@ -13,6 +13,10 @@ impl<'a> StatefulSet<'a> {
         self.0["spec"]["replicas"].count().unwrap_or(1)
     }
 
+    pub fn is_parallel(self) -> bool {
+        self.0["spec"]["podManagementPolicy"] == "Parallel"
+    }
+
     pub fn partition(self) -> u32 {
         self.0["spec"]["updateStrategy"]["rollingUpdate"]["partition"].count().unwrap_or(0)
     }

@@ -112,8 +112,7 @@ fn a_claim_that_grows_and_its_class() {
         json!({"status": {"capacity": {"storage": "3"}, "conditions": conditions}}),
     );
     assert_eq!((Claim::of(&object).capacity(), Claim::of(&object).resize_report()), (Some(3000), Some("quota")));
-    let object =
-        typed::<storage::v1::StorageClass>(json!({"provisioner": "p", "allowVolumeExpansion": true}));
+    let object = typed::<storage::v1::StorageClass>(json!({"provisioner": "p", "allowVolumeExpansion": true}));
     assert!(StorageClass::of(&object).allows_expansion());
 }
 

@@ -9,9 +9,9 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use self::statement::{Options, Statement, Term, Verb};
+use self::statement::{Options, Script, Statement, Term, Verb};
 
-use super::keyspace::{Distribution, Keyspace, Replication};
+use super::keyspace::{Distribution, Keyspace, KeyspaceOrigin, Replication};
 use crate::manifest::{Location, ManifestError};
 
 /// The replicated keyspaces that the statements leave behind, sorted by name.
@@ -62,10 +62,12 @@ type Schema = BTreeMap<String, Keyspace>;
 
 fn read(text: &str, datacenters: &[&str]) -> Result<Vec<Keyspace>, CqlFault> {
     let mut schema = Schema::new();
-    for statement in statement::statements(text)? {
+    let Script { statements, with_views } = statement::script(text)?;
+    for statement in statements {
         let line = statement.line;
         apply(&mut schema, &statement, datacenters).map_err(|problem| CqlFault { line, problem })?;
     }
+    schema.values_mut().for_each(|keyspace| keyspace.has_views = with_views.contains(&keyspace.name));
     if schema.is_empty() {
         let problem = CqlProblem::NoKeyspace;
         return Err(CqlFault { line: 0, problem });
@@ -87,7 +89,12 @@ fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Re
         schema.remove(name);
         return Ok(());
     };
+    // DESCRIBE always prints `durable_writes`, which people seldom write. Without it this is a script, and the
+    // keyspace has whatever was the default when the script was run.
+    let is_described = statement.verb == Verb::Create && statement.properties.contains_key("durable_writes");
     let mut new = Keyspace {
+        origin: if is_described { KeyspaceOrigin::Dump } else { KeyspaceOrigin::Script },
+        has_views: false,
         name: name.clone(),
         distribution: options::distribution(map(statement, "tablets")?, &replication)?,
         replication,
@@ -102,9 +109,6 @@ fn apply(schema: &mut Schema, statement: &Statement, datacenters: &[&str]) -> Re
         }
         _ => {}
     }
-    // DESCRIBE always prints `durable_writes`, which people seldom write. Without it this is a script, and the
-    // keyspace has whatever was the default when the script was run.
-    let is_described = statement.verb == Verb::Create && statement.properties.contains_key("durable_writes");
     if is_described && new.distribution == Distribution::Unknown {
         new.distribution = Distribution::Unprinted;
     }

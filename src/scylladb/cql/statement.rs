@@ -1,6 +1,6 @@
-//! Finds the keyspace statements in a schema and reads their syntax.
+//! Finds the keyspace statements in a schema and reads their syntax. Of views and indexes it reads only the keyspace.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::lexer::{Lexer, Token};
 use super::{CqlFault, CqlProblem};
@@ -33,9 +33,17 @@ pub(super) enum Term {
 /// The first words of statements that may hold strings.
 const OPENERS: [&str; 7] = ["CREATE", "ALTER", "DROP", "INSERT", "UPDATE", "DELETE", "COMMENT"];
 
-pub(super) fn statements(text: &str) -> Result<Vec<Statement>, CqlFault> {
+#[derive(Default)]
+pub(super) struct Script {
+    pub statements: Vec<Statement>,
+    /// The keyspaces in which a view or an index is created.
+    pub with_views: BTreeSet<String>,
+}
+
+pub(super) fn script(text: &str) -> Result<Script, CqlFault> {
     let mut parser = Parser(Lexer::new(text));
-    let mut statements = Vec::new();
+    let mut script = Script::default();
+    let mut in_use = None;
     let mut in_other_statement = false;
     loop {
         let token = match in_other_statement {
@@ -44,12 +52,18 @@ pub(super) fn statements(text: &str) -> Result<Vec<Statement>, CqlFault> {
         };
         let line = parser.0.line;
         if let Some(verb) = parser.verb(&token)? {
-            statements.push(parser.statement(verb, line)?);
+            script.statements.push(parser.statement(verb, line)?);
             in_other_statement = false;
             continue;
         }
+        // These look ahead, and leave the statement to be passed over like any other.
+        if token.is("USE") && !in_other_statement {
+            in_use = Parser(parser.0.clone()).name().ok();
+        } else if token.is("CREATE") {
+            script.with_views.extend(Parser(parser.0.clone()).keyspace_of_a_view(in_use.as_deref()));
+        }
         match token {
-            Token::End => return Ok(statements),
+            Token::End => return Ok(script),
             Token::Symbol(';') => in_other_statement = false,
             _ => in_other_statement |= OPENERS.iter().any(|opener| token.is(opener)),
         }
@@ -78,6 +92,31 @@ impl Parser<'_> {
         }
         self.keyword("EXISTS")?;
         Ok(Some(verb))
+    }
+
+    /// What follows `CREATE`, if that is a view or an index.
+    fn keyspace_of_a_view(&mut self, in_use: Option<&str>) -> Option<String> {
+        self.eat(|token| token.is("CUSTOM") || token.is("MATERIALIZED"));
+        let before_the_table = match self.0.next().ok()? {
+            token if token.is("VIEW") => "FROM",
+            token if token.is("INDEX") => "ON",
+            _ => return None,
+        };
+        let mut previous = None;
+        loop {
+            // The keyspace stands before the first dot, in the view's own name or in its table's.
+            match self.0.next().ok()? {
+                Token::Symbol('.') => return previous,
+                Token::Symbol(';') | Token::End => return None,
+                token if token.is(before_the_table) => {
+                    let name = self.name().ok()?;
+                    return if self.eat_symbol('.') { Some(name) } else { in_use.map(str::to_owned) };
+                }
+                Token::Word(name) => previous = Some(name.to_ascii_lowercase()),
+                Token::QuotedName(name) => previous = Some(name),
+                _ => {}
+            }
+        }
     }
 
     fn statement(&mut self, verb: Verb, line: usize) -> Result<Statement, CqlFault> {

@@ -112,6 +112,8 @@ fn generate(rng: &mut fastrand::Rng, index: usize) -> (Keyspace, String) {
     let blanks = [" ", "\r\n\t", " /* ; ' */ ", " -- '\n", " // \"\n"];
     let text = text.split(' ').flat_map(|word| [word, rng.choice(blanks).unwrap()]).collect();
     let keyspace = Keyspace {
+        origin: KeyspaceOrigin::Script,
+        has_views: false,
         name: format!("{}{index}", if quote.is_empty() { 'k' } else { 'K' }),
         replication,
         distribution: if tablets == "false" { Distribution::Vnodes } else { Distribution::Tablets },

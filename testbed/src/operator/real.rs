@@ -11,7 +11,7 @@ use std::{env, fs};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::NAME;
+use super::{NAME, Release};
 use crate::json::{Json, from_yaml};
 use crate::plane::{ADMIN_KUBECONFIG, CERTIFICATE, PRIVATE_KEY, Process, Program, Servers, free_port, is_listening};
 use crate::{Api, wait_until};
@@ -76,7 +76,14 @@ impl Real {
         let mut webhook = program("webhook", args).start();
         wait_until("the webhook to listen", || is_listening(&mut webhook, port));
         let authority = fs::read(servers.folder().join(CERTIFICATE)).unwrap();
-        servers.api.create("", &webhook_configuration(port, &authority)).unwrap();
+        let validating = webhook_configuration("Validating", "validate", &["CREATE", "UPDATE"], port, &authority);
+        servers.api.create("", &validating).unwrap();
+        if Release::in_use().minor() >= 22 {
+            servers
+                .api
+                .create("", &webhook_configuration("Mutating", "mutate", &["CREATE"], port, &authority))
+                .unwrap();
+        }
 
         let args = format!(
             "operator --kubeconfig={ADMIN_KUBECONFIG} --namespace={NAME} --image={image}
@@ -122,9 +129,9 @@ impl Drop for Supervisor {
     }
 }
 
-fn webhook_configuration(port: u16, authority: &[u8]) -> Value {
+fn webhook_configuration(kind: &str, path: &str, operations: &[&str], port: u16, authority: &[u8]) -> Value {
     json!({
-        "kind": "ValidatingWebhookConfiguration",
+        "kind": format!("{kind}WebhookConfiguration"),
         "metadata": {"name": NAME},
         "webhooks": [{
             "name": "webhook.scylla.scylladb.com",
@@ -132,14 +139,14 @@ fn webhook_configuration(port: u16, authority: &[u8]) -> Value {
             "sideEffects": "None",
             "timeoutSeconds": 30,
             "clientConfig": {
-                "url": format!("https://127.0.0.1:{port}/validate"),
+                "url": format!("https://127.0.0.1:{port}/{path}"),
                 "caBundle": BASE64_STANDARD.encode(authority),
             },
             "rules": [{
                 "apiGroups": ["scylla.scylladb.com"],
                 "apiVersions": ["*"],
                 "resources": ["scyllaclusters", "scylladbdatacenters"],
-                "operations": ["CREATE", "UPDATE"],
+                "operations": operations,
             }],
         }],
     })

@@ -40,6 +40,7 @@ struct State {
     known_pods: Option<BTreeSet<String>>,
     modes: BTreeMap<String, Mode>,
     tasks: Vec<Task>,
+    load: u64,
     /// What the snitch adds to the name of each pod's datacenter.
     datacenter_suffix: String,
     faults: Vec<(String, Fault)>,
@@ -60,6 +61,11 @@ pub struct Scylla {
 }
 
 impl Scylla {
+    /// The bytes of data that every node reports.
+    pub fn set_load(&self, bytes: u64) {
+        self.state.lock().unwrap().load = bytes;
+    }
+
     pub fn set_keyspace(&self, name: &str, keyspace: Keyspace) {
         self.state.lock().unwrap().keyspaces.insert(name.into(), keyspace);
     }
@@ -192,7 +198,12 @@ impl Scylla {
         if self.hosts.as_ref().is_some_and(|hosts| is_crashing || hosts.power_of(&object) != Some(Power::On)) {
             return None;
         }
-        let database = Database { nodes: &self.nodes(&state, pod), keyspaces: &state.keyspaces, tasks: &state.tasks };
+        let database = Database {
+            nodes: &self.nodes(&state, pod),
+            keyspaces: &state.keyspaces,
+            tasks: &state.tasks,
+            load: state.load,
+        };
         let reply = line.strip_prefix("GET ").and_then(|path| rest::reply(path, database));
         drop(state);
         let error = |code: u16| Some((code, json!({"message": "failed", "code": code}).to_string()));

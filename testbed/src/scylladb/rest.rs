@@ -49,10 +49,12 @@ pub struct Database<'a> {
     pub nodes: &'a [Node],
     pub keyspaces: &'a BTreeMap<String, Keyspace>,
     pub tasks: &'a [Task],
+    /// The bytes of data on each node.
+    pub load: u64,
 }
 
 /// None for a path that is not served, or that lacks a parameter.
-pub fn reply(target: &str, Database { nodes, keyspaces, tasks }: Database) -> Option<Value> {
+pub fn reply(target: &str, Database { nodes, keyspaces, tasks, load }: Database) -> Option<Value> {
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
     let parameter = |name: &str| query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
     let addresses = |test: &dyn Fn(&Node) -> bool| -> Value {
@@ -71,7 +73,8 @@ pub fn reply(target: &str, Database { nodes, keyspaces, tasks }: Database) -> Op
         "/v2/config/authenticator" => json!("PasswordAuthenticator"),
         "/snitch/datacenter" => json!(host()?.datacenter),
         "/snitch/rack" => json!(host()?.rack),
-        "/failure_detector/endpoints/" => nodes.iter().map(endpoint_state).collect(),
+        "/failure_detector/endpoints/" => nodes.iter().map(|node| endpoint_state(node, load)).collect(),
+        "/storage_service/active_repair/" => json!([]),
         "/storage_proxy/schema_versions" => {
             let on = |version: &str| addresses(&|node| node.is_up && schema_version(node) == version);
             let versions: BTreeSet<_> = nodes.iter().filter(|node| node.is_up).map(schema_version).collect();
@@ -112,8 +115,14 @@ fn schema_version(node: &Node) -> String {
     format!("00000000-0000-3000-8000-{:012}", u8::from(node.mode == Mode::OtherSchema))
 }
 
-fn endpoint_state(node: &Node) -> Value {
-    let states = [(2, &schema_version(node)), (3, &node.datacenter), (4, &node.rack), (12, &node.host_id)];
+fn endpoint_state(node: &Node, load: u64) -> Value {
+    let states = [
+        (1, &format!("{:e}", load as f64)),
+        (2, &schema_version(node)),
+        (3, &node.datacenter),
+        (4, &node.rack),
+        (12, &node.host_id),
+    ];
     let states = states.map(|(key, value)| json!({"application_state": key, "value": value, "version": 1}));
     json!({"addrs": node.address, "generation": 1, "version": 1, "is_alive": node.is_up, "application_state": states})
 }

@@ -211,7 +211,7 @@ fn a_cluster_that_gitops_restores_meanwhile_is_not_deleted_again_unasked() {
     let (ns, before) = (&bench.ns, uids(&bench));
     ns.serve_scylla();
     let dry_run = support::run(&bench.user, &format!("apply --safe -f desired.yaml {GROW} --dry-run")).exits(0);
-    runbooks::assert_documented(&bench, &dry_run, "storage.md");
+    runbooks::assert_documented(&bench, &dry_run, "storage.md", "grow");
     let mut run = bench.start(&bench.with(larger), GROW);
     run.wait_for("recreate (the ScyllaCluster");
     run.signal("STOP");

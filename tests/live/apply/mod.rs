@@ -17,6 +17,7 @@ mod journal;
 mod late_steps;
 mod logging;
 mod members;
+mod next_operator;
 mod next_writer;
 mod orphans;
 mod resting;

@@ -196,3 +196,17 @@ fn cleanup_jobs_are_waited_for() {
     run.finish().exits(0);
     bench.assert_settled();
 }
+
+#[test]
+fn a_cluster_with_a_short_tag_can_be_scaled() {
+    let ns = Namespace::shared();
+    if ns.release().minor() < 14 {
+        return skip("this operator passes over such a cluster");
+    }
+    let cluster = edited(&testbed::cluster(&[("a", 1)]), |cluster| cluster["spec"]["version"] = "6.2".into());
+    ns.create(&cluster);
+    ns.wait_ready("c-dc-a-0", true);
+    let bench = Bench { user: ns.user(&documented_roles("apply.yaml")), ns, cluster };
+    bench.apply(&bench.with(|cluster| racks(cluster)[0]["members"] = 2.into()), "--rf 1").exits(0);
+    bench.ns.wait_ready("c-dc-a-1", true);
+}

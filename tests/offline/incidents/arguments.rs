@@ -54,8 +54,9 @@ fn ready_pods_that_have_the_flag_outweigh_the_table() {
 fn the_safe_route_is_judged_on_what_it_starts_before_an_upgrade() {
     let cure = healthy().both("2025.1.5", "2025.3.1").having("scyllaArgs: --blocked-reactor-notify-ms 100");
     let cure = cure.desired("2025.3.1", "2025.4.5");
-    cure.is_harmless("--operator-version 1.14");
-    let with_more_memory = cure.desired("8Gi", "16Gi");
+    cure.raises("--operator-version 1.14", ["warning cure-not-delivered"]);
+    let ready = "status: {racks: {a: {members: 3, readyMembers: 3, updatedMembers: 3}}}\nspec:";
+    let with_more_memory = cure.current("spec:", ready).desired("8Gi", "16Gi");
     assert_eq!(with_more_memory.plan("--operator-version 1.14").alarms(), NO_ALARM);
     let safe = with_more_memory.plan("--operator-version 1.14 --route safe");
     assert_eq!(safe.alarms(), DUPLICATE);
@@ -96,7 +97,7 @@ fn an_operator_upgrade_can_turn_a_clash() {
 #[test]
 fn the_sidecar_mangles_what_a_shell_would_not() {
     for (arguments, severity, words) in [
-        ("--authenticator my-own", "warning", "--authenticator=my-own"),
+        ("--prometheus-prefix my-own", "warning", "--prometheus-prefix=my-own"),
         (
             "--experimental-features=udf --experimental-features=cdc",
             "warning",

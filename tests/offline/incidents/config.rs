@@ -21,7 +21,7 @@ fn an_edit_that_comes_with_a_restart_is_applied() {
 fn the_safe_route_restarts_nodes_on_the_config_map_that_is_there() {
     let plan = incident(17).restarting().plan("--route safe");
     assert_eq!(plan.alarms(), NOT_APPLIED);
-    plan.finds("config-not-applied", "Apply the ConfigMap first");
+    plan.finds("config-not-applied", "Pass --restart-for-config");
 }
 
 #[test]

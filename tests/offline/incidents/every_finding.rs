@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 
 use super::database::{keyspace, site};
 use super::datacenters::{SIMPLE, adding, emptying, us};
-use super::{Scenario, arbiters, healthy, ids, incident, seeds, storage};
+use super::{Scenario, arbiters, case, healthy, ids, incident, next_operator, seeds, storage};
 use crate::common::{Plan, items};
 use crate::project::{Project, cluster};
 use crate::support::{edited, plan, plan_texts, root, run};
 
 /// What takes an API server to raise, with the file and name of the live test that asserts it.
-const LIVE: [(&str, &str, &str); 7] = [
+const LIVE: [(&str, &str, &str); 9] = [
+    ("disk-space", "usage.rs", "a_decommission_that_would_fill_the_other_nodes_is_a_warning"),
+    ("maintenance-task", "usage.rs", "a_repair_that_runs_and_a_backup_that_is_due_are_told"),
     ("gate-shut", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
     ("last-replica", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
     ("healthy-node", "apply/runbooks/replace.rs", "a_healthy_node_goes_only_when_that_is_typed_or_asked_for"),
@@ -49,6 +51,16 @@ fn of_manifests() -> Vec<(&'static str, Plan)> {
         ("cluster-recreated", storage::growing(), "--route safe --grow-volumes"),
         ("config-not-applied", incident(17), ""),
         ("connections-cut", exposed.desired("ClusterIP", "ClusterIP, internalTrafficPolicy: Local"), ""),
+        ("cpu-pinning-lost", case("guaranteed-qos-lost"), ""),
+        ("cure-not-delivered", case("cure-for-crash-loop-memory"), ""),
+        ("data-off-volume", with_arguments("--workdir=/tmp/scylla"), ""),
+        ("logins-changed", with_arguments("--authenticator=PasswordAuthenticator"), ""),
+        ("parallel-rollout", next_operator::parallel().restarting(), "--operator-version 1.22"),
+        ("scylla-option-ignored", super::startup::reconfigured("scylla.yaml", "", "no_such_option: 1"), ""),
+        ("scylla-option-invalid", with_arguments("--no-such-flag=1"), ""),
+        ("scylla-option-permanent", case("experimental-feature-removed"), ""),
+        ("scylla-option-splits", case("internode-encryption-on"), ""),
+        ("utils-image-unfit", case("utils-image-without-ps"), ""),
         ("cpu-reshard", incident(13), ""),
         ("crds-behind", incident(18), "--to-operator-version 1.21"),
         ("decommission-in-flight", incident(8), ""),
@@ -109,6 +121,7 @@ fn of_exports() -> Vec<(&'static str, Plan)> {
     vec![
         ("claim-terminating", growing_after("PersistentVolumeClaim", "data-c-dc-a-0", delete)),
         ("orphaned-nodes", plan(&edited(&export, |export| export["items"] = orphans.into()), &created, "")),
+        ("hold-dropped", next_operator::toggled_under_a_hold()),
         ("rack-held", growing_after("StatefulSet", "c-dc-a", hold)),
         ("template-edited", growing_after("StatefulSet", "c-dc-a", resize)),
     ]
@@ -125,6 +138,7 @@ fn of_other_input() -> Vec<(&'static str, Plan)> {
     vec![
         ("cluster-removed", pruned.plan("--prune -o json").plans().remove(1)),
         ("database-unsettled", healthy().restarting().beside(&far).plan("--multi-dc")),
+        ("fleet-restart", next_operator::new_exporter("2026.3.0", "").pop().unwrap()),
         ("operator-config-status", plan_texts(&degraded, &config, "-o json").plan()),
         ("setting-unused", missed.plan("--policy policy.yaml -o json").plan()),
         ("unsupported-override", plan_texts(&testdata("operator-config/current.yaml"), &config, "-o json").plan()),

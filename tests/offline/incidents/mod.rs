@@ -5,12 +5,16 @@
 mod arbiters;
 mod arguments;
 mod budgets;
+mod cases;
 mod config;
 mod connections;
 mod database;
 mod datacenters;
 mod every_finding;
+mod next_operator;
+mod options;
 mod placement;
+mod rack_lists;
 mod resources;
 mod rollouts;
 mod scaling;
@@ -47,6 +51,16 @@ fn incident(number: u32) -> Scenario {
 /// Three healthy nodes of ScyllaDB 2025.1.5, and no change.
 fn healthy() -> Scenario {
     incident(6).unchanged()
+}
+
+/// A folder of `testdata/cases`.
+fn case(name: &str) -> Scenario {
+    let read = |file| std::fs::read_to_string(root().join("testdata/cases").join(name).join(file)).ok();
+    Scenario {
+        current: read("current.yaml").unwrap(),
+        desired: read("desired.yaml").unwrap(),
+        schema: read("schema.cql"),
+    }
 }
 
 fn first_document(text: &str) -> String {
@@ -155,7 +169,7 @@ fn ordinary_changes_raise_nothing() {
         cluster.desired("6.2.2", "2025.1.5").desired("members: 3", "members: 4"),
         cluster.desired("3.4.0", "3.5.0"),
         cluster.desired("scylla-config", "other-config"),
-        cluster.setting("scyllaArgs: --memory=4G --authenticator PasswordAuthenticator"),
+        cluster.setting("scyllaArgs: --memory=4G --compaction-static-shares 100"),
         Scenario { current: "{apiVersion: v1, kind: List, items: []}".into(), ..cluster.clone() },
     ];
     for change in changes {

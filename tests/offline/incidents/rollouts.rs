@@ -57,7 +57,7 @@ fn a_node_in_maintenance_does_not_stop_a_new_backup() {
 
 #[test]
 fn the_webhook_refuses_more_storage_and_the_removal_of_a_rack_with_members() {
-    incident(15).raises("", ["error rejected", "error rejected"]).finds("rejected", "Add a rack with the new storage");
+    incident(15).raises("", ["error rejected", "error rejected"]).finds("rejected", "--grow-volumes");
     let without_rack = incident(15).unchanged().desired(
         "      - name: b\n        members: 1\n        storage: {capacity: 100Gi}\n        resources: {limits: {cpu: 2, memory: 8Gi}}\n",
         "",

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Scenario, healthy, incident};
-use crate::support::root;
+use super::{Scenario, case, healthy, incident};
 
 const CANNOT: [&str; 1] = ["error unschedulable-pod"];
 const MAY_NOT: [&str; 1] = ["warning unschedulable-pod"];
@@ -11,11 +10,6 @@ const ID: &str = "unschedulable-pod";
 const HOSTNAME: &str = "kubernetes.io/hostname";
 const ZONE: &str = "topology.kubernetes.io/zone";
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
-
-fn case(name: &str) -> Scenario {
-    let read = |file| std::fs::read_to_string(root().join("testdata/cases").join(name).join(file)).unwrap();
-    Scenario { current: read("current.yaml"), desired: read("desired.yaml"), schema: None }
-}
 
 fn object(kind: &str, name: &str, mut rest: Value) -> Value {
     rest["apiVersion"] = if kind == "StorageClass" { "storage.k8s.io/v1" } else { "v1" }.into();

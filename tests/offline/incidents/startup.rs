@@ -2,11 +2,11 @@
 
 use super::{Scenario, healthy};
 
-fn config_map(file: &str, text: &str) -> String {
+pub fn config_map(file: &str, text: &str) -> String {
     format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: scylla-config}}, data: {{{file}: {text:?}}}}}")
 }
 
-fn reconfigured(file: &str, old: &str, new: &str) -> Scenario {
+pub fn reconfigured(file: &str, old: &str, new: &str) -> Scenario {
     healthy().beside(&config_map(file, old)).writing(&config_map(file, new))
 }
 
@@ -17,8 +17,14 @@ fn settings_that_are_no_yaml_keep_a_node_down() {
         plan.finds("config-not-applied", "at its line 2");
         assert!(!plan.to_string().contains("hidden"));
     }
-    assert_eq!(reconfigured("scylla.yaml", "a: 1", "a: 1\na: 2").restarting().plan("").alarms(), [""; 0]);
-    let cured = reconfigured("scylla.yaml", "a: [", "a: 1").restarting();
+    assert_eq!(
+        reconfigured("scylla.yaml", "auto_snapshot: true", "auto_snapshot: true\nauto_snapshot: false")
+            .restarting()
+            .plan("")
+            .alarms(),
+        [""; 0]
+    );
+    let cured = reconfigured("scylla.yaml", "a: [", "auto_snapshot: true").restarting();
     assert_eq!(cured.plan("").alarms(), [""; 0]);
     assert_eq!(cured.plan("--route safe").alarms(), ["error config-not-applied"]);
     reconfigured("scylla.yaml", "a: 1\nb: 2", "# why\nb: 2\na: 1").is_harmless("");

@@ -48,7 +48,7 @@ fn only_the_nodes_that_read_it_restart_and_once_with_any_other_change() {
     site.run(APPLY_CONFIG).exits(3).says("no valid YAML");
     assert_settings(&site, &commented);
     assert_eq!(site.stops(), [B, A]);
-    assert_documented(&site, &dry_run, "restart.md");
+    assert_documented(&site, &dry_run, "restart.md", "settings");
 }
 
 #[test]

@@ -64,5 +64,5 @@ fn a_local_volume_is_refused_unless_its_host_returns_or_goes() {
     support::run(&user, &drain).exits(0);
     site.assert_replaced(&[B]);
     assert!(hosts.is_cordoned(&second) && site.ns.host_of(B) != second);
-    assert_documented(&site, &dry_run, "drain.md");
+    assert_documented(&site, &dry_run, "drain.md", "drain");
 }

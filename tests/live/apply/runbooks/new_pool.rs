@@ -33,7 +33,7 @@ fn a_rack_moves_node_by_node_and_keeps_its_name() {
     site.assert_replaced(&["c-dc-a-1", A]);
     assert_eq!(site.stops(), ["c-dc-a-1", A]);
     assert!([A, "c-dc-a-1"].iter().all(|pod| site.ns.host_of(pod).starts_with("new-")));
-    assert_documented(&site, &dry_run, "node-pools.md");
+    assert_documented(&site, &dry_run, "node-pools.md", "new pool");
 }
 
 #[test]

@@ -2,6 +2,13 @@
 
 use super::new_pool::{MOVE, moving};
 use super::*;
+use crate::common::Plan;
+
+/// The plan among a run's events.
+fn shown(run: &Run) -> Plan {
+    let first: Value = serde_json::from_str(run.stdout.lines().next().expect(&run.stderr)).unwrap();
+    Plan(first["plan"].clone())
+}
 
 /// A pod of another namespace that keeps the cluster's nodes out of its zone.
 fn shun(site: &Site, guests: &Namespace, host: &str) {
@@ -16,14 +23,14 @@ fn each_runbook_sees_other_pods_with_its_own_role_and_says_so_once() {
     let site = moving(Namespace::on_own_hosts(), 1);
     let plan = |roles: &[&str], command: &str| {
         let roles: Vec<_> = roles.iter().flat_map(|name| documented_roles(&format!("{name}.yaml"))).collect();
-        let plan = support::run(&site.ns.user(&roles), &format!("{command} --dry-run -o json")).plan();
+        let plan = shown(&support::run(&site.ns.user(&roles), &format!("{command} --dry-run -o json")));
         assert!(!plan.assumes("Not allowed to read"), "{command}: {:#}", plan["assumptions"]);
         plan
     };
     let strandings = |alarms: Vec<String>| alarms.iter().filter(|alarm| alarm.contains("unschedulable-pod")).count();
 
     // The first node takes the only host of the new pool.
-    let moved = site.run(&format!("{MOVE} --dry-run -o json")).exits(3).plan();
+    let moved = shown(&site.run(&format!("{MOVE} --dry-run -o json")).exits(3));
     assert_eq!(strandings(moved.alarms()), 1, "{:#}", moved["findings"]);
     moved.finds("unschedulable-pod", "new-0, for one, has the pod c-dc-a-1");
 

@@ -24,7 +24,7 @@ fn a_lost_disk_is_replaced_and_followed_to_a_new_host_id() {
     run.finish().exits(0).says("the node is replaced");
     site.assert_replaced(&[A]);
     assert_ne!(site.ns.host_id(A), old_id);
-    assert_documented(&site, &dry_run, "replace.md");
+    assert_documented(&site, &dry_run, "replace.md", "replace");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn pods_are_evicted_one_at_a_time_and_nothing_else_is_written() {
     site.assert_settled();
     assert_eq!(site.stops(), ["c-dc-a-1", A, B, B, "c-dc-a-1"]);
     assert_eq!((site.ns.history().most_down, site.claims_deleted().len()), (1, 0));
-    assert_documented(&site, &dry_run, "restart.md");
+    assert_documented(&site, &dry_run, "restart.md", "restart");
 }
 
 #[test]
