@@ -19,7 +19,7 @@ inputs:
     description: The git revision to compare with. If it is empty, the live cluster is used.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before || 'origin/HEAD' }}
   fail-on:
-    description: error, warning, restart, change or never. The default is the policy file's, or else error.
+    description: error, warning, irreversible, restart, change or never. The default is the policy file's, or else error.
   args:
     description: More arguments for `kubectl scylla plan`, split at white space.
 

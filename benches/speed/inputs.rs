@@ -35,6 +35,24 @@ impl Change {
         ])
     }
 
+    /// 200 racks of `members` nodes, with this change to each.
+    pub fn of_200_racks(members: u32, change: impl Fn(&mut Value)) -> Self {
+        let names = Vec::from_iter((0..200).map(|number| format!("r{number}")));
+        let current = testbed::cluster(&Vec::from_iter(names.iter().map(|name| (name.as_str(), members))));
+        let mut desired = current.clone();
+        desired["spec"]["datacenter"]["racks"].as_array_mut().unwrap().iter_mut().for_each(change);
+        Self::of([
+            ("current.yaml", current.to_string()),
+            ("desired.yaml", desired.to_string()),
+            ("schema.cql", keyspace(0)),
+        ])
+    }
+
+    pub fn seeds_of_200_racks() -> Self {
+        let names = Vec::from_iter((0..200).map(|number| format!("r{number}")));
+        Self::new(1, &Vec::from_iter(names.iter().map(|name| (name.as_str(), 50))), 1)
+    }
+
     /// An export of pods on hosts of their own, each with a local volume and a Service. All get a new label.
     pub fn exported(nodes: u32) -> Self {
         let mut cluster = testbed::cluster(&[("a", nodes)]);

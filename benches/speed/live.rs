@@ -1,6 +1,8 @@
 //! Comparisons with the real kubectl, and plans against a real API server.
 
-use testbed::{ControlPlane, Namespace};
+use std::time::Duration;
+
+use testbed::{ControlPlane, Keyspace, Namespace};
 
 use crate::PLUGIN;
 use crate::inputs::{Change, with_new_seeds};
@@ -35,6 +37,24 @@ pub fn run(targets: &mut Targets) {
         let ratio = through_kubectl.wall_ms / diff.wall_ms;
         println!("| The same as `kubectl scylla plan` | {ratio:.2} ({:.1} ms) | | |", through_kubectl.wall_ms);
     }
+}
+
+/// From afar, with the probe.
+pub fn run_probe(targets: &mut Targets) {
+    let (namespace, cluster) = (ControlPlane::dedicated().namespace(), testbed::cluster(&THREE_RACKS));
+    let scylla = namespace.serve_scylla();
+    (0..200).for_each(|number| scylla.set_keyspace(&format!("k{number}"), Keyspace::Vnodes(&[("dc", 3)])));
+    namespace.roll_out(&cluster);
+    namespace.admin.write_file("desired.yaml", &with_new_seeds(&cluster));
+    namespace.set_round_trip(Duration::from_millis(50));
+    let plan = || {
+        let mut command = namespace.admin.command(PLUGIN);
+        command.args(["plan", "--fail-on=never", "-f", "desired.yaml", "-o", "json"]);
+        command
+    };
+    assert!(String::from_utf8(plan().output().unwrap().stdout).unwrap().contains("k199"));
+    let [cost] = side_by_side(5, [(plan(), 0)]);
+    targets.time("Live plan with the probe, 200 keyspaces, 50 ms away", cost, 3000.0);
 }
 
 const PLAN: [&str; 5] = ["plan", "--no-probe", "--fail-on=never", "-f", "desired.yaml"];

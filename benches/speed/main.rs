@@ -15,7 +15,7 @@ fn main() -> ExitCode {
     let mut targets = measure::Targets::default();
     offline::run(&mut targets);
     match std::env::var_os("KUBEBUILDER_ASSETS") {
-        Some(_) => [live::run, apply::run].iter().for_each(|run| run(&mut targets)),
+        Some(_) => [live::run, live::run_probe, apply::run].iter().for_each(|run| run(&mut targets)),
         None => eprintln!("SKIPPED the figures that need kubectl or a control plane: KUBEBUILDER_ASSETS is not set"),
     }
     if targets.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }

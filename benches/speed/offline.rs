@@ -23,6 +23,26 @@ pub fn run(targets: &mut Targets) {
         }
     }
 
+    let largest = [
+        ("new seeds", Change::seeds_of_200_racks()),
+        ("more memory", Change::of_200_racks(50, |rack| rack["resources"]["limits"]["memory"] = "16Gi".into())),
+        ("grown from racks of 1", Change::of_200_racks(1, |rack| rack["members"] = 50.into())),
+    ];
+    for (name, change) in largest {
+        let [cost] = side_by_side(3, [change.plan("json")]);
+        targets.time(&format!("200 racks of 50, {name}"), cost, 2000.0);
+    }
+    let most = fleet(10_000);
+    for (format, cost) in ["table", "json"].into_iter().zip(side_by_side(1, [most.plan("table"), most.plan("json")])) {
+        let mib = cost.peak_mb * 1e6 / f64::from(1 << 20);
+        targets.at_most(
+            &format!("10,000 clusters, {format}, peak MiB"),
+            mib,
+            1024.0,
+            format!("{mib:.0} in {:.0} ms", cost.wall_ms),
+        );
+    }
+
     // The checks of hosts, volumes and selectors see only an export. Quadratic work would take 100 times as long.
     let (whole, tenth) = (Change::exported(1000), Change::exported(100));
     assert_eq!([whole.restarts(), tenth.restarts()], [1000, 100]);

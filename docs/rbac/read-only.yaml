@@ -23,6 +23,10 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [get, list]
+  # Optional. To tell an apply that is running from one that was cut off.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get]
 ---
 # Optional. Without it, the operator's version is read off the pods that it last wrote.
 apiVersion: rbac.authorization.k8s.io/v1

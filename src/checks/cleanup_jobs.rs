@@ -34,8 +34,8 @@ fn cleanup(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let jobs = format!(
-        "Once the scaling of step {} has settled, the operator runs a cleanup Job on {}",
-        last + 1,
+        "After {}, the operator runs a cleanup Job on {}",
+        route.steps[last],
         words::count(nodes as usize, "node")
     );
     let is_broken_by_them = |budget: &&Budget| {

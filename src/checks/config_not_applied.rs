@@ -12,9 +12,11 @@ use super::pending_restart::{PENDING_RESTART, RESTART_ADVICE};
 use super::{Check, Context};
 use crate::engine::route::Outcome;
 use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
 use crate::k8s::path::Path;
 use crate::k8s::views::Pod;
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::spec::RackSpec;
 use crate::scylladb::config::{self, ScyllaYaml, files, mean_the_same};
 use crate::util::json::{self, Lenient};
@@ -23,14 +25,14 @@ use crate::util::words;
 pub const CONFIG_NOT_APPLIED: FindingKind = FindingKind {
     id: "config-not-applied",
     severity: Severity::Warning,
-    meaning: "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there. It is an error where they cannot start: scylla.yaml is no valid YAML, or a ConfigMap that a volume mounts is missing.",
+    meaning: "A rack's ConfigMap is missing, has no key scylla.yaml, or changes while nothing restarts. Nodes read it only when they start, and start without it if it is not there. It is an error where they cannot start: scylla.yaml is no valid YAML, or a ConfigMap that a volume mounts is missing; and where one that changes is immutable.",
     advice: "Store the settings under scylla.yaml, and apply them with `apply --safe --restart-for-config`.",
 };
 
 pub const CHECK: Check = Check { defines: &[CONFIG_NOT_APPLIED], needs, run: &[config_maps] };
 
 fn needs(outlook: &Outlook) -> Vec<Wanted> {
-    // By name, so that no other ConfigMap is ever fetched.
+    // By name, so that a plan for one cluster fetches no other ConfigMap.
     let racks = outlook.transition.before.cluster.racks().iter().chain(outlook.transition.desired.racks());
     racks.map(|rack| Wanted::One(Kind::ConfigMap, rack.config_map().into())).collect()
 }
@@ -44,7 +46,15 @@ fn config_maps(context: &Context) -> Vec<Finding> {
         let path = Path::rack(&racks.first()?.name).key("scyllaConfig");
         let [existing, written] = [context.existing(Kind::ConfigMap, name), context.written(Kind::ConfigMap, name)];
         let usage = Usage { context, name, racks, existing, written };
-        let checks = [Usage::invalid, Usage::missing, Usage::misfiled, Usage::edited, Usage::edited_earlier];
+        let checks = [
+            Usage::invalid,
+            Usage::immutable,
+            Usage::missing,
+            Usage::misfiled,
+            Usage::shared,
+            Usage::edited,
+            Usage::edited_earlier,
+        ];
         Some(checks.iter().find_map(|check| check(&usage))?.at(path))
     };
     racks_by_name.into_iter().filter_map(finding).collect()
@@ -60,6 +70,41 @@ struct Usage<'a> {
 }
 
 impl Usage<'_> {
+    /// Whether this route writes other files into it.
+    fn is_rewritten(&self) -> bool {
+        let is_part_of_the_work = self.context.input.work().config_maps.iter().any(|edit| edit.name == self.name);
+        let differs = self.written.is_some() && files(self.existing) != files(self.written);
+        differs && (is_part_of_the_work || self.context.writes_config())
+    }
+
+    fn immutable(&self) -> Option<Finding> {
+        (self.is_rewritten() && self.existing?["immutable"] == true).then(|| {
+            let message = format!("ConfigMap {} is immutable, so the API server refuses its new contents.", self.name);
+            let remedy = "Put them in a ConfigMap of another name, and give that as the racks' scyllaConfig.";
+            Finding::new(CONFIG_NOT_APPLIED, message, remedy).with_severity(Severity::Error)
+        })
+    }
+
+    fn shared(&self) -> Option<Finding> {
+        let id = &self.context.desired().id;
+        let reads_it = |cluster: &&Value| {
+            let racks = ScyllaCluster::new(Id::of(cluster), cluster).map(|cluster| cluster.spec.datacenter.racks);
+            cluster.name() != id.name && racks.unwrap_or_default().iter().any(|rack| rack.config_map() == self.name)
+        };
+        self.context.input.work().config_maps.iter().find(|edit| edit.name == self.name && self.is_rewritten())?;
+        let others = self.context.surroundings.current.all(Kind::ScyllaCluster, &id.namespace).filter(reads_it);
+        let others = Some(words::list(others.map(|cluster| cluster.name()))).filter(|others| !others.is_empty())?;
+        let message = format!(
+            "ScyllaCluster {others} reads ConfigMap {} too. Unless that is in the input, its nodes take the new settings whenever they next start.",
+            self.name
+        );
+        Some(Finding::new(
+            CONFIG_NOT_APPLIED,
+            message,
+            "Apply all of them together, or give each a ConfigMap of its own.",
+        ))
+    }
+
     fn invalid(&self) -> Option<Finding> {
         // The safe route does not write the input's ConfigMap, which may be the cure.
         let in_use = [self.written.or(self.existing), if self.context.writes_config() { None } else { self.existing }];

@@ -13,6 +13,7 @@ use crate::operator::pod_inputs::Input;
 use crate::operator::release::START_SECONDS;
 use crate::operator::spec::RackSpec;
 use crate::operator::startup::flags_in_force;
+use crate::scylladb::database::QuorumRequirement;
 use crate::scylladb::keyspace::Distribution;
 use crate::util::words;
 
@@ -25,7 +26,8 @@ pub const CPU_RESHARD: FindingKind = FindingKind {
 
 pub const CHECK: Check = Check { defines: &[CPU_RESHARD], needs: nothing_more, run: &[resharding] };
 
-fn resharding(context: &Context) -> Vec<Finding> {
+/// The racks by the shards that their nodes go from and to.
+fn shard_changes<'a>(context: &'a Context) -> BTreeMap<(u32, u32), Vec<&'a RackSpec>> {
     let before = context.before();
     let desired = context.desired();
     let old_flags = flags_in_force(&before.cluster.spec, context.former_release());
@@ -40,6 +42,18 @@ fn resharding(context: &Context) -> Vec<Finding> {
             racks_by_change.entry((from, to)).or_default().push(rack);
         }
     }
+    racks_by_change
+}
+
+pub fn racks_with_more_shards<'a>(context: &'a Context) -> BTreeSet<&'a str> {
+    let growing = shard_changes(context).into_iter().filter(|((from, to), _)| to > from);
+    growing.flat_map(|(_, racks)| racks).map(|rack| rack.name.as_str()).collect()
+}
+
+fn resharding(context: &Context) -> Vec<Finding> {
+    let before = context.before();
+    let old_flags = flags_in_force(&before.cluster.spec, context.former_release());
+    let new_flags = flags_in_force(&context.desired().spec, context.release());
     let started: BTreeSet<_> = started_racks(&context.route.steps);
     let finding = |((from, to), racks): ((u32, u32), Vec<&RackSpec>)| {
         let was_asked_for = |rack: &RackSpec| {
@@ -59,7 +73,7 @@ fn resharding(context: &Context) -> Vec<Finding> {
             finding.at(Path::rack(&racks.first()?.name).keys("resources.limits.cpu")).info_unless(concerns_this_change),
         )
     };
-    racks_by_change.into_iter().filter_map(finding).collect()
+    shard_changes(context).into_iter().filter_map(finding).collect()
 }
 
 fn slow_start(context: &Context, lead: &str) -> Finding {
@@ -73,19 +87,34 @@ fn slow_start(context: &Context, lead: &str) -> Finding {
     Finding::new(CPU_RESHARD, message, remedy)
 }
 
-fn lost_tablets(context: &Context, lead: &str, remedy: &str) -> Option<Finding> {
+pub enum TabletUse<'a> {
+    Known(&'a QuorumRequirement),
+    Possible,
+}
+
+/// None if this datacenter is known to hold no tablets.
+pub fn tablet_use<'a>(context: &Context<'a>) -> Option<TabletUse<'a>> {
     let datacenter = &context.desired().spec.datacenter.name;
     let requirements = context.database.requirements.iter();
     let mut local = requirements.filter(|requirement| requirement.replication.factor_in(datacenter).replicas() > 0);
-    if let Some(requirement) = local.clone().find(|requirement| requirement.distribution == Distribution::Tablets) {
-        let keyspaces = requirement.named_keyspaces().unwrap_or("a keyspace".into());
-        let message = format!("{lead} A node with tablets of {keyspaces} on a removed shard refuses to start.");
-        return Some(Finding::new(CPU_RESHARD, message, remedy).with_severity(Severity::Error));
+    match local.clone().find(|requirement| requirement.distribution == Distribution::Tablets) {
+        Some(requirement) => Some(TabletUse::Known(requirement)),
+        None => local.any(|requirement| may_have_tablets(context, requirement)).then_some(TabletUse::Possible),
     }
-    local.any(|requirement| may_have_tablets(context, requirement)).then(|| {
-        let message = format!(
-            "{lead} If any keyspace uses tablets, as new ones do by default, the nodes refuse to start. If none does, they reshard, which may outlast the {START_SECONDS} seconds of the startup probe."
-        );
-        Finding::new(CPU_RESHARD, message, format!("Pass --schema to tell. With tablets: {remedy}"))
+}
+
+fn lost_tablets(context: &Context, lead: &str, remedy: &str) -> Option<Finding> {
+    Some(match tablet_use(context)? {
+        TabletUse::Known(requirement) => {
+            let keyspaces = requirement.named_keyspaces().unwrap_or("a keyspace".into());
+            let message = format!("{lead} A node with tablets of {keyspaces} on a removed shard refuses to start.");
+            Finding::new(CPU_RESHARD, message, remedy).with_severity(Severity::Error)
+        }
+        TabletUse::Possible => {
+            let message = format!(
+                "{lead} If any keyspace uses tablets, as new ones do by default, the nodes refuse to start. If none does, they reshard, which may outlast the {START_SECONDS} seconds of the startup probe."
+            );
+            Finding::new(CPU_RESHARD, message, format!("Pass --schema to tell. With tablets: {remedy}"))
+        }
     })
 }

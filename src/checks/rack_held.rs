@@ -3,6 +3,7 @@
 use super::needs::nothing_more;
 use super::{Check, Context};
 use crate::engine::route::Outcome;
+use crate::input::surroundings::ApplyRunner;
 use crate::k8s::kind::Kind;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::names::journal_name;
@@ -27,13 +28,15 @@ fn holds(context: &Context) -> Vec<Finding> {
     let by =
         held.iter().find_map(|rack| rack.holder.as_ref()).map(|holder| format!(" by {holder}")).unwrap_or_default();
     let racks = words::list(held.iter().map(|rack| format!("{} (partition {})", rack.name, rack.partition)));
-    let is_paused = context.surroundings.current.get(Kind::ConfigMap, &id.namespace, &journal_name(id)).is_some();
-    let remedy = match is_paused {
-        true => format!(
-            "An apply is unfinished: go on with `{}`, or go back with --abort.",
-            context.input.command("apply --safe --resume")
-        ),
-        false => {
+    let is_unfinished = context.existing(Kind::ConfigMap, &journal_name(id)).is_some();
+    let resume = || format!("go on with `{}`, or end it with --abort", context.input.command("apply --safe --resume"));
+    let remedy = match context.surroundings.runners.get(id) {
+        Some(ApplyRunner::Alive(runner)) => format!("{runner} is running an apply. Let it end, and plan again."),
+        Some(ApplyRunner::Nobody) => format!("An apply is unfinished: {}.", resume()),
+        None if is_unfinished => {
+            format!("An apply is unfinished. If it is still running, let it end; if not, {}.", resume())
+        }
+        None => {
             format!("Step through what is pending, and end the hold, with `{}`.", context.input.command("apply --safe"))
         }
     };

@@ -6,7 +6,7 @@ use super::{Check, Context};
 use crate::engine::node_work::is_to_come;
 use crate::k8s::inventory::Inventory;
 use crate::model::finding::{Finding, FindingKind, Severity};
-use crate::model::node_work::{Chore, Eviction, NodeTask, NodeWork};
+use crate::model::node_work::{Chore, Eviction, NodeTask, NodeWork, Runbook};
 use crate::model::state::State;
 use crate::operator::cluster::ScyllaCluster;
 use crate::util::words;
@@ -14,7 +14,7 @@ use crate::util::words;
 pub const TIED_TO_HOST: FindingKind = FindingKind {
     id: "tied-to-host",
     severity: Severity::Error,
-    meaning: "`drain` finds a pod whose local volume keeps it from moving. With `--will-return` it is a warning, that the node stays down until its host is uncordoned; only one node of a database may.",
+    meaning: "`drain` finds a pod whose local volume keeps it from moving, or whose host is not Ready to end it. With `--will-return` it is a warning, that the node stays down until its host is uncordoned; only one node of a database may.",
     advice: "Pass `--will-return` if the host comes back with its disks, as after a reboot, or `--replace-nodes` if it goes for good.",
 };
 
@@ -42,6 +42,20 @@ pub fn first_stranded(
     if let Some(task) = tasks.iter().find(is_tied) {
         let message = format!("{} has a local volume on {}, and cannot move.", task.pod, host_of(state, task));
         return Some(Finding::new(TIED_TO_HOST, message, TIED_TO_HOST.advice));
+    }
+    let cannot_end = |task: &&&NodeTask| {
+        work.runbook == Runbook::Drain
+            && matches!(task.chore, Chore::Evict { .. })
+            && state.particulars.of(&task.pod).host_is_lost
+    };
+    if let Some(task) = tasks.iter().find(cannot_end) {
+        let host = host_of(state, task);
+        let message = format!("{host} is not Ready, so no kubelet would end {} or free its volume.", task.pod);
+        let remedy = format!(
+            "Bring the host back. If it is switched off, `kubectl taint node {} node.kubernetes.io/out-of-service:NoExecute` frees both.",
+            words::shell(&host)
+        );
+        return Some(Finding::new(TIED_TO_HOST, message, remedy));
     }
     let new_pod = |task: &&'_ NodeTask| {
         let volume = match task.chore {

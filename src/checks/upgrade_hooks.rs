@@ -24,11 +24,10 @@ fn hooks(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let Some(to) = wanted(context) else { return Vec::new() };
-    let last = context.route.steps.iter().zip(1..).filter(|(step, _)| step.action == StepKind::Restart).last();
-    let last = last.and_then(|(step, number)| Some(format!("{} (step {number})", step.pod.as_ref()?)));
+    let last = context.route.steps_of(StepKind::Restart).last().and_then(|step| step.pod.as_deref());
     let message = format!(
-        "This is a ScyllaDB upgrade with hooks: the operator waits for schema agreement, then drains and snapshots each node before it restarts. Once {} starts {to}, the only way back is a restore.{}",
-        last.as_deref().unwrap_or("the last node"),
+        "This is a ScyllaDB upgrade with hooks: the operator waits for schema agreement, then drains and snapshots each node before it restarts. The point of no return is when {} starts {to}.{}",
+        last.unwrap_or("the last node"),
         Minor::of(to).precondition().map(|text| format!(" {text}")).unwrap_or_default()
     );
     let remedy = format!(

@@ -24,7 +24,7 @@ pub const UPGRADE_PATH: FindingKind = FindingKind {
 pub const CHECK: Check = Check {
     defines: &[UPGRADE_PATH],
     needs: nothing_more,
-    run: &[path, repository, ahead_of_others, others_stay_behind, scales_while_mixed],
+    run: &[path, repository, ahead_of_others, others_stay_behind, scales_while_mixed, replaces_while_mixed],
 };
 
 fn path(context: &Context) -> Vec<Finding> {
@@ -169,6 +169,17 @@ fn scales_while_mixed(context: &Context) -> Vec<Finding> {
         Some(Finding::new(UPGRADE_PATH, message, remedy).with_severity(Severity::Warning))
     };
     Vec::from_iter(profiles(context).find_map(finding))
+}
+
+/// An upgrade with hooks comes after the replaces. A patch is in the pod template, and so comes with them.
+fn replaces_while_mixed(context: &Context) -> Vec<Finding> {
+    let to = &context.desired().spec.version;
+    let comes_with_them = context.input.work().replaces_nodes() && !context.before().is_upgrade_to(to);
+    let message = format!("Each replacement would join on ScyllaDB {to}, while the others run an earlier patch.");
+    let finding = Finding::new(UPGRADE_PATH, message, "Change the version in an apply of its own, before or after.");
+    Vec::from_iter(
+        (comes_with_them && changes_version(context)).then(|| at_version(finding).with_severity(Severity::Warning)),
+    )
 }
 
 /// Enterprise releases, which ended with 2024.2, have a repository of their own.

@@ -49,7 +49,7 @@ pub async fn run(
         inputs.extend(loaded.inputs.into_iter().map(|input| (api.clone(), input)));
     }
     if inputs.is_empty() {
-        return Err(CliError::Usage("there is no ScyllaCluster to hold".into()));
+        return Err(CliError::Usage(format!("there is no ScyllaCluster to hold {}", selection.place(&contexts))));
     }
     for (api, input) in &inputs {
         let namespace = &input.id().namespace;

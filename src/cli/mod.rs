@@ -2,6 +2,8 @@
 
 mod apply;
 mod completion;
+#[cfg(test)]
+mod examples;
 mod explain;
 #[cfg(test)]
 mod generated;
@@ -11,6 +13,7 @@ mod log;
 pub mod options;
 mod output;
 mod plan;
+mod same_input;
 mod selection;
 mod stage_files;
 mod status;

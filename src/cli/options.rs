@@ -65,7 +65,7 @@ impl DesiredOptions {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "The database")]
 pub struct DatabaseOptions {
-    /// The operator's release, as 1.21 or 1.21.1 [default: detected, or else the newest known]
+    /// The operator's release, as 1.21 or 1.21.1 [default: detected, or else the newest released]
     #[arg(long, value_name = "VERSION")]
     operator_version: Option<Release>,
     /// The replication factor, as 3 or dc1=3,dc2=2

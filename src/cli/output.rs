@@ -9,7 +9,7 @@ use super::CliError;
 use crate::load::LoadError;
 use crate::manifest;
 use crate::plan::Plan;
-use crate::report::table::{self, Detail};
+use crate::report::table::{self, Detail, Extent};
 use crate::report::{github, json, markdown, sarif};
 use crate::util::terminal::print;
 
@@ -21,6 +21,9 @@ pub struct Output {
     /// Also write a report to a file, as in markdown=plan.md; may be repeated
     #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
     report: Vec<(Format, PathBuf)>,
+    /// Show every step of both routes with what the PodDisruptionBudget allows, and every cluster of a fleet
+    #[arg(long)]
+    details: bool,
     /// Add a diff of the object as YAML
     #[arg(long)]
     diff: bool,
@@ -51,7 +54,8 @@ fn format_and_file(text: &str) -> Result<(Format, PathBuf), &'static str> {
 impl Output {
     /// `reference` is the git revision that the files of removed clusters are named with.
     pub fn write(&self, plans: &[Plan], reference: Option<&str>) -> Result<(), CliError> {
-        let detail = if self.diff { Detail::WithDiff } else { Detail::Plain };
+        let extent = if self.details { Extent::Everything } else { Extent::Summary };
+        let detail = Detail { extent, has_diff: self.diff };
         let resolve = |file: &str| resolve(file, reference);
         let render = |format, out: &mut dyn io::Write| match format {
             Format::Table => table::write(out, plans, detail),

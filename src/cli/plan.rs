@@ -1,20 +1,29 @@
 //! `kubectl scylla plan`.
 
+use std::cell::LazyCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use futures::future::join_all;
+
 use super::options::{self, ChangeOptions, DatabaseOptions, DesiredOptions};
 use super::output::Output;
-use super::{CliError, Exit, stage_files};
+use super::{CliError, Exit, same_input, stage_files};
 use crate::client::connection::Connection;
+use crate::client::contexts::Contexts;
 use crate::input::plan_input::PlanInput;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
 use crate::load::request::PlanRequest;
-use crate::load::sources::Absent;
+use crate::load::sources::{Absent, Loaded};
 use crate::manifest::gitops::GivenChart;
 use crate::model::settings::{FailOn, RouteKind};
+use crate::operator::names::journal_name;
 use crate::operator::release::Release;
+use crate::plan::next_step::{self, Delivery};
 use crate::plan::saved::{self, SavedPlan};
 use crate::plan::{self, Plan, removal, staging};
+use crate::run::lock;
 use crate::util::terminal::complain;
 
 /// Say what a change will do, without making it
@@ -95,7 +104,7 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         .with_coming_operator(arguments.to_operator_version)
         .with_helm(helm.as_ref());
     let request = PlanRequest {
-        desired: arguments.desired.desired(helm),
+        desired: arguments.desired.desired(helm.clone()),
         current: &arguments.current,
         current_ref: arguments.current_ref.as_deref(),
         absent: if arguments.prune { Absent::Pruned } else { Absent::Kept },
@@ -103,7 +112,8 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         may_be_empty: arguments.allow_empty,
         charts: &arguments.chart,
     };
-    let loaded = request.load(&connection, &mut configuration).await?;
+    let mut loaded = request.load(&connection, &mut configuration).await?;
+    note_runners(&mut loaded, &connection).await?;
     if loaded.iter().all(|loaded| loaded.is_empty() && !loaded.has_unchanged) && !arguments.allow_empty {
         let lack = if request.desired.is_given() {
             request.desired.lacks_clusters()
@@ -123,6 +133,12 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
     let groups: Vec<_> = loaded.iter().map(|loaded| (&loaded.inputs[..], &loaded.surroundings)).collect();
     let mut plans: Vec<_> =
         groups.iter().flat_map(|(inputs, surroundings)| plan::plan_all(inputs, surroundings)).collect();
+    let same_input = LazyCell::new(|| same_input::arguments(helm.as_ref()));
+    let delivery = |is_ours: bool| if is_ours { Delivery::Apply(&same_input) } else { Delivery::Another };
+    let can_apply = request.desired.is_given() && arguments.to_operator_version.is_none();
+    for (plan, input) in plans.iter_mut().zip(groups.iter().flat_map(|(inputs, _)| *inputs)) {
+        plan.next = next_step::advice(plan, delivery(can_apply && input.manifest.release().is_none()));
+    }
     if let Some(folder) = &arguments.emit_stages {
         staging::add(&groups, &mut plans)?;
         stage_files::write(folder, &plans)?;
@@ -139,6 +155,21 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
     } else {
         Ok(Exit::Passed)
     }
+}
+
+/// Finds out whether the unfinished applies are running.
+async fn note_runners(all: &mut [Loaded], connection: &Connection) -> Result<(), CliError> {
+    for Loaded { inputs, surroundings, .. } in all {
+        let has_a_journal =
+            |id: &&Id| surroundings.current.get(Kind::ConfigMap, &id.namespace, &journal_name(id)).is_some();
+        let ids: Vec<_> = inputs.iter().map(|input| input.id()).filter(has_a_journal).collect();
+        let Some(context) = surroundings.context.as_ref().filter(|_| !ids.is_empty()) else { continue };
+        let api = Contexts::open(connection).await?.api(context).await?;
+        let runners = join_all(ids.iter().map(|id| lock::runner(&api, id))).await;
+        surroundings.runners =
+            ids.into_iter().zip(runners).filter_map(|(id, runner)| Some((id.clone(), runner?))).collect();
+    }
+    Ok(())
 }
 
 fn save(inputs: Vec<&PlanInput>, path: &Path) -> Result<(), CliError> {

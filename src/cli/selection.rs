@@ -1,5 +1,6 @@
 //! `NAME | -A`, for the commands that act on live clusters as they are.
 
+use crate::client::api::Api;
 use crate::client::contexts::Contexts;
 use crate::load::LoadError;
 use crate::load::configuration::Configuration;
@@ -18,6 +19,15 @@ pub struct ClusterSelection {
 impl ClusterSelection {
     pub fn is_given(&self) -> bool {
         self.name.is_some() || self.all_namespaces
+    }
+
+    /// Where clusters are looked for, as in `in the namespace db of the context eu`.
+    pub fn place(&self, contexts: &Contexts) -> String {
+        let Api { namespace, context, .. } = &contexts.own;
+        match self.all_namespaces {
+            true => format!("in any namespace of the context {context}"),
+            false => format!("in the namespace {namespace} of the context {context} (-A looks in all)"),
+        }
     }
 
     /// With neither, every cluster in the namespace.

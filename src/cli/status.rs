@@ -1,6 +1,6 @@
 //! `kubectl scylla status`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -25,7 +25,7 @@ use crate::run::journal::Journal;
 use crate::run::lock;
 use crate::run::status::Status;
 use crate::util::terminal::{complain, print};
-use crate::util::words;
+use crate::util::{clock, words};
 
 /// Show racks, revisions and hosts, whether a node can be restarted or drained now, and any hold or unfinished apply
 #[derive(Debug, clap::Args)]
@@ -39,6 +39,9 @@ pub struct StatusArguments {
     /// Wait until every node is up and nothing is pending; exit with 3 if that takes longer (1h unless given; 0 waits for ever)
     #[arg(long, value_name = "DURATION", value_parser = duration, num_args = 0..=1, default_missing_value = "1h")]
     wait: Option<Duration>,
+    /// Show it again whenever it changes, until Ctrl-C
+    #[arg(short, long, conflicts_with = "wait")]
+    watch: bool,
     #[command(flatten)]
     database: DatabaseOptions,
 }
@@ -46,6 +49,7 @@ pub struct StatusArguments {
 const EXAMPLES: &str = "Examples:
   kubectl scylla status orders -n scylla
   kubectl scylla status -A -o json
+  kubectl scylla status orders --watch
   kubectl scylla status orders --wait 30m
 
   # A database with a datacenter in each of two Kubernetes clusters
@@ -54,21 +58,68 @@ const EXAMPLES: &str = "Examples:
 /// The pause between two readings doubles from the first of these to the second.
 const PAUSES: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(4));
 
+const WATCH_PAUSE: Duration = Duration::from_secs(2);
+
 pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<Exit, CliError> {
     let configuration = options::configuration(&arguments.database, &Default::default())?.with_hosts_for_any_pod();
     let contexts = Contexts::open(connection).await?;
     let read = async || read(&arguments.selection, &contexts, &configuration).await;
+    let place = arguments.selection.place(&contexts);
+    let write = |out: &mut dyn Write, statuses: &[Status]| match arguments.output {
+        RunFormat::Table => status::write(out, statuses, &place),
+        RunFormat::Json => status::write_json(out, statuses),
+    };
     let mut statuses = read().await?;
+    if arguments.watch {
+        return watch(statuses, read, write, arguments.output).await;
+    }
     if let Some(limit) = arguments.wait {
+        if statuses.is_empty() {
+            return Err(CliError::Usage(format!("there is no ScyllaCluster to wait for {place}")));
+        }
         statuses = wait(statuses, read, limit).await?;
     }
-    print(|out| match arguments.output {
-        RunFormat::Table => status::write(out, &statuses),
-        RunFormat::Json => status::write_json(out, &statuses),
-    })?;
+    print(|out| write(out, &statuses))?;
     let Some(pending) = pending(&statuses).filter(|_| arguments.wait.is_some()) else { return Ok(Exit::Passed) };
     complain("error", &format!("the time is up, and {pending}"));
     Ok(Exit::Refused)
+}
+
+/// A terminal shows the latest status in place. Anything else gets one after another.
+async fn watch(
+    first: Vec<Status>,
+    read: impl AsyncFn() -> Result<Vec<Status>, CliError>,
+    write: impl Fn(&mut dyn Write, &[Status]) -> io::Result<()>,
+    format: RunFormat,
+) -> Result<Exit, CliError> {
+    const CLEAR_THE_SCREEN: &str = "\x1b[H\x1b[2J";
+    let redraws = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+    let (mut reading, mut shown) = (Ok(first), Vec::new());
+    loop {
+        let mut text = Vec::new();
+        match reading {
+            Ok(statuses) => write(&mut text, &statuses)?,
+            // The API server may be back, and an apply that grows volumes deletes the cluster for a moment.
+            Err(error) if format == RunFormat::Table => {
+                writeln!(text, "No status: {}", words::inert(&CliError::to_string(&error)))?
+            }
+            Err(error) => complain("warning", &error.to_string()),
+        }
+        if text != shown {
+            let lead = match format {
+                RunFormat::Table if redraws => format!("{CLEAR_THE_SCREEN}Last change: {}\n", clock::now()),
+                RunFormat::Table => format!("--- {}\n", clock::now()),
+                RunFormat::Json => String::new(),
+            };
+            match io::stdout().write_all(&[lead.as_bytes(), &text].concat()) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(Exit::Passed),
+                written => written?,
+            }
+            shown = text;
+        }
+        tokio::time::sleep(WATCH_PAUSE).await;
+        reading = read().await;
+    }
 }
 
 /// Reads again until nothing is pending or the time is up, and returns the last reading.
@@ -82,7 +133,7 @@ async fn wait(
     loop {
         let awaited = match &reading {
             Ok(statuses) if statuses.is_empty() => {
-                return Err(CliError::Usage("there is no ScyllaCluster to wait for".into()));
+                return Err(CliError::Usage("the ScyllaClusters that were waited for are gone".into()));
             }
             Ok(statuses) => pending(statuses),
             // The API server may be back in time.
@@ -134,8 +185,8 @@ async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroun
         Ok(journal) => (journal, None),
         Err(error) => (None, Some(error.to_string())),
     };
-    let running = if journal.is_some() { lock::holder(api, input.id()).await.ok().flatten() } else { None };
-    let mut status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(running)), assumptions);
+    let runner = if journal.is_some() { lock::runner(api, input.id()).await } else { None };
+    let mut status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(runner)), assumptions);
     // An apply may have a step in flight in a member that this command was not told of.
     if let Some(joint) = journal.as_ref().and_then(Journal::joint).filter(|_| status.unread_members.is_empty()) {
         let seen = status.members.iter().map(|member| member.datacenter.as_str());

@@ -8,6 +8,7 @@ use http::Method;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::fleet_lists::FleetLists;
 use super::{ClientError, with_causes};
 use crate::k8s::kind::Kind;
 use crate::k8s::path::Path;
@@ -21,6 +22,7 @@ pub struct Api {
     pub(super) timeout: Option<Duration>,
     /// Whether a write may be sent at this moment.
     pub(super) fence: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+    pub(super) fleet_lists: Option<Arc<FleetLists>>,
     pub context: String,
     pub server: String,
     /// From `--namespace`, or else the context.
@@ -111,6 +113,15 @@ impl Api {
 
     /// The objects at an address: none or one if it has a name. A list of a kind that the server lacks is a 404.
     pub async fn read(&self, address: &Address) -> Result<Vec<Value>, ClientError> {
+        if let Some(lists) = &self.fleet_lists
+            && let Some(objects) = lists.answer(self, address).await
+        {
+            return Ok(objects);
+        }
+        self.read_afresh(address).await
+    }
+
+    pub(super) async fn read_afresh(&self, address: &Address) -> Result<Vec<Value>, ClientError> {
         let mut objects = match self.send(Method::GET, "read", address, JSON, None).await {
             Err(error) if error.code() == Some(404) && address.name.is_some() => return Ok(Vec::new()),
             Ok(object) if address.name.is_some() && !object.name().is_empty() => vec![object],

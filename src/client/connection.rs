@@ -119,6 +119,7 @@ impl Connection {
             client: crate::client::stack::build(config).map_err(broken)?,
             timeout,
             fence: None,
+            fleet_lists: None,
             context,
             server,
             namespace,

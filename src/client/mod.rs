@@ -4,6 +4,7 @@ pub mod api;
 pub mod connection;
 pub mod contexts;
 pub mod dry_run;
+mod fleet_lists;
 pub mod patch;
 pub mod probe;
 pub mod replication;

@@ -19,7 +19,7 @@ use crate::scylladb::rest::{Replicated, RestRequest};
 use crate::scylladb::ring::{self, Keyspaces, Range};
 use crate::scylladb::version::Version;
 
-const CONNECTIONS: usize = 8;
+const CONNECTIONS: usize = 16;
 const REQUEST_TIME: Duration = Duration::from_secs(10);
 /// A ring is about 10 MB on 60 nodes.
 const RING_TIME: Duration = Duration::from_secs(20);

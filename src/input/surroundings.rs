@@ -20,4 +20,13 @@ pub struct Surroundings {
     pub input: Inventory,
     /// The database that each current cluster was said to be in, for those that are not planned themselves.
     pub databases: BTreeMap<Id, String>,
+    /// For the clusters that have an unfinished apply, where its lock could be read.
+    pub runners: BTreeMap<Id, ApplyRunner>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ApplyRunner {
+    /// Who is renewing the lock.
+    Alive(String),
+    Nobody,
 }

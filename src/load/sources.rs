@@ -246,6 +246,7 @@ async fn ask_the_rest(
         input,
         databases: configuration.databases(),
         has_past: false,
+        runners: BTreeMap::new(),
     };
     let mut inputs = Vec::new();
     let asked = dry_runs.into_iter().zip(unread_extras).zip(answers);
@@ -306,6 +307,7 @@ fn surroundings_in_files(
         input: pairing::index(around_desired.into_iter().map(|document| document.value), clusters, namespace),
         databases: configuration.databases(),
         has_past: false,
+        runners: BTreeMap::new(),
     }
 }
 

@@ -93,6 +93,9 @@ pub struct Drain {
     pub hosts: BTreeSet<String>,
     /// Those that were not cordoned before, and that an abort uncordons.
     pub to_cordon: BTreeSet<String>,
+    /// It has come as far as that. Until then, a cordon there is someone else's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_cordoned: bool,
     /// The clusters that are drained after this one.
     pub later: Vec<Id>,
     /// The pods of this database that stay down in the clusters before it.

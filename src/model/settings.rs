@@ -124,6 +124,8 @@ pub enum FailOn {
     Error,
     /// Errors and warnings
     Warning,
+    /// Errors, and any step that cannot be undone
+    Irreversible,
     /// Errors, and any restart
     Restart,
     /// Errors, and any change at all

@@ -299,9 +299,7 @@ impl State {
     }
 
     pub fn sort_racks(&mut self) {
-        let order = self.cluster.racks();
-        self.racks
-            .sort_by_cached_key(|rack| order.iter().position(|listed| listed.name == rack.name).unwrap_or(usize::MAX));
+        self.racks.sort_by_cached_key(|rack| self.cluster.position_of(&rack.name).unwrap_or(usize::MAX));
     }
 
     /// Whether its StatefulSets start and stop pods without waiting for all the others.
@@ -310,11 +308,13 @@ impl State {
     }
 
     pub fn rack(&self, name: &str) -> Option<&Rack> {
-        self.racks.iter().find(|rack| rack.name == name)
+        // It is where the spec has it, unless a rack before it is yet to be made.
+        let likeliest = self.cluster.position_of(name).and_then(|position| self.racks.get(position));
+        likeliest.into_iter().chain(&self.racks).find(|rack| rack.name == name)
     }
 
     pub fn required_of(&self, rack: &str) -> Option<&Arc<Template>> {
-        self.required.get(self.cluster.racks().iter().position(|listed| listed.name == rack)?)
+        self.required.get(self.cluster.position_of(rack)?)
     }
 
     pub fn pod_name(&self, node_ref: NodeRef) -> String {

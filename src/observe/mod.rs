@@ -1,6 +1,7 @@
 //! Kubernetes objects, from a cluster or a file, turned into the engine's [`State`].
 
 pub mod budgets;
+mod conditions;
 pub mod contacts;
 pub mod document;
 pub mod gossip_view;
@@ -133,19 +134,24 @@ fn report(state: &State, stored: &Value, datacenter: Option<&Value>, objects: &I
         let condition = object.condition(kind);
         let text =
             Some(condition["message"].text()).filter(|text| !text.is_empty()).unwrap_or(condition["reason"].text());
-        (condition["status"] == status).then(|| text.replace('\n', " "))
+        (condition["status"] == status).then(|| text.to_owned())
     };
     let mut degraded = message(source, "Degraded", "True");
     // A ScyllaCluster that never reaches its ScyllaDBDatacenter says why itself.
     if degraded.is_none() && behind {
         degraded = message(stored, "Degraded", "True");
     }
-    // It keeps templates from the racks, which a plan tells, and nothing else.
-    degraded = degraded.filter(|message| !dead_ends::is_about_a_short_tag(message));
+    // It keeps templates from the racks, which a plan tells, and nothing else. A controller that fails no longer
+    // updates its Progressing condition.
+    let has_a_short_tag = degraded.as_deref().is_some_and(dead_ends::is_about_a_short_tag);
+    degraded = degraded.map(|text| text.replace('\n', " ")).filter(|_| !has_a_short_tag);
     OperatorReport {
         behind,
         upgrading: !stored["status"]["upgrade"].is_null(),
-        progressing: message(source, "Progressing", "True").or_else(|| message(source, "Available", "False")),
+        progressing: message(source, "Progressing", "True")
+            .or_else(|| message(source, "Available", "False"))
+            .filter(|_| !has_a_short_tag)
+            .map(|text| conditions::in_brief(&text)),
         // Old releases cannot make a certificate for a cluster of no members, which adding one cures.
         degraded: if state.cluster.size() == 0 { None } else { degraded },
     }

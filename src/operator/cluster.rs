@@ -16,6 +16,8 @@ pub struct ScyllaCluster {
     pub metadata: Metadata,
     pub spec: Spec,
     body: Value,
+    /// The positions of the racks, sorted by their names.
+    rack_index: Vec<usize>,
 }
 
 impl PartialEq for ScyllaCluster {
@@ -29,7 +31,13 @@ impl ScyllaCluster {
         let metadata = Metadata::of(object);
         let spec = Spec::deserialize(&object["spec"])?;
         let body = json!({"metadata": metadata, "spec": object["spec"]});
-        Ok(Self { id, metadata, spec, body })
+        Ok(Self::indexed(id, metadata, spec, body))
+    }
+
+    fn indexed(id: Id, metadata: Metadata, spec: Spec, body: Value) -> Self {
+        let mut rack_index = Vec::from_iter(0..spec.datacenter.racks.len());
+        rack_index.sort_by_key(|&position| &spec.datacenter.racks[position].name);
+        Self { id, metadata, spec, body, rack_index }
     }
 
     /// `metadata.labels`, `metadata.annotations` and `spec`, with nothing left out.
@@ -55,7 +63,7 @@ impl ScyllaCluster {
             path.set(&mut body, value);
         }
         let spec = Spec::deserialize(&body["spec"]).unwrap_or_else(|_| self.spec.clone());
-        Self { id: self.id.clone(), metadata: Metadata::of(&body), spec, body }
+        Self::indexed(self.id.clone(), Metadata::of(&body), spec, body)
     }
 
     /// A copy whose last-applied annotation records this manifest.
@@ -72,7 +80,14 @@ impl ScyllaCluster {
     }
 
     pub fn rack(&self, name: &str) -> Option<&RackSpec> {
-        self.racks().iter().find(|rack| rack.name == name)
+        self.racks().get(self.position_of(name)?)
+    }
+
+    /// That of the first rack with this name.
+    pub fn position_of(&self, rack: &str) -> Option<usize> {
+        let name = |position: &usize| self.racks()[*position].name.as_str();
+        let first = self.rack_index.partition_point(|position| name(position) < rack);
+        self.rack_index.get(first).filter(|position| name(position) == rack).copied()
     }
 
     /// The members of a rack; none for a rack that is not there.

@@ -1,5 +1,7 @@
 //! From two sets of objects to plans. Nothing here does I/O.
 
+pub mod irreversible;
+pub mod next_step;
 pub mod node_work;
 pub mod operator_config;
 pub mod removal;
@@ -18,7 +20,7 @@ use crate::engine::route::{self, Outcome, Route, StepKind};
 use crate::input::changes::{self, Change, Class};
 use crate::input::databases::{self, Peer};
 use crate::input::plan_input::PlanInput;
-use crate::input::surroundings::Surroundings;
+use crate::input::surroundings::{ApplyRunner, Surroundings};
 use crate::k8s::write::Via;
 use crate::manifest::Location;
 use crate::model::assumption::Assumption;
@@ -29,6 +31,7 @@ use crate::model::target::Target;
 use crate::observe::budgets;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::database::{Database, QuorumRequirement};
+use irreversible::Irreversible;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,6 +46,17 @@ pub struct Plan {
     pub route: RouteKind,
     /// Whether the gate lets it through.
     pub passes: bool,
+    /// What the gated route does that cannot be undone.
+    pub irreversible: Vec<Irreversible>,
+    /// What to do about it. Only `plan` says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    /// An apply is seen to be running on the cluster.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_being_applied: bool,
+    /// Whether `apply --safe` would begin, as far as the checks that were run tell.
+    #[serde(skip)]
+    pub safe_route_is_open: bool,
     pub changes: Vec<Change>,
     pub replication: Vec<Arc<QuorumRequirement>>,
     pub direct: Route,
@@ -99,6 +113,10 @@ impl Plan {
         self.operation != PlanOperation::Update || !self.changes.is_empty() || !self.gated_route().steps.is_empty()
     }
 
+    pub fn scales(&self) -> bool {
+        self.direct.count(StepKind::Add) + self.direct.count(StepKind::Decommission) > 0
+    }
+
     /// The worst finding that is not excused.
     pub fn severity(&self) -> Option<Severity> {
         self.findings.iter().filter(|finding| !finding.allowed).map(|finding| finding.severity).max()
@@ -117,6 +135,7 @@ impl Plan {
             FailOn::Never => false,
             FailOn::Error => has_error,
             FailOn::Warning => self.severity() >= Some(Severity::Warning),
+            FailOn::Irreversible => has_error || !self.irreversible.is_empty(),
             FailOn::Restart => has_error || self.gated_route().count(StepKind::Restart) > 0,
             FailOn::Change => has_error || self.has_changes(),
         }
@@ -142,6 +161,8 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
     let context =
         checks::Context { input, peers, surroundings, database: &database, changes: &changes, route, safe: &safe };
     let mut findings = checks::run(&context);
+    let irreversible = irreversible::of(&context);
+    let safe_route_is_open = next_step::safe_route_is_open(&context, &findings);
     let changes = checks::settings::rows(&context);
     // A review shows the changed lines, so a finding about no one field goes to the change that moves nodes.
     let cause =
@@ -165,6 +186,10 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
         via: input.via,
         route: settings.route,
         passes: true,
+        irreversible,
+        next: None,
+        is_being_applied: matches!(surroundings.runners.get(input.id()), Some(ApplyRunner::Alive(_))),
+        safe_route_is_open,
         changes,
         replication: database.requirements,
         direct,

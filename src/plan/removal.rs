@@ -1,5 +1,6 @@
 //! The plan for a cluster that is no longer in the input.
 
+use super::irreversible::{Irreversible, IrreversibleKind};
 use super::{Plan, PlanOperation, Side};
 use crate::checks::cluster_removed::CLUSTER_REMOVED;
 use crate::checks::datacenter_in_use;
@@ -32,6 +33,14 @@ pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
         via: input.via,
         route: settings.route,
         passes: true,
+        irreversible: vec![Irreversible {
+            kind: IrreversibleKind::ClusterDeleted,
+            message: "Deleting the cluster stops every node, and its Services lose their addresses.".into(),
+            pods: Vec::new(),
+        }],
+        next: None,
+        is_being_applied: false,
+        safe_route_is_open: false,
         changes: Vec::new(),
         replication: Vec::new(),
         direct: Route { quorum_lost: nodes > 0, ..Route::barred(Outcome::Completes, before) },

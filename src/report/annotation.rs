@@ -1,6 +1,6 @@
 //! Plans as remarks on lines of the repository, for the formats that CI systems read.
 
-use super::verdict;
+use super::{changes, verdict};
 use crate::manifest::Location;
 use crate::model::finding::{Finding, Severity};
 use crate::model::target::Target;
@@ -57,7 +57,19 @@ fn of_verdict(plan: &Plan) -> Annotation<'_> {
     let label = verdict::label(plan).0;
     let sentences = verdict::sentences(plan).join(" ");
     let assumed: Vec<_> = plan.assumptions.iter().map(ToString::to_string).collect();
-    let message = format!("{label}: {}. {sentences}{gate} Assumed: {}", plan.target, assumed.join(" "));
-    let message = words::inert(message.trim_end_matches(" Assumed: "));
+    let parts = [
+        ("Cannot be undone", verdict::cannot_be_undone(plan).unwrap_or_default()),
+        ("Changes", changes_in_a_line(plan)),
+        ("Next", plan.next.as_ref().map(|next| format!("{}.", next.trim_end_matches('.'))).unwrap_or_default()),
+        ("Assumed", assumed.join(" ")),
+    ];
+    let parts = parts.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!(" {name}: {text}"));
+    let message = words::inert(&format!("{label}: {}. {sentences}{gate}{}", plan.target, String::from_iter(parts)));
     Annotation { cluster: &plan.target, finding: None, severity, message, location: &plan.source }
+}
+
+fn changes_in_a_line(plan: &Plan) -> String {
+    let rows = changes::rows(plan).into_iter().map(|row| row.lines());
+    let listed = words::list(rows.map(|(field, places)| [field, places.join(", ")].join(" ").trim_end().to_owned()));
+    if listed.is_empty() { listed } else { listed + "." }
 }

@@ -7,12 +7,13 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use super::events::{self, Worded};
-use super::table::{self, Detail};
-use super::text;
+use super::table::{self, Detail, Extent};
+use super::{rollout, text};
 use crate::k8s::meta::Id;
 use crate::model::member::MemberLabel;
 use crate::model::target;
 use crate::run::events::{Event, Reporter, TakenStep, Wait};
+use crate::run::journal::Direction;
 use crate::run::pause::Pause;
 use crate::util::terminal::print;
 use crate::util::{clock, words};
@@ -28,6 +29,8 @@ pub struct Console {
     spinner: Option<ProgressBar>,
     /// The last reason for waiting that was shown.
     waiting: String,
+    /// The racks and their nodes, for below the spinner.
+    picture: Vec<String>,
     /// Node steps taken and planned.
     progress: (usize, usize),
     /// The Helm command that a resume takes.
@@ -37,7 +40,15 @@ pub struct Console {
 
 impl Console {
     pub fn new(format: RunFormat) -> Self {
-        Self { format, spinner: None, waiting: String::new(), progress: (0, 0), helm_command: None, member: None }
+        Self {
+            format,
+            spinner: None,
+            waiting: String::new(),
+            picture: Vec::new(),
+            progress: (0, 0),
+            helm_command: None,
+            member: None,
+        }
     }
 
     pub fn resumes_with_helm(&self) -> bool {
@@ -46,6 +57,22 @@ impl Console {
 
     pub fn resume_with(&mut self, helm_command: Option<String>) {
         self.helm_command = helm_command;
+    }
+
+    fn show_progress(&mut self, id: &Id, event: &Event) {
+        match event {
+            Event::Nodes(picture) => {
+                self.picture = rollout::picture(picture);
+                if self.spinner.is_some() {
+                    self.spin(&self.waiting.clone());
+                }
+            }
+            Event::NodeDone(lap) if self.format == RunFormat::Table => {
+                self.make_way();
+                let _ = print(|out| write_line(out, &target::name(id, self.member.as_ref()), &rollout::lap(lap)));
+            }
+            _ => {}
+        }
     }
 
     fn spin(&mut self, message: &str) {
@@ -60,13 +87,15 @@ impl Console {
         let (taken, planned) = self.progress;
         spinner.set_length(planned.max(taken) as u64);
         spinner.set_position(taken as u64);
-        spinner.set_message(words::inert(message));
+        spinner.set_message([vec![words::inert(message)], self.picture.clone()].concat().join("\n"));
     }
 }
 
 impl Reporter for Console {
     fn report(&mut self, id: &Id, event: &Event) {
-        let mut worded = events::word(id, self.member.as_ref(), event);
+        let Some(mut worded) = events::word(id, self.member.as_ref(), event) else {
+            return self.show_progress(id, event);
+        };
         if let (Worded::Paused { resume, .. }, Some(helm)) = (&mut worded, &self.helm_command) {
             *resume += &format!(" -- {helm}");
         }
@@ -124,7 +153,7 @@ fn write_json(out: &mut dyn io::Write, id: &Id, member: Option<&MemberLabel>, ev
 fn write_text(out: &mut dyn io::Write, cluster: &str, event: &Worded) -> io::Result<()> {
     let lines = match event {
         Worded::Plan { context, server, plan } => {
-            table::write(out, std::slice::from_ref(plan), Detail::Plain)?;
+            table::write(out, std::slice::from_ref(plan), Detail { extent: Extent::SafeRoute, has_diff: false })?;
             return writeln!(out, "\nContext: {}\nCluster: {}\n", words::inert(context), words::inert(server));
         }
         Worded::Note { message } => return writeln!(out, "{}\n", text::wrap(message, "Note: ", "      ").join("\n")),
@@ -137,15 +166,22 @@ fn write_text(out: &mut dyn io::Write, cluster: &str, event: &Worded) -> io::Res
             vec![parts.into_iter().flatten().collect::<Vec<_>>().join(" ")]
         }
         Worded::Waiting { message } => vec![format!("waiting: {message}")],
-        Worded::Paused { message, details, resume, abort, .. } => [
+        Worded::Paused { message, details, resume, abort, direction, .. } => [
             vec![format!("paused: {message}")],
             details.clone(),
-            vec![format!("to go on:   {resume}"), format!("to go back: {abort}")],
+            match direction {
+                Direction::Forward => vec![format!("to go on:   {resume}"), format!("to go back: {abort}")],
+                Direction::Back => vec![format!("to finish the abort: {abort}")],
+            },
         ]
         .concat(),
         Worded::Refused { message } => vec![format!("refused: {message}")],
         Worded::Done { message } => vec![format!("done: {message}")],
         Worded::Release { message, command } => vec![message.clone(), format!("to make them agree: {command}")],
     };
-    lines.iter().try_for_each(|line| writeln!(out, "{} {}", clock::now(), words::inert(&format!("{cluster}: {line}"))))
+    lines.iter().try_for_each(|line| write_line(out, cluster, line))
+}
+
+fn write_line(out: &mut dyn io::Write, cluster: &str, line: &str) -> io::Result<()> {
+    writeln!(out, "{} {}", clock::now(), words::inert(&format!("{cluster}: {line}")))
 }

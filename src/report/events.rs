@@ -34,6 +34,7 @@ pub enum Worded<'a> {
     },
     Paused {
         reason: PauseReason,
+        direction: Direction,
         message: String,
         /// Nothing that this run asked for can still stop a node.
         held: bool,
@@ -56,15 +57,18 @@ pub enum Worded<'a> {
     },
 }
 
-pub fn word<'a>(id: &Id, member: Option<&MemberLabel>, event: &'a Event) -> Worded<'a> {
-    match event {
+/// None for what only people are shown.
+pub fn word<'a>(id: &Id, member: Option<&MemberLabel>, event: &'a Event) -> Option<Worded<'a>> {
+    Some(match event {
+        Event::Nodes(_) | Event::NodeDone(_) => return None,
         Event::Plan { server, plan } => {
             Worded::Plan { context: plan.target.context.as_deref().unwrap_or_default(), server, plan }
         }
         Event::Note(note) => Worded::Note { message: note_in_words(note) },
         Event::Step(step) => Worded::Step(step),
         Event::Waiting(wait) => Worded::Waiting { message: wait_in_words(wait) },
-        Event::Paused { pause, racks } => Worded::Paused {
+        Event::Paused { pause, racks, direction } => Worded::Paused {
+            direction: *direction,
             reason: pause.reason(),
             message: pause_in_words(pause),
             held: racks.is_some_and(|racks| racks.gap.is_none()),
@@ -84,7 +88,7 @@ pub fn word<'a>(id: &Id, member: Option<&MemberLabel>, event: &'a Event) -> Word
             message: format!("the cluster and its Helm release {} differ", record.release),
             command: format!("kubectl scylla apply --safe --resume -- {}", record.command),
         },
-    }
+    })
 }
 
 fn note_in_words(note: &PlanNote) -> String {

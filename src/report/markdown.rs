@@ -1,14 +1,14 @@
-//! The plan as a pull-request comment: the verdict first, the details folded, and never too long to post.
+//! The plan as a pull-request comment: the verdict and the changes first, the details folded, and never too long to post.
 
 use std::io::{self, Write};
 
+use super::changes::{self, ChangeRow};
 use super::escape::{code, fenced, prose};
-use super::table::Detail;
+use super::fleet::{self, FLEET_HEADER};
+use super::steps::{self, StepTable};
+use super::table::{Detail, Extent};
 use super::verdict::{self, Mood};
-use super::{diff, stages, steps};
-use crate::engine::route::Route;
-use crate::input::changes::Change;
-use crate::k8s::write;
+use super::{diff, findings, stages};
 use crate::model::finding::{Finding, Severity};
 use crate::plan::Plan;
 use crate::util::words;
@@ -16,21 +16,30 @@ use crate::util::words;
 /// GitHub takes 65,536 characters. The rest is left for the summary and for what a workflow adds.
 const MOST_BYTES: usize = 60_000;
 
+/// Further changed fields are folded.
+const MOST_UNFOLDED: usize = 12;
+
 /// Makes blocks of Markdown, each of which is shown whole or not at all.
 type Tier<'a> = &'a dyn Fn(&Plan) -> Vec<String>;
 
 pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<()> {
-    let mut shown: Vec<_> = plans.iter().filter(|plan| plans.len() == 1 || verdict::is_noteworthy(plan)).collect();
-    shown.sort_by_key(|plan| (plan.passes, std::cmp::Reverse(plan.severity())));
+    let mut shown = fleet::worst_first(plans);
+    shown.retain(|plan| plans.len() == 1 || verdict::is_noteworthy(plan));
+    let (mut room, mut is_cut) = (MOST_BYTES, false);
     if plans.len() != 1 {
         writeln!(out, "## {}\n", verdict::summary(plans))?;
     }
+    if !fleet::are_few(plans) {
+        let (overview, listed) = overview(&shown);
+        writeln!(out, "{overview}\n")?;
+        (room, is_cut) = (room - overview.len(), listed < shown.len());
+        let is_said_in_its_line = |plan: &Plan| plan.passes && verdict::label(plan).1 == Mood::Good;
+        shown.retain(|plan| detail.extent == Extent::Everything || detail.has_diff || !is_said_in_its_line(plan));
+    }
 
     // Every verdict gets its room before any finding does, and every finding before any detail.
-    let tiers: [Tier; 3] = [&heading, &alarms, &|plan| details(plan, detail)];
+    let tiers: [Tier; 4] = [&heading, &first_changes, &alarms, &|plan| details(plan, detail)];
     let mut texts = vec![String::new(); shown.len()];
-    let mut room = MOST_BYTES;
-    let mut is_cut = false;
     for (depth, tier) in tiers.into_iter().enumerate() {
         for (plan, text) in shown.iter().zip(&mut texts).filter(|(_, text)| depth == 0 || !text.is_empty()) {
             for block in tier(plan) {
@@ -51,25 +60,51 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
     Ok(())
 }
 
-fn heading(plan: &Plan) -> Vec<String> {
-    let (label, mood) = verdict::label(plan);
-    let sign = match mood {
+/// One line for each of as many plans as fit in half of the room, and how many those are.
+fn overview(plans: &[&Plan]) -> (String, usize) {
+    let row = |plan: &&Plan| {
+        let [label, cluster, effect] = fleet::row(plan);
+        vec![format!("{} {label}", sign(plan)), code(&cluster), prose(&effect)]
+    };
+    let mut room = MOST_BYTES / 2;
+    let fits = |row: &Vec<String>| room.checked_sub(row.concat().len() + 12).inspect(|left| room = *left).is_some();
+    let rows: Vec<_> = plans.iter().map(row).take_while(fits).collect();
+    let listed = rows.len();
+    (table(&FLEET_HEADER, rows), listed)
+}
+
+fn sign(plan: &Plan) -> &'static str {
+    match verdict::label(plan).1 {
         Mood::Good => "🟢",
         Mood::Wary => "🟡",
         Mood::Bad => "🔴",
-    };
+    }
+}
+
+fn heading(plan: &Plan) -> Vec<String> {
     let gate = if plan.passes { verdict::gate(plan).to_owned() } else { format!("**{}**", verdict::gate(plan)) };
+    let lasting = verdict::cannot_be_undone(plan).map(|text| format!("\n\n**Cannot be undone:** {}", prose(&text)));
+    let next = plan.next.as_ref().map(|next| format!("\n\n**Next:** {}", prose(next)));
     vec![format!(
-        "### {sign} {label}: {} {} ({})\n\n{} {gate}",
+        "### {} {}: {} {} ({})\n\n{} {gate}{}{}",
+        sign(plan),
+        verdict::label(plan).0,
         plan.target.kind,
         code(&plan.target.to_string()),
         prose(&plan.target.circumstances(&plan.operator_release)),
         prose(&verdict::sentences(plan).join(" ")),
+        lasting.unwrap_or_default(),
+        next.unwrap_or_default(),
     )]
 }
 
+fn first_changes(plan: &Plan) -> Vec<String> {
+    let shown = changed_fields(changes::rows(plan).iter().take(MOST_UNFOLDED));
+    if shown.is_empty() { Vec::new() } else { vec![shown] }
+}
+
 fn alarms(plan: &Plan) -> Vec<String> {
-    plan.findings.iter().filter(|finding| finding.severity > Severity::Info).map(finding).collect()
+    findings::merged(&plan.findings).iter().filter(|finding| finding.severity > Severity::Info).map(finding).collect()
 }
 
 fn finding(finding: &Finding) -> String {
@@ -98,38 +133,32 @@ fn statements(statements: &[String]) -> String {
 }
 
 fn details(plan: &Plan, detail: Detail) -> Vec<String> {
-    let notes = plan.findings.iter().filter(|finding| finding.severity == Severity::Info).map(finding);
-    let diff = if detail == Detail::WithDiff { diff::lines(plan) } else { Vec::new() };
-    let sections = [
-        ("Assumptions", bullets(&plan.assumptions)),
-        ("Changes", table(["FIELD", "BEFORE", "AFTER", "CLASS", "RESTARTS", "WHY"], plan.changes.iter().map(change))),
-        ("Direct route (kubectl, Helm, Argo CD, Flux)", route(plan, &plan.direct)),
-        ("Safe route (kubectl scylla apply --safe)", route(plan, &plan.safe)),
+    let all = findings::merged(&plan.findings);
+    let notes = all.iter().filter(|finding| finding.severity == Severity::Info).map(finding);
+    let diff = if detail.has_diff { diff::lines(plan) } else { Vec::new() };
+    let mut sections = vec![("More changes", changed_fields(changes::rows(plan).iter().skip(MOST_UNFOLDED)))];
+    sections.extend(steps::tables(plan, detail.extent).into_iter().map(route));
+    sections.extend([
         ("Stages", bullets(&stages::sentences(plan))),
         ("Notes", notes.collect::<Vec<_>>().join("\n")),
+        ("Assumptions", bullets(&plan.assumptions)),
         ("Diff", if diff.is_empty() { String::new() } else { fenced("diff", &diff.join("\n")) }),
-    ];
+    ]);
     let folded = |(title, body): (&str, String)| format!("<details><summary>{title}</summary>\n\n{body}\n\n</details>");
     sections.into_iter().filter(|(_, body)| !body.is_empty()).map(folded).collect()
 }
 
-fn change(change: &Change) -> [String; 6] {
-    let is_shown = change.path != write::last_applied_path();
-    let value = |value| if is_shown { code(&words::brief(value, 110)) } else { String::new() };
-    [
-        code(&change.path.to_string()),
-        value(&change.before),
-        value(&change.after),
-        change.class.to_string(),
-        if change.restarts_pods { words::count(change.pods.len(), "pod") } else { "no".into() },
-        prose(&change.reason),
-    ]
+fn changed_fields<'a>(rows: impl Iterator<Item = &'a ChangeRow<'a>>) -> String {
+    let cells = |row: &ChangeRow| {
+        let values: Vec<_> = row.differences().iter().map(|difference| code(&difference.to_string())).collect();
+        vec![code(&row.field), values.join("<br>"), row.effect(), prose(&row.reason())]
+    };
+    table(&["FIELD", "CHANGE", "EFFECT", "WHY"], rows.map(cells))
 }
 
-fn route(plan: &Plan, route: &Route) -> String {
-    let steps = table(steps::HEADER, steps::rows(route).into_iter().map(|row| row.map(|cell| prose(&cell))));
-    let ending = verdict::ending(plan, route).map(|ending| prose(&ending)).unwrap_or_default();
-    format!("{steps}\n\n{ending}").trim().to_owned()
+fn route(StepTable { title, header, rows, notes }: StepTable) -> (&'static str, String) {
+    let steps = table(&header, rows.iter().map(|row| row.iter().map(|cell| prose(cell)).collect()));
+    (title, format!("{steps}\n\n{}", prose(&notes.join(" "))).trim().to_owned())
 }
 
 fn bullets(sentences: &[impl ToString]) -> String {
@@ -137,7 +166,7 @@ fn bullets(sentences: &[impl ToString]) -> String {
 }
 
 /// Nothing, if there are no rows.
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: String = rows.map(|row| format!("\n| {} |", row.join(" | "))).collect();
-    if rows.is_empty() { rows } else { format!("| {} |\n|{}{rows}", header.join(" | "), "---|".repeat(N)) }
+fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: String = rows.into_iter().map(|row| format!("\n| {} |", row.join(" | "))).collect();
+    if rows.is_empty() { rows } else { format!("| {} |\n|{}{rows}", header.join(" | "), "---|".repeat(header.len())) }
 }

@@ -9,6 +9,8 @@ use crate::checks;
 use crate::model::finding::Severity;
 use crate::plan::Plan;
 
+const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
 pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Result<()> {
     let verdict = rule(
         VERDICT,
@@ -23,7 +25,8 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], resolve: Resolver) -> io::Resu
         "rules": rules.chain([verdict]).collect::<Vec<_>>(),
     });
     let results: Vec<_> = annotations(plans).iter().map(|annotation| result(annotation, resolve)).collect();
-    let log = json!({"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]});
+    let log =
+        json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]});
     serde_json::to_writer_pretty(&mut *out, &log)?;
     writeln!(out)
 }

@@ -1,15 +1,17 @@
 //! A cluster's status, for people and for programs.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use colored::Colorize;
 
 use super::json::FORMAT_VERSION;
-use super::{events, text};
+use super::{events, rollout, text};
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::member::MemberLabel;
 use crate::model::target::member_command;
 use crate::run::journal::Direction;
+use crate::run::rollout::NodeMark;
 use crate::run::status::{HostTrouble, PodStatus, RackStatus, Status};
 use crate::util::words;
 
@@ -17,10 +19,30 @@ pub fn write_json(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
     writeln!(out, "{:#}", serde_json::json!({"formatVersion": FORMAT_VERSION, "clusters": statuses}))
 }
 
-pub fn write(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
+/// Of more databases than these, each cluster gets one line.
+const MOST_IN_FULL: usize = 4;
+
+/// `place` says where clusters were looked for, as in `in the namespace db`.
+pub fn write(out: &mut dyn Write, statuses: &[Status], place: &str) -> io::Result<()> {
     let databases = statuses.chunk_by(|one, other| !one.members.is_empty() && one.members == other.members);
-    let reports: Vec<_> = databases.map(|members| lines(members).join("\n")).collect();
-    writeln!(out, "{}", if reports.is_empty() { "There is no ScyllaCluster.".into() } else { reports.join("\n\n") })
+    let reports = match databases.clone().count() {
+        0 => vec![text::indented(&format!("There is no ScyllaCluster {place}."), 0)],
+        1..=MOST_IN_FULL => databases.map(lines).collect(),
+        _ => vec![fleet(statuses), vec!["Name a cluster for its racks and nodes.".into()]],
+    };
+    writeln!(out, "{}", Vec::from_iter(reports.iter().map(|lines| lines.join("\n"))).join("\n\n"))
+}
+
+/// Those with nodes down come first, and then the others that have anything pending.
+fn fleet(statuses: &[Status]) -> Vec<String> {
+    let mut sorted: Vec<_> = statuses.iter().collect();
+    sorted.sort_by_key(|status| (Reverse(status.troubles.len()), status.pending.is_none(), !status.held));
+    let row = |status: &Status| {
+        let up = status.nodes.iter().filter(|node| node.up).count();
+        let state = status.pending.clone().unwrap_or(if status.held { "held" } else { "settled" }.into());
+        [status.target.to_string(), format!("{up}/{}", status.nodes.len()), state]
+    };
+    text::rows(&["CLUSTER", "UP", "STATE"], sorted.into_iter().map(row))
 }
 
 /// One cluster, or the members of one database.
@@ -31,11 +53,16 @@ fn lines(members: &[Status]) -> Vec<String> {
     lines.extend(alerts.flat_map(|alert| text::wrap(&alert, "", "  ")).map(|line| line.yellow().bold().to_string()));
     lines.push(String::new());
     let rows = members.iter().flat_map(|status| status.racks.iter().map(|rack| row(status, rack)));
-    lines.extend(text::columns(["RACK", "READY", "UPDATED", "VERSION", "REVISION", "PARTITION"], rows));
+    lines.extend(text::columns(&["RACK", "READY", "UPDATED", "VERSION", "REVISION", "PARTITION"], rows));
     lines.push(String::new());
+    let picture = rollout::picture(&Vec::from_iter(members.iter().flat_map(marks)));
+    if !picture.is_empty() {
+        lines.extend(picture);
+        lines.push(String::new());
+    }
     let pods: Vec<_> = members.iter().flat_map(|status| &status.nodes).map(pod_row).collect();
     if !pods.is_empty() {
-        lines.extend(text::columns(["POD", "UP", "HOST"], pods));
+        lines.extend(text::columns(&["POD", "UP", "HOST"], pods));
         lines.push(String::new());
     }
 
@@ -56,6 +83,15 @@ fn lines(members: &[Status]) -> Vec<String> {
         lines.extend(text::wrap(&fact, &format!("  {label}"), &" ".repeat(label.len() + 2)));
     }
     lines
+}
+
+fn marks(status: &Status) -> impl Iterator<Item = (String, Vec<NodeMark>)> {
+    let racks = status.nodes.chunk_by(|one, other| one.rack == other.rack);
+    racks.map(|nodes| (rack_name(status, &nodes[0].rack), nodes.iter().map(|node| node.rollout).collect()))
+}
+
+fn rack_name(status: &Status, rack: &str) -> String {
+    datacenter(status).map_or_else(|| rack.to_owned(), |datacenter| format!("{datacenter}/{rack}"))
 }
 
 type Fact = fn(&Status) -> Option<String>;
@@ -150,10 +186,18 @@ fn apply(status: &Status) -> Option<String> {
         format!(" to datacenters {}", words::list(&apply.datacenters))
     };
     let started = format!("{what}{to} that {} started at {}", apply.started_by, apply.started_at);
-    let next = format!("Go on with `{}`, or go back with --abort.", command(status, "apply --safe --resume"));
+    let next = match apply.direction {
+        Direction::Forward => {
+            format!("Go on with `{}`, or go back with --abort.", command(status, "apply --safe --resume"))
+        }
+        Direction::Back => format!("Finish it with `{}`.", command(status, "apply --safe --abort")),
+    };
     Some(match (&apply.running, &apply.paused) {
         (Some(runner), _) => format!("RUNNING: {started} is being run by {runner}."),
         (None, Some(reason)) => format!("PAUSED: {started} is paused ({reason}). {next}"),
+        (None, None) if apply.lock_unread => {
+            format!("UNFINISHED: {started} is running or was cut off; its Lease, which tells, could not be read.")
+        }
         (None, None) => format!("PAUSED: {started} was cut off. {next}"),
     })
 }
@@ -177,7 +221,7 @@ fn row(status: &Status, rack: &RackStatus) -> [String; 6] {
     }
     let partition = format!("{}{}", rack.partition, if rack.held { " (held)" } else { "" });
     [
-        datacenter(status).map_or_else(|| rack.name.clone(), |datacenter| format!("{datacenter}/{}", rack.name)),
+        rack_name(status, &rack.name),
         format!("{}/{}", rack.ready, rack.members),
         format!("{}/{}", rack.updated, rack.members),
         rack.version.clone(),

@@ -4,71 +4,67 @@ use std::io::{self, Write};
 
 use colored::{ColoredString, Colorize};
 
+use super::changes::{self, ChangeRow};
+use super::fleet::{self, FLEET_HEADER};
+use super::steps::{self, StepTable};
 use super::text::{self, WIDTH};
 use super::verdict::{self, Mood};
-use super::{diff, stages, steps};
-use crate::engine::route::{Route, StepKind};
-use crate::input::changes::Change;
-use crate::k8s::write;
+use super::{diff, findings, stages};
 use crate::model::finding::{Finding, Severity};
 use crate::model::settings::RouteKind;
 use crate::plan::Plan;
 use crate::util::words;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Detail {
+    pub extent: Extent,
+    pub has_diff: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
-    Plain,
-    WithDiff,
+pub enum Extent {
+    /// What happens to nodes, and of a fleet one line for each cluster.
+    Summary,
+    /// The same for an apply, which has no direct route.
+    SafeRoute,
+    /// Every step of both routes, for every cluster.
+    Everything,
 }
 
 pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<()> {
-    if plans.len() != 1 {
-        writeln!(out, "{}", verdict::summary(plans).bold())?;
-        let refused =
-            plans.iter().filter(|plan| !plan.passes).map(|plan| format!("{} {}", verdict::label(plan).0, plan.target));
-        refused.flat_map(|line| text::indented(&line, 2)).try_for_each(|line| writeln!(out, "{line}"))?;
+    if let [plan] = plans {
+        return writeln!(out, "{}", report(plan, detail));
     }
-    let render = |plan| {
-        let sections = sections(plan, detail).into_iter().filter(|lines| !lines.is_empty());
-        sections.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
-    };
-    for report in crate::util::parallel::map(plans, render) {
-        if plans.len() != 1 {
-            writeln!(out, "\n{}", "=".repeat(WIDTH))?;
+    writeln!(out, "{}", verdict::summary(plans).bold())?;
+    let mut sorted = fleet::worst_first(plans);
+    if !sorted.is_empty() {
+        writeln!(out, "{}", text::rows(&FLEET_HEADER, sorted.iter().map(|plan| fleet::row(plan))).join("\n"))?;
+    }
+    if detail.extent != Extent::Everything && !detail.has_diff {
+        if !fleet::are_few(plans) {
+            return writeln!(out, "\nAdd --details for each cluster's changes, findings and steps.");
         }
-        writeln!(out, "{report}")?;
+        sorted.retain(|plan| verdict::is_noteworthy(plan));
     }
-    Ok(())
+    sorted.into_iter().try_for_each(|plan| writeln!(out, "\n{}\n{}", "=".repeat(WIDTH), report(plan, detail)))
 }
 
-fn sections(plan: &Plan, detail: Detail) -> Vec<Vec<String>> {
-    if plan.operation.is_a_runbook() {
-        return vec![
-            heading(plan),
-            section("Steps", route(plan, &plan.safe)),
-            section("Findings", plan.findings.iter().flat_map(finding).collect()),
-            section("Assumptions", bullets(&plan.assumptions)),
-        ];
-    }
-    let gated = if plan.route == RouteKind::Safe { " of the safe route" } else { "" };
-    let rolls = plan.direct.count(StepKind::Restart) > 0 && plan.direct.steps.iter().any(|step| !step.pdb.is_empty());
-    let mut direct = route(plan, &plan.direct);
-    if rolls {
-        direct.extend(text::indented(
-            "The PDB holds back drains, not this rollout: the pods are deleted, not evicted.",
-            2,
-        ));
-    }
-    vec![
-        heading(plan),
-        section("Changes", changes(&plan.changes)),
-        section("Diff", if detail == Detail::WithDiff { coloured_diff(plan) } else { Vec::new() }),
-        section("Direct route (kubectl, Helm, Argo CD, Flux)", direct),
-        section("Safe route (kubectl scylla apply --safe)", route(plan, &plan.safe)),
-        section(&format!("Findings{gated}"), plan.findings.iter().flat_map(finding).collect()),
-        section("Stages", bullets(&stages::sentences(plan))),
-        section("Assumptions", bullets(&plan.assumptions)),
-    ]
+fn report(plan: &Plan, Detail { extent, has_diff }: Detail) -> String {
+    let is_of_one_route = plan.route == RouteKind::Safe && extent != Extent::SafeRoute;
+    let mut sections = vec![
+        heading(plan, extent),
+        section("Changes", changed_fields(&changes::rows(plan))),
+        section("Diff", if has_diff { coloured_diff(plan) } else { Vec::new() }),
+        section(
+            if is_of_one_route { "Findings of the safe route" } else { "Findings" },
+            findings::merged(&plan.findings).iter().flat_map(finding).collect(),
+        ),
+    ];
+    sections.extend(steps::tables(plan, extent).into_iter().map(route));
+    sections.push(section("Stages", bullets(&stages::sentences(plan))));
+    sections.push(section("Assumptions", bullets(&plan.assumptions)));
+    let sections = sections.into_iter().filter(|lines| !lines.is_empty());
+    sections.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }
 
 fn bullets(sentences: &[impl ToString]) -> Vec<String> {
@@ -87,52 +83,40 @@ fn paint(text: &str, mood: Mood) -> ColoredString {
     }
 }
 
-fn heading(plan: &Plan) -> Vec<String> {
+fn heading(plan: &Plan, extent: Extent) -> Vec<String> {
     let (label, mood) = verdict::label(plan);
     let title = format!("{label}: {}", plan.target.title(&plan.operator_release));
     let title = text::wrap(&title, "", "  ").into_iter().map(|line| paint(&line, mood).bold().to_string());
-    let surprise = (plan.passes == (mood == Mood::Bad)).then(|| verdict::gate(plan).to_owned());
+    let sentences = match extent {
+        Extent::SafeRoute => verdict::of_the_safe_route(plan),
+        Extent::Summary | Extent::Everything => {
+            let surprise = (plan.passes == (mood == Mood::Bad)).then(|| verdict::gate(plan).to_owned());
+            verdict::sentences(plan).into_iter().chain(surprise).collect()
+        }
+    };
+    let lasting = verdict::cannot_be_undone(plan).map(|text| text::wrap(&text, "Cannot be undone: ", "  "));
+    let next = plan.next.iter().flat_map(|next| match next.strip_prefix('`').and_then(|next| next.strip_suffix('`')) {
+        // A command stays on one line, to be copied.
+        Some(command) if !command.contains('`') => vec![format!("Next: {}", words::inert(command))],
+        _ => text::wrap(next, "Next: ", "  "),
+    });
     title
-        .chain(verdict::sentences(plan).iter().chain(&surprise).flat_map(|sentence| text::indented(sentence, 0)))
+        .chain(sentences.iter().flat_map(|sentence| text::indented(sentence, 0)))
+        .chain(lasting.into_iter().flatten().map(|line| paint(&line, Mood::Wary).bold().to_string()))
+        .chain(next)
         .collect()
 }
 
-/// One line for each field, with its values and its reason below it.
-fn changes(changes: &[Change]) -> Vec<String> {
-    const LONGEST_PATH: usize = 48;
-    if changes.is_empty() {
-        return Vec::new();
-    }
-    let short_path = |change: &Change| {
-        let path = words::inert(&change.path.to_string());
-        let excess = path.chars().count().saturating_sub(LONGEST_PATH);
-        let is_plain = excess == 0 && path.is_ascii();
-        if is_plain {
-            path
-        } else {
-            format!("...{}", path.chars().skip(excess + 3).filter(char::is_ascii).collect::<String>())
+/// Each field with its values. Neighbours that have one effect for one reason give it once, below the last of them.
+fn changed_fields(rows: &[ChangeRow]) -> Vec<String> {
+    let why = |row: &ChangeRow| format!("{}. {}", row.effect(), row.reason());
+    let mut lines = Vec::new();
+    for alike in rows.chunk_by(|one, other| why(one) == why(other)) {
+        for (field, places) in alike.iter().map(ChangeRow::lines) {
+            lines.extend(text::wrap(&field, "  ", "    "));
+            lines.extend(places.iter().flat_map(|place| text::wrap(place, "    ", "      ")));
         }
-    };
-    let restarts =
-        |change: &Change| if change.restarts_pods { words::count(change.pods.len(), "pod") } else { "no".into() };
-    let rows = changes.iter().map(|change| [short_path(change), change.class.to_string(), restarts(change)]);
-    let mut table = text::rows(["FIELD", "CLASS", "RESTARTS"], rows).into_iter();
-    let mut lines: Vec<_> = table.next().into_iter().collect();
-    for (position, (change, row)) in changes.iter().zip(table).enumerate() {
-        lines.push(row);
-        if short_path(change).starts_with("...") {
-            lines.extend(text::indented(&change.path.to_string(), 6));
-        }
-        if change.path != write::last_applied_path() {
-            lines.extend(text::indented(
-                &format!("{} -> {}", words::brief(&change.before, 110), words::brief(&change.after, 110)),
-                6,
-            ));
-        }
-        // Neighbours with one reason give it once, below the last of them.
-        if changes.get(position + 1).is_none_or(|next| next.reason != change.reason) {
-            lines.extend(text::indented(&change.reason, 6).into_iter().map(|line| line.dimmed().to_string()));
-        }
+        lines.extend(text::indented(&why(&alike[0]), 6).into_iter().map(|line| line.dimmed().to_string()));
     }
     lines
 }
@@ -151,13 +135,13 @@ fn coloured_diff(plan: &Plan) -> Vec<String> {
     diff::lines(plan).into_iter().flat_map(paint).collect()
 }
 
-fn route(plan: &Plan, route: &Route) -> Vec<String> {
-    let mut lines = if route.steps.is_empty() { Vec::new() } else { text::columns(steps::HEADER, steps::rows(route)) };
+fn route(StepTable { title, header, rows, notes }: StepTable) -> Vec<String> {
+    let mut lines = if rows.is_empty() { Vec::new() } else { text::columns(&header, rows) };
     for line in lines.iter_mut().filter(|line| line.contains("LOST")) {
         *line = line.red().to_string();
     }
-    lines.extend(verdict::ending(plan, route).iter().flat_map(|ending| text::indented(ending, 2)));
-    lines
+    lines.extend(notes.iter().flat_map(|note| text::indented(note, 2)));
+    section(title, lines)
 }
 
 pub fn finding(finding: &Finding) -> Vec<String> {

@@ -28,24 +28,24 @@ pub fn indented(text: &str, indent: usize) -> Vec<String> {
 }
 
 /// Borderless columns, indented by two. Cells wrap only if the whole would not fit.
-pub fn columns<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+pub fn columns(header: &[&str], rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -> Vec<String> {
     arrange(ContentArrangement::Dynamic, header, rows)
 }
 
-/// The same with exactly one line for each row, for cells that are known to fit.
-pub fn rows<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Vec<String> {
+/// The same with exactly one line for each row.
+pub fn rows(header: &[&str], rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>) -> Vec<String> {
     arrange(ContentArrangement::Disabled, header, rows)
 }
 
-fn arrange<const N: usize>(
+fn arrange(
     arrangement: ContentArrangement,
-    header: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
+    header: &[&str],
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
 ) -> Vec<String> {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_content_arrangement(arrangement).set_width(WIDTH as u16);
-    table
-        .set_header(header.to_vec())
-        .add_rows(rows.into_iter().map(|row| row.map(|cell| words::inert(&cell)).to_vec()));
+
+    let rows = rows.into_iter().map(|row| Vec::from_iter(row.into_iter().map(|cell| words::inert(&cell))));
+    table.set_header(header.to_vec()).add_rows(rows);
     table.lines().map(|line| no_command(format!(" {}", line.trim_end()))).collect()
 }

@@ -7,20 +7,29 @@ use crate::model::settings::RouteKind;
 use crate::plan::{Plan, PlanOperation};
 use crate::util::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mood {
     Good,
     Wary,
     Bad,
 }
 
-/// The verdict in a word or two. Excusing a finding opens the gate, but does not make a change safe.
-pub fn label(plan: &Plan) -> (&'static str, Mood) {
+/// The verdict in a word or two. What cannot be undone is never shown as plainly good.
+pub fn label(plan: &Plan) -> (String, Mood) {
+    match safety(plan) {
+        (word, mood) if plan.irreversible.is_empty() || plan.operation == PlanOperation::Delete => (word.into(), mood),
+        (word, mood) => (format!("{word}, IRREVERSIBLE"), mood.max(Mood::Wary)),
+    }
+}
+
+/// Excusing a finding opens the gate, but does not make a change safe.
+fn safety(plan: &Plan) -> (&'static str, Mood) {
     let route = plan.gated_route();
     let worst = plan.findings.iter().map(|finding| finding.severity).max();
     match route.outcome {
         _ if plan.operation == PlanOperation::Delete => ("REMOVED", Mood::Bad),
         Outcome::Rejected => ("REJECTED", Mood::Bad),
+        Outcome::Stuck if plan.is_being_applied => ("BUSY", Mood::Bad),
         Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
         _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
         Outcome::Stuck if !route.is_stuck_as_before || !plan.has_changes() => ("STUCK", Mood::Bad),
@@ -40,6 +49,9 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         return vec![format!("This {}.", effect(&plan.safe))];
     }
     match plan.gated_route().outcome {
+        Outcome::Stuck if plan.is_being_applied => {
+            return vec!["An apply is running on this cluster. A write now would not reach its pods.".into()];
+        }
         Outcome::Completes if !plan.has_changes() => return vec!["The manifest changes nothing.".into()],
         Outcome::Stuck if !plan.has_changes() => {
             return vec!["The manifest changes nothing, and the operator is stuck already.".into()];
@@ -52,11 +64,24 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         if plan.operation == PlanOperation::Create { "Created directly, it" } else { "Written directly, this change" };
     let mut sentences = vec![format!("{written} {direct}."), format!("With `apply --safe` it {safe}.")];
     match plan.route {
-        _ if direct == safe => sentences.truncate(1),
+        _ if direct == safe => sentences = vec![format!("This change {direct}.")],
         RouteKind::Safe => sentences.reverse(),
         RouteKind::Direct => {}
     }
     sentences
+}
+
+/// Where only the safe route is in question.
+pub fn of_the_safe_route(plan: &Plan) -> Vec<String> {
+    match plan.has_changes() {
+        true => vec![format!("This {}.", effect(&plan.safe))],
+        false => vec!["The manifest changes nothing.".into()],
+    }
+}
+
+pub fn cannot_be_undone(plan: &Plan) -> Option<String> {
+    let messages: Vec<_> = plan.irreversible.iter().map(|step| step.message.as_str()).collect();
+    (!messages.is_empty()).then(|| messages.join(" "))
 }
 
 pub fn gate(plan: &Plan) -> &'static str {
@@ -110,7 +135,14 @@ pub fn effect(route: &Route) -> String {
 pub fn summary(plans: &[Plan]) -> String {
     let refused = plans.iter().filter(|plan| !plan.passes).count();
     let changed = plans.iter().filter(|plan| plan.has_changes()).count();
-    format!("{}: {changed} with changes, {refused} refused by the gate.", words::count(plans.len(), "plan"))
+    let irreversible = match plans.iter().filter(|plan| !plan.irreversible.is_empty()).count() {
+        0 => String::new(),
+        count => format!(" {count} irreversible,"),
+    };
+    format!(
+        "{}: {changed} with changes,{irreversible} {refused} refused by the gate.",
+        words::count(plans.len(), "plan")
+    )
 }
 
 /// Whether a report on many clusters needs to mention this one.
@@ -123,10 +155,13 @@ pub fn ending(plan: &Plan, route: &Route) -> Option<String> {
     let why = route.explanation.as_ref().map(|explanation| format!(" {explanation}")).unwrap_or_default();
     Some(match route.outcome {
         Outcome::Completes if plan.operation == PlanOperation::Delete => "Every pod is deleted at once.".to_owned(),
-        Outcome::Completes if route.steps.is_empty() && plan.has_changes() => "No node is touched.".to_owned(),
+        Outcome::Completes if route.steps.iter().all(|step| step.is_mechanical) && plan.has_changes() => {
+            "No node is touched.".to_owned()
+        }
         Outcome::Completes => return None,
         Outcome::Rejected => "Rejected; nothing changes.".to_owned(),
         Outcome::Stuck if route.is_stuck_as_before => format!("The operator stays Degraded, as before.{why}"),
+        Outcome::Stuck if plan.is_being_applied => "The running apply decides when each node goes.".to_owned(),
         Outcome::Stuck => format!("Stuck.{why}"),
         Outcome::Refused => format!("Refused before the first write.{why}"),
     })

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::reading::Reading;
 use crate::client::api::{Address, Api};
 use crate::k8s::kind::Kind;
-use crate::k8s::views::Pod;
+use crate::k8s::views::{Pod, View};
 use crate::observe::identity::NodeIdentity;
 use crate::util::json::Lenient;
 
@@ -39,7 +39,10 @@ pub async fn of_pods_that_are_down(api: &Api, reading: &Reading) -> Vec<(String,
         let address = Address::all(Kind::Event, &reading.state.cluster.id.namespace)
             .with("fieldSelector", format!("involvedObject.name={name}"));
         // Events help, but a pause does not depend on being allowed to read them.
-        let events = api.read(&address).await.unwrap_or_default();
+        let mut events = api.read(&address).await.unwrap_or_default();
+        // Those of an earlier pod of this name say nothing of this one.
+        let uid = pod.and_then(View::uid);
+        events.retain(|event| event["involvedObject"]["uid"].as_str().zip(uid).is_none_or(|(its, uid)| its == uid));
         facts.extend(pod.into_iter().flat_map(containers).chain(warnings(&events)).map(|fact| (name.clone(), fact)));
     }
     facts

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::journal::Direction;
 use super::pause::{Pause, RacksAtRest};
+use super::rollout::{Lap, Picture};
 use crate::engine::decision::Waiting;
 use crate::engine::route::StepKind;
 use crate::input::evidence::Missing;
@@ -37,10 +38,14 @@ pub enum Event<'a> {
     Note(&'a PlanNote),
     Step(TakenStep),
     Waiting(&'a Wait),
+    /// How the nodes stand while it waits.
+    Nodes(&'a Picture),
+    NodeDone(&'a Lap),
     /// `racks` is None if they could not all be held.
     Paused {
         pause: &'a Pause,
         racks: Option<&'a RacksAtRest>,
+        direction: Direction,
     },
     /// Nothing was written, because of the plan's findings.
     Refused,

@@ -8,6 +8,8 @@ use super::back_out::back_out;
 use super::events::PlanNote;
 use super::journal::{Direction, Journal};
 use super::{RunError, reading};
+use crate::checks::rack_held::RACK_HELD;
+use crate::checks::rollout_in_flight::ROLLOUT_IN_FLIGHT;
 use crate::engine;
 use crate::engine::node_work::replace::{self, ReplaceStage};
 use crate::engine::progress::Progress;
@@ -21,6 +23,7 @@ use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
+use crate::model::finding::{Finding, Severity};
 use crate::model::node_work::{Chore, Drain, NodeTask, NodeWork, Runbook};
 use crate::model::overrides::Override;
 use crate::observe::particulars;
@@ -193,7 +196,12 @@ impl ApplyJob {
         origin: JobOrigin,
         mut notes: Vec<PlanNote>,
     ) -> Self {
-        let plan = plan::plan(&input, peers, surroundings);
+        let mut plan = plan::plan(&input, peers, surroundings);
+        // These would advise the very command that is running.
+        let is_about_itself = |finding: &Finding| [RACK_HELD, ROLLOUT_IN_FLIGHT].contains(&finding.kind);
+        if origin == JobOrigin::Journal {
+            plan.findings.retain(|finding| finding.severity > Severity::Info || !is_about_itself(finding));
+        }
         let writes = input.after_safe != input.before.cluster || plan.safe.count(StepKind::Write) > 0;
         let tool = input.stored.as_ref().and_then(reconciler);
         if plan.safe.count(StepKind::Recreate) > 0 {

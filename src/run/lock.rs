@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::{RunError, journal};
 use crate::client::api::{Address, Api};
 use crate::client::patch;
+use crate::input::surroundings::ApplyRunner;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::operator::names::journal_name;
@@ -83,6 +84,11 @@ pub async fn holder(api: &Api, id: &Id) -> Result<Option<String>, RunError> {
         Err(RunError::Locked { holder, .. }) => Ok(Some(holder)),
         Err(error) => Err(error),
     }
+}
+
+/// The same, or None if the Lease cannot be read.
+pub async fn runner(api: &Api, id: &Id) -> Option<ApplyRunner> {
+    Some(holder(api, id).await.ok()?.map_or(ApplyRunner::Nobody, ApplyRunner::Alive))
 }
 
 /// Waits out the Lease of a run that was killed, and fails as soon as it shows signs of life.

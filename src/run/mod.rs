@@ -26,6 +26,7 @@ pub mod prompt;
 pub mod reading;
 pub mod recorder;
 pub mod retry;
+pub mod rollout;
 mod siblings;
 pub mod status;
 pub mod tablet_settling;
@@ -115,6 +116,10 @@ pub enum RunError {
 }
 
 impl RunError {
+    pub fn is_about_another_apply(&self) -> bool {
+        matches!(self, Self::Locked { .. } | Self::Unfinished { .. } | Self::UnfinishedTogether { .. })
+    }
+
     /// Says in which member of a database it happened, if there are several.
     pub fn at(self, member: Option<&DatabaseMember>) -> Self {
         match member {

@@ -7,6 +7,7 @@ use tokio::time::Instant;
 
 use super::events::Reporter;
 use super::prompt::{self, Choice};
+use super::rollout::Rollout;
 use crate::client::connection::duration;
 use crate::engine::route::StepKind;
 
@@ -40,6 +41,7 @@ pub enum Admission {
 
 pub struct Pace {
     pub controls: Controls,
+    pub rollout: Rollout,
     asking: bool,
     approved: Option<String>,
     /// The disruptive steps that were attempted. One that seemed to fail may have gone through, so it counts.
@@ -49,8 +51,9 @@ pub struct Pace {
 }
 
 impl Pace {
-    pub fn new(controls: &Controls) -> Self {
+    pub fn new(controls: &Controls, rollout: Rollout) -> Self {
         Self {
+            rollout,
             asking: !controls.yes,
             controls: controls.clone(),
             approved: None,

@@ -178,7 +178,7 @@ impl Editor {
                     (EventReason::ApplyWaiting, message)
                 })
             }
-            Event::Paused { pause, racks } => {
+            Event::Paused { pause, racks, .. } => {
                 let racks = match racks.filter(|racks| racks.gap.is_none()) {
                     Some(racks) if racks.is_held => "Every rack is held",
                     Some(_) => "No further node will be stopped",

@@ -6,13 +6,14 @@ use serde::Serialize;
 
 use super::journal::{Direction, Journal};
 use super::pause::{PauseReason, Unguarded};
+use super::rollout::{self, NodeMark};
 use crate::checks::claim_terminating;
 use crate::checks::unschedulable_pod::{self, NewPod, VolumeFate};
 use crate::engine::gate::{Blocker, Gate};
 use crate::input::evidence::{self, Missing};
 use crate::input::membership::UnreadMember;
 use crate::input::plan_input::PlanInput;
-use crate::input::surroundings::Surroundings;
+use crate::input::surroundings::{ApplyRunner, Surroundings};
 use crate::k8s::budget::Allowance;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::views::{Host, StatefulSet};
@@ -91,6 +92,7 @@ pub struct PodStatus {
     pub pod: String,
     pub rack: String,
     pub up: bool,
+    pub rollout: NodeMark,
     /// Null while it has none.
     pub host: Option<String>,
     /// Null if nothing is known to be the matter.
@@ -123,18 +125,20 @@ pub struct UnfinishedApply {
     pub datacenters: Vec<String>,
     /// Who is running it now; null if nobody is.
     pub running: Option<String>,
+    /// Its lock could not be read, so it may be running all the same.
+    pub lock_unread: bool,
     /// Null if it is running, or was killed.
     pub paused: Option<String>,
     pub pause_reason: Option<PauseReason>,
 }
 
 impl Status {
-    /// `apply` is the journal, and who holds its lock.
+    /// `apply` is the journal, and who holds its lock if that could be read.
     pub fn of(
         input: &PlanInput,
         surroundings: &Surroundings,
         database: &Database,
-        apply: Option<(&Journal, Option<String>)>,
+        apply: Option<(&Journal, Option<ApplyRunner>)>,
         assumptions: Vec<Assumption>,
     ) -> Self {
         let (state, objects) = (&input.before, &surroundings.current);
@@ -143,6 +147,7 @@ impl Status {
             state.racks.iter().enumerate().map(|(index, rack)| rack_status(&gate, objects, index, rack)).collect();
         let troubled = state.nodes(|node| node.trouble().is_some());
         let report = state.report.clone();
+        let nodes = state.nodes(|_| true).zip(rollout::as_it_stands(state).into_iter().flat_map(|(_, marks)| marks));
         Self {
             target: input.target(surroundings),
             members: input.membership().map(|membership| membership.all.clone()).unwrap_or_default(),
@@ -153,7 +158,7 @@ impl Status {
             unguarded: Unguarded::of(state),
             journal_error: None,
             racks,
-            nodes: state.nodes(|_| true).map(|(node_ref, node)| pod_status(state, objects, node_ref, node)).collect(),
+            nodes: nodes.map(|((node_ref, node), mark)| pod_status(state, objects, node_ref, node, mark)).collect(),
             findings: state
                 .nodes(|_| true)
                 .filter_map(|(node_ref, node)| finding(input, objects, node_ref, node))
@@ -169,7 +174,7 @@ impl Status {
             },
             availability: database.availability(&state.node_counts(), state.running_version()),
             pdb: state.budgets.iter().map(|budget| state.allowance(budget, None)).collect(),
-            apply: apply.map(|(journal, running)| UnfinishedApply {
+            apply: apply.map(|(journal, runner)| UnfinishedApply {
                 started_by: journal.started_by.clone(),
                 started_at: journal.started_at.clone(),
                 direction: journal.direction,
@@ -181,7 +186,8 @@ impl Status {
                     .collect(),
                 paused: journal.paused.clone(),
                 pause_reason: journal.pause_reason,
-                running,
+                lock_unread: runner.is_none(),
+                running: if let Some(ApplyRunner::Alive(runner)) = runner { Some(runner) } else { None },
             }),
             evidence_missing: Vec::new(),
             assumptions,
@@ -238,7 +244,7 @@ fn stranding(state: &State, objects: &Inventory, rack: &Rack) -> Option<String> 
     Some(format!("{}: {}", finding.kind, finding.message.trim_end_matches('.')))
 }
 
-fn pod_status(state: &State, objects: &Inventory, node_ref: NodeRef, node: &Node) -> PodStatus {
+fn pod_status(state: &State, objects: &Inventory, node_ref: NodeRef, node: &Node, rollout: NodeMark) -> PodStatus {
     let host = NodeIdentity::of(state, objects, node_ref).host();
     let trouble = |name| match objects.find::<Host>("", name) {
         None => objects.every::<Host>().next().map(|_| HostTrouble::Gone),
@@ -249,6 +255,7 @@ fn pod_status(state: &State, objects: &Inventory, node_ref: NodeRef, node: &Node
         pod: state.pod_name(node_ref),
         rack: state.racks[node_ref.rack].name.clone(),
         up: node.is_up(),
+        rollout,
         host: host.map(str::to_owned),
         host_trouble: host.and_then(trouble),
     }

@@ -1,6 +1,7 @@
 //! What any program needs: JSON, sentences, the terminal and the clock.
 
 pub mod clock;
+pub mod groups;
 pub mod json;
 pub mod parallel;
 pub mod spelling;

@@ -272,6 +272,11 @@ impl Namespace {
         self.plane.operator.use_cleanup_of_1_14(&self.name);
     }
 
+    /// Puts this namespace's users that far from the API server.
+    pub fn set_round_trip(&self, time: std::time::Duration) {
+        self.relay.set_round_trip(time);
+    }
+
     fn catch_up(&self) -> u64 {
         self.plane.mirror.catch_up("PersistentVolumeClaim", &self.name);
         self.plane.mirror.catch_up("Service", &self.name);

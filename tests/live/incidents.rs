@@ -63,7 +63,7 @@ fn a_selector_that_is_ahead_of_the_pods_has_no_endpoint_while_one_node_is_slow()
     let both = json!({"apiVersion": "v1", "kind": "List", "items": [labelled, narrowed]});
     let foreseen = plan(&ns.admin, &both, SERVER_SIDE);
     assert_eq!(foreseen.alarms(), ["error selector-mismatch"]);
-    foreseen.finds("selector-mismatch", "to the end of step 1 (restart c-dc-a-2)");
+    foreseen.finds("selector-mismatch", "to the end of the restart of c-dc-a-2");
 
     ns.kubelet.fail_pod("c-dc-a-2", Failure::NotReady);
     write(&ns, &both);

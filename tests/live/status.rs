@@ -4,10 +4,10 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use testbed::{Boot, Failure, Json, Namespace, Storage, User, hosted_cluster, wait_until};
+use testbed::{Boot, ControlPlane, Failure, Json, Namespace, Storage, User, hosted_cluster, wait_until};
 
 use crate::common::{Run, items, text};
-use crate::support::{documented_roles, edited, plan, plugin, run, running};
+use crate::support::{assert_documented, documented_roles, edited, plan, plugin, run, running};
 
 const RACKS: [(&str, u32); 3] = [("a", 1), ("b", 1), ("c", 1)];
 
@@ -21,7 +21,8 @@ fn status_heeds_the_hosts() {
     let ns = Namespace::on_own_hosts();
     ns.roll_out(&hosted_cluster(&RACKS, Storage::Local));
     let (reader, host) = (ns.user(&documented_roles("read-only.yaml")), ns.host_of("c-dc-b-0"));
-    let node = json!({"pod": "c-dc-b-0", "rack": "b", "up": true, "host": host, "hostTrouble": null});
+    let node =
+        json!({"pod": "c-dc-b-0", "rack": "b", "up": true, "rollout": "updated", "host": host, "hostTrouble": null});
     assert_eq!(status(&reader)["nodes"][1], node);
     run(&reader, "status c --no-probe").says("Restart: yes, any one node").says(&format!("c-dc-b-0 yes {host} "));
 
@@ -44,7 +45,7 @@ fn status_heeds_the_hosts() {
     let remedy = status(&reader)["findings"][0]["remedy"].take();
     assert!(text(&remedy).contains(&format!("`kubectl scylla replace c c-dc-b-0 -n {}`", ns.name)), "{remedy}");
     run(&reader, "status c --no-probe").says("Fix: A new pod c-dc-b-0 cannot be scheduled");
-    eprintln!("{shown}");
+    assert_documented(&ns, &shown, "status.md", "status");
 }
 
 #[test]
@@ -156,4 +157,30 @@ fn status_waits_until_every_node_is_up_and_nothing_is_pending() {
     assert!(ns.is_rolled_out("c"));
 
     run(&Namespace::shared().admin, "status --wait").exits(1).says("no ScyllaCluster to wait for");
+}
+
+#[test]
+fn the_requests_for_all_namespaces_do_not_grow_with_the_clusters() {
+    let plane = ControlPlane::dedicated();
+    let first = plane.namespace();
+    run(&first.admin, "status")
+        .says(&format!("There is no ScyllaCluster in the namespace {} of the context", first.name));
+    let add = |ns: &Namespace| ns.roll_out(&testbed::cluster(&[("a", 1)]));
+    let requests = || {
+        ["status -A --no-probe", "plan -A --no-probe --fail-on never"].map(|command| {
+            let before = first.admin.requests().len();
+            run(&first.admin, command).exits(0);
+            first.admin.requests().len() - before
+        })
+    };
+    add(&first);
+    let for_one = requests();
+    let others = [(); 4].map(|()| plane.namespace());
+    others.iter().for_each(add);
+    assert_eq!(requests(), for_one);
+
+    others[2].kubelet.fail_now("c-dc-a-0", Failure::NotReady);
+    others[2].wait_ready("c-dc-a-0", false);
+    let worst = format!("STATE {}/c 0/1 c-dc-a-0 is not Ready", others[2].name);
+    run(&first.admin, "status -A --no-probe").says(&worst).says(&format!("{}/c 1/1 settled", first.name));
 }

@@ -55,3 +55,29 @@ pub fn documented_roles(file: &str) -> Vec<Value> {
     let objects = serde_yaml::Deserializer::from_str(&text).map(|document| Value::deserialize(document).unwrap());
     objects.filter(|object| object["rules"].is_array()).collect()
 }
+
+/// The block `name` of the manual's page shows what was printed, but for the names that differ from run to run.
+#[track_caller]
+pub fn assert_documented(ns: &Namespace, printed: &str, page: &str, name: &str) {
+    if ns.release().is_real {
+        return;
+    }
+    let plan = printed.replace(&ns.name, "scylla");
+    let plan = regex::Regex::new(r"host-\d").unwrap().replace_all(&plan, "host-0").into_owned();
+    let plan = regex::Regex::new(r"( 6\.2\.2 +)[a-z0-9]+").unwrap().replace_all(&plan, "${1}5f7c9d8b64").into_owned();
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
+    let block = regex::Regex::new(&format!(r"(?s)(<!-- {name} -->\n```\n).*?(```\n)")).unwrap();
+    let page = std::fs::read_to_string(&path).unwrap();
+    assert!(block.is_match(&page), "{} has no block {name}", path.display());
+    let fresh =
+        block.replace(&page, |found: &regex::Captures| format!("{}{}\n{}", &found[1], plan.trim_end(), &found[2]));
+    if std::env::var_os("REGENERATE").is_some() {
+        return std::fs::write(&path, &*fresh).unwrap();
+    }
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        words(&fresh) == words(&page),
+        "{} does not show this; run the test with REGENERATE=1:\n{plan}",
+        path.display()
+    );
+}

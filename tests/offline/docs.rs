@@ -24,7 +24,7 @@ fn shows_real_output(page: &str, prompt: &str, folder: &str) {
 
 #[test]
 fn generated_files_are_current() {
-    shows_real_output("README.md", "cargo run -q --", "");
+    shows_real_output("README.md", "kubectl scylla", "");
     shows_real_output("docs/plan.md", "kubectl scylla", "");
     shows_real_output("docs/incidents.md", "kubectl scylla", "testdata/incidents");
     shows_real_output("docs/scheduling.md", "kubectl scylla", "testdata/cases");

@@ -27,6 +27,7 @@ mod policy;
 mod project;
 mod quorum;
 mod rendering;
+mod reports;
 mod resizes;
 mod revisions;
 mod schema_dumps;

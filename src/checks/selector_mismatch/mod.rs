@@ -71,6 +71,11 @@ impl SelectorReview<'_> {
         self.timeline.trace(former, selection, self.need(), extras)
     }
 
+    /// By its number, from 1.
+    fn step(&self, number: usize) -> String {
+        self.context.route.steps.get(number - 1).map_or("the end".into(), ToString::to_string)
+    }
+
     fn need(&self) -> Coverage {
         if self.selector_use.kind == Kind::Service { Coverage::AnyReady } else { Coverage::Every }
     }
@@ -91,7 +96,9 @@ impl SelectorReview<'_> {
             return None;
         }
         let rest = match (trace.matched_after, trace.gap) {
-            (false, Some((first, _))) if first > 0 => format!(", and matches no Ready pod from step {first} on"),
+            (false, Some((first, _))) if first > 0 => {
+                format!(", and matches no Ready pod from {} on", self.step(first))
+            }
             (false, _) => ", and then matches no pod of this cluster".to_owned(),
             (true, _) => String::new(),
         };
@@ -111,13 +118,13 @@ impl SelectorReview<'_> {
             (0, History::Unchanged) => "from now".to_owned(),
             (0, History::Rewritten(_)) => "from the new operator's start".to_owned(),
             (0, _) => "from the write".to_owned(),
-            (step, _) => format!("from step {step}"),
+            (step, _) => format!("from {}", self.step(step)),
         };
         let step = last.checked_sub(1).and_then(|index| self.context.route.steps.get(index));
-        let end = match step.map(|step| (step.action, &step.pod)) {
+        let end = match step {
             _ if trace.stays_open => "on".to_owned(),
-            Some((action, Some(pod))) => format!("to the end of step {last} ({action} {pod})"),
-            _ => format!("until step {}", last + 1),
+            Some(step) if step.pod.is_some() => format!("to the end of {step}"),
+            _ => format!("until {}", self.step(last + 1)),
         };
         let fault = match self.need() {
             Coverage::AnyReady => format!(

@@ -1,6 +1,6 @@
 //! `kubectl scylla drain`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -13,17 +13,21 @@ use crate::engine::route::StepKind;
 use crate::input::databases::PeerIndex;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
-use crate::k8s::views::{Host, Pod, View};
+use crate::k8s::scheduling::{node_selector, reaches};
+use crate::k8s::views::{Claim, Host, Pod, View, Volume};
 use crate::load::members::live;
 use crate::load::sources::Loaded;
+use crate::load::survey;
 use crate::model::node_work::{Drain, NodeTask};
 use crate::operator::labels;
+use crate::operator::names::claim_name;
 use crate::plan::node_work::drain::{self, DrainedCluster, TiedPods};
 use crate::run::custody::RunPart;
 use crate::run::events::{Completion, Event, Reporter, TakenStep};
 use crate::run::interruption::Interruption;
 use crate::run::{permissions, prompt, retry, work_writes};
 use crate::util::json::Lenient;
+use crate::util::terminal::complain;
 use crate::util::words;
 
 /// Cordon hosts and take the ScyllaDB pods of every cluster off them, one node of a database at a time
@@ -68,12 +72,24 @@ impl Invocation<'_> {
     async fn drain(&mut self, names: BTreeSet<String>, tied: TiedPods) -> Result<Exit, CliError> {
         let hosts = self.hosts(&names).await?;
         let to_cordon: Vec<_> = hosts.iter().filter(|host| !Host::of(host).is_cordoned()).collect();
-        let pods = self.pods_on(&names).await?;
+        let mut pods = self.pods_on(&names).await?;
+        // A node that has left a host which is to return has nothing more to do.
+        if tied != TiedPods::AwaitHost {
+            pods.extend(self.pods_that_wait_for(&hosts).await?);
+        }
         let exit = if pods.is_empty() {
             self.cordon_empty_hosts(&to_cordon).await?
         } else {
             let to_cordon = to_cordon.iter().map(|host| host.name().to_owned()).collect();
-            self.drain_clusters(&pods, &Drain { hosts: names.clone(), to_cordon, ..Drain::default() }, tied).await?
+            match self.drain_clusters(&pods, &Drain { hosts: names.clone(), to_cordon, ..Drain::default() }, tied).await
+            {
+                // Another apply is a clear no, and no failure to tell.
+                Err(CliError::Apply(error)) if self.arguments.dry_run && error.is_about_another_apply() => {
+                    complain("refused", &error.to_string());
+                    Exit::Refused
+                }
+                exit => exit?,
+            }
         };
         if exit != Exit::Passed || (self.arguments.dry_run && !pods.is_empty()) {
             return Ok(exit);
@@ -81,7 +97,7 @@ impl Invocation<'_> {
         // Until its cordon, a host could take the pod of a cluster that had none there.
         let left = self.pods_on(&names).await?;
         if !left.is_empty() {
-            let left = words::list(left.iter().map(Id::of));
+            let left = words::list(left.iter().map(|resident| &resident.pod));
             return Err(CliError::Usage(format!("{left} came to these hosts meanwhile; run the drain again")));
         }
         self.console.set_member(None);
@@ -89,21 +105,20 @@ impl Invocation<'_> {
         Ok(exit)
     }
 
-    async fn drain_clusters(&mut self, pods: &[Value], drain: &Drain, tied: TiedPods) -> Result<Exit, CliError> {
-        let owner = |pod: &Value| Id::new(&Id::of(pod).namespace, pod.label(labels::CLUSTER).unwrap_or_default());
-        let ids = Vec::from_iter(pods.iter().map(owner).collect::<BTreeSet<_>>());
+    async fn drain_clusters(&mut self, pods: &[Resident], drain: &Drain, tied: TiedPods) -> Result<Exit, CliError> {
+        let ids = Vec::from_iter(pods.iter().map(|resident| resident.cluster.clone()).collect::<BTreeSet<_>>());
         let load = async || live::load_these(ids.clone(), &self.contexts, &self.configuration).await;
         let loaded = retry::until_answered(load, self.arguments.time_for_evidence(), &mut self.console).await?;
 
         let own = Some(self.contexts.own.context.clone());
         let here = loaded.iter().filter(|loaded| loaded.surroundings.context == own);
-        let works = drain::works(&Vec::from_iter(here.flat_map(clusters_of)), drain, tied);
-        let is_planned = |pod: &&Value| works.get(&owner(pod)).is_some_and(|work| work.task_of(pod.name()).is_some());
-        if let Some(pod) = pods.iter().find(|pod| !is_planned(pod)) {
+        let waiting = pods.iter().filter(|resident| !resident.is_on_the_host).map(|resident| resident.pod.clone());
+        let works = drain::works(&Vec::from_iter(here.flat_map(clusters_of)), drain, &waiting.collect(), tied);
+        let is_planned =
+            |it: &Resident| works.get(&it.cluster).is_some_and(|work| work.task_of(&it.pod.name).is_some());
+        if let Some(Resident { pod, cluster, .. }) = pods.iter().find(|resident| !is_planned(resident)) {
             return Err(CliError::Usage(format!(
-                "nothing was written: the pod {} is on its way out, or is no node of the ScyllaCluster {}; see `kubectl scylla status`",
-                Id::of(pod),
-                owner(pod)
+                "nothing was written: {pod} has its pod or its volume there, and is on its way out or no node of the ScyllaCluster {cluster}; see `kubectl scylla status`"
             )));
         }
         let mut work = self
@@ -155,19 +170,53 @@ impl Invocation<'_> {
     }
 
     /// The pods of ScyllaDB nodes, in all namespaces.
-    async fn pods_on(&self, hosts: &BTreeSet<String>) -> Result<Vec<Value>, CliError> {
-        let mut pods = self
-            .contexts
-            .own
-            .read(&Address::all(Kind::Pod, "").labelled(format!("{},{}", labels::CLUSTER, labels::RACK)))
-            .await?;
-        pods.retain(|pod| {
-            let pod = Pod::of(pod);
-            pod.host().is_some_and(|host| hosts.contains(host))
-                && pod.controller().is_none_or(|(kind, _)| kind == "StatefulSet")
-        });
+    async fn node_pods(&self) -> Result<Vec<Value>, CliError> {
+        let address = Address::all(Kind::Pod, "").labelled(format!("{},{}", labels::CLUSTER, labels::RACK));
+        let mut pods = self.contexts.own.read(&address).await?;
+        pods.retain(|pod| Pod::of(pod).controller().is_none_or(|(kind, _)| kind == "StatefulSet"));
         Ok(pods)
     }
+
+    async fn pods_on(&self, hosts: &BTreeSet<String>) -> Result<Vec<Resident>, CliError> {
+        let pods = self.node_pods().await?;
+        let here = pods.iter().filter(|pod| Pod::of(pod).host().is_some_and(|host| hosts.contains(host)));
+        Ok(here.map(|pod| Resident { pod: Id::of(pod), cluster: cluster_of(pod), is_on_the_host: true }).collect())
+    }
+
+    /// The nodes that have their data on these hosts, and no pod there just now.
+    async fn pods_that_wait_for(&self, hosts: &[Value]) -> Result<Vec<Resident>, CliError> {
+        let api = &self.contexts.own;
+        let pods = self.node_pods().await?;
+        let placed: BTreeSet<_> = pods.iter().filter(|pod| Pod::of(pod).host().is_some()).map(Id::of).collect();
+        let claims = api.read(&Address::all(Kind::PersistentVolumeClaim, "").labelled(labels::CLUSTER)).await?;
+        let clusters = survey::cluster_ids(api, "").await?;
+        let unplaced = claims.iter().filter_map(|claim| {
+            let pod = Id::new(&Id::of(claim).namespace, claim.name().strip_prefix(&claim_name(""))?);
+            let resident = Resident { pod, cluster: cluster_of(claim), is_on_the_host: false };
+            let is_of_a_node = !placed.contains(&resident.pod) && clusters.contains(&resident.cluster);
+            Claim::of(claim).volume().filter(|_| is_of_a_node).map(|volume| (volume, resident))
+        });
+        let mut unplaced: BTreeMap<_, _> = unplaced.collect();
+        if unplaced.is_empty() {
+            return Ok(Vec::new());
+        }
+        let volumes = api.read(&Address::all(Kind::PersistentVolume, "")).await?;
+        let is_here = |volume: &Volume| {
+            node_selector::is_local(volume.reach()) && hosts.iter().any(|host| reaches(Host::of(host), *volume))
+        };
+        Ok(volumes.iter().map(Volume::of).filter(is_here).filter_map(|volume| unplaced.remove(volume.name())).collect())
+    }
+}
+
+/// A ScyllaDB node that has its pod or its local volume on a host that is drained.
+struct Resident {
+    pod: Id,
+    cluster: Id,
+    is_on_the_host: bool,
+}
+
+fn cluster_of(object: &Value) -> Id {
+    Id::new(&Id::of(object).namespace, object.label(labels::CLUSTER).unwrap_or_default())
 }
 
 fn clusters_of(loaded: &Loaded) -> impl Iterator<Item = DrainedCluster<'_>> {

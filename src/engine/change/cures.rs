@@ -22,7 +22,7 @@ pub enum Cures {
 }
 
 impl Cures {
-    pub(super) fn apply_to(self, state: &State, node_ref: NodeRef) -> bool {
+    pub fn apply_to(self, state: &State, node_ref: NodeRef) -> bool {
         let Some((node, required)) = state.node(node_ref).zip(state.required_of(&state.racks[node_ref.rack].name))
         else {
             return false;

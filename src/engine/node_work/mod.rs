@@ -14,6 +14,7 @@ mod judgement;
 pub mod replace;
 mod simulated;
 
+use super::change::Cures;
 use super::decision::{Action, Decided, Decision, Refusal, Waiting};
 use super::gate::Gate;
 use crate::model::node_work::{Chore, ConfigEdit, Eviction, FoundAs, NodeTask, NodeWork};
@@ -92,7 +93,7 @@ fn cordon(work: &NodeWork, gate: &Gate) -> Option<Decision> {
             .drain
             .to_cordon
             .intersection(cordoned)
-            .next()
+            .find(|_| work.drain.has_cordoned)
             .cloned()
             .map(WorkAction::Uncordon)
             .map(Decision::from);
@@ -122,7 +123,7 @@ pub fn evict_pod_that_is_down(work: &NodeWork, gate: &Gate) -> Option<Decision> 
         let Chore::Evict { pod_uid, purpose } = &task.chore else { return None };
         let is_down = task.found == FoundAs::Down && state.node(node_ref).is_some_and(|node| !node.is_ready());
         // A pod that is outdated too needs its template, which is a repair.
-        let is_up_to_date = !state.awaits_template(&state.racks[node_ref.rack]);
+        let is_up_to_date = !Cures::Anything.apply_to(state, node_ref);
         (is_down && is_up_to_date && eviction::is_due(state, &task.pod, pod_uid))
             .then(|| eviction::next(gate, task, node_ref, *purpose))
     })

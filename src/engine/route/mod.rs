@@ -1,6 +1,7 @@
 //! A route: its steps, what availability is during each, and how it ends.
 
 mod run;
+mod stride;
 
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ use crate::operator::names::claim_name;
 use crate::scylladb::database::Availability;
 use crate::util::json::Strings;
 use crate::util::words;
+#[cfg(test)]
+pub use run::safe_node_by_node;
 pub use run::{direct, safe};
 
 #[derive(Clone, Debug, Serialize)]
@@ -76,6 +79,9 @@ pub struct Step {
     /// A restart of a pod that is down already.
     #[serde(skip)]
     pub is_a_repair: bool,
+    /// It only steers the operator, and no node notices it.
+    #[serde(skip)]
+    pub is_mechanical: bool,
     /// The labels that the pod has afterwards.
     #[serde(skip)]
     pub labels: Option<Arc<Strings>>,
@@ -190,6 +196,18 @@ impl std::fmt::Display for StepKind {
     }
 }
 
+/// As in `the restart of c-dc-a-0`.
+impl std::fmt::Display for Step {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (&self.pod, self.action) {
+            (Some(pod), StepKind::Add) => write!(f, "the joining of {pod}"),
+            (Some(pod), StepKind::Adopt) => write!(f, "the relabelling of {pod}"),
+            (Some(pod), action) => write!(f, "the {action} of {pod}"),
+            (None, action) => write!(f, "the {action} step"),
+        }
+    }
+}
+
 impl Step {
     /// A step that concerns no ScyllaDB cluster.
     pub fn outside(action: StepKind, detail: String) -> Self {
@@ -203,6 +221,7 @@ impl Step {
             quorum_loss: None,
             pdb: Vec::new(),
             is_a_repair: false,
+            is_mechanical: false,
             labels: None,
         }
     }
@@ -266,7 +285,7 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
             format!("the cluster, with the {} that it has already", words::count(cluster.size() as usize, "node"))
         }
         Action::Write(WriteStage::Create, _) => "the cluster, with no members".into(),
-        Action::Write(WriteStage::Settings, _) => "all but the member counts".into(),
+        Action::Write(WriteStage::Settings, _) => "the new settings".into(),
         Action::Write(WriteStage::Finish, cluster) => {
             let removed = state.cluster.racks().iter().filter(|rack| cluster.rack(&rack.name).is_none());
             let removed = words::list(removed.map(|rack| &rack.name));

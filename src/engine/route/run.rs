@@ -11,6 +11,7 @@ use crate::engine::node_work::WorkAction;
 use crate::engine::node_work::replace::ReplaceWrite;
 use crate::engine::progress::Progress;
 use crate::engine::simulation::{self, Move, StallReason};
+use crate::model::node_work::{FoundAs, NodeWork};
 use crate::model::nodes::Node;
 use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
@@ -20,7 +21,7 @@ use crate::scylladb::replicas::Datacenter;
 
 /// What the operator does when `desired` is simply written.
 pub fn direct(state: &State, desired: &Arc<ScyllaCluster>, database: &Database) -> Route {
-    let mut run = Run::new(state, database);
+    let mut run = Run::new(state, &NodeWork::default(), database);
     run.write(|state| state.write(desired.clone()));
     let rest = run.let_operator_work();
     let has_work_left = run.state.has_work_left();
@@ -50,7 +51,17 @@ fn is_beside_the_point(obstacle: &Obstacle, start: &State, end: &State) -> bool 
 
 /// What `apply --safe` does, assuming that whatever it waits for comes to pass.
 pub fn safe(state: &State, goal: &Goal, database: &Database) -> Route {
-    let mut run = Run::new(state, database);
+    run_safely(Run::new(state, goal.work(), database), goal)
+}
+
+/// The same with a decision for every node.
+#[cfg(test)]
+pub fn safe_node_by_node(state: &State, goal: &Goal, database: &Database) -> Route {
+    run_safely(Run { takes_strides: false, ..Run::new(state, goal.work(), database) }, goal)
+}
+
+fn run_safely(mut run: Run, goal: &Goal) -> Route {
+    let state = &run.state;
     let obstacle = match dead_ends::refused_service(state.exists.then_some(&state.cluster), &goal.cluster) {
         Some(fault) => Some(Obstacle::Operator(StallReason::DeadEnd(fault))),
         None => run.drive(goal).err(),
@@ -61,11 +72,13 @@ pub fn safe(state: &State, goal: &Goal, database: &Database) -> Route {
     run.into_route(if obstacle.is_some() { Outcome::Refused } else { Outcome::Completes }, obstacle)
 }
 
-struct Run<'a> {
-    state: State,
-    database: std::borrow::Cow<'a, Database>,
+pub(super) struct Run<'a> {
+    pub state: State,
+    pub database: std::borrow::Cow<'a, Database>,
+    takes_strides: bool,
     standstill: Option<StallReason>,
-    steps: Vec<Step>,
+    began_held: bool,
+    pub steps: Vec<Step>,
     /// The last measurement, which most steps repeat.
     measured: Option<(Datacenter, Arc<Availability>)>,
     /// Where the adds begin that the operator has asked for at once, and its move.
@@ -73,15 +86,21 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(state: &State, database: &'a Database) -> Self {
+    /// A pod that a rollout is restarting is taken to come back, unless the work goes ahead while it is down.
+    fn new(state: &State, work: &NodeWork, database: &'a Database) -> Self {
         let mut state = state.clone();
         for node_ref in state.restarting() {
-            state.renew(node_ref);
+            let task = work.task_of(&state.pod_name(node_ref)).filter(|_| work.stands_alone());
+            if task.is_none_or(|task| task.found != FoundAs::Down) {
+                state.renew(node_ref);
+            }
         }
         let standstill = simulation::standstill(&state);
         Self {
+            began_held: state.racks.iter().any(|rack| rack.holder.is_some()),
             state,
             database: std::borrow::Cow::Borrowed(database),
+            takes_strides: true,
             standstill,
             steps: Vec::new(),
             measured: None,
@@ -131,13 +150,20 @@ impl<'a> Run<'a> {
                     };
                 }
             };
-            self.record_action(&action);
-            progress.note(&self.state, &action);
-            match action {
-                Action::Write(WriteStage::Create | WriteStage::Settings | WriteStage::Finish, _)
-                | Action::Upgrade(_) => self.write(|state| state.apply_action(&action)),
-                _ => self.state.apply_action(&action),
+            if !(self.takes_strides && self.stride(&action, goal, &mut progress)?) {
+                self.take(&action, &mut progress);
             }
+        }
+    }
+
+    pub(super) fn take(&mut self, action: &Action, progress: &mut Progress) {
+        self.record_action(action);
+        progress.note(&self.state, action);
+        match action {
+            Action::Write(WriteStage::Create | WriteStage::Settings | WriteStage::Finish, _) | Action::Upgrade(_) => {
+                self.write(|state| state.apply_action(action))
+            }
+            _ => self.state.apply_action(action),
         }
     }
 
@@ -196,6 +222,14 @@ impl<'a> Run<'a> {
     fn play_one(&mut self) -> Result<(), Obstacle> {
         let played =
             self.standstill.clone().map_or_else(|| simulation::next(&self.state), Err).map_err(Obstacle::Operator)?;
+        self.play(played)?;
+        if self.state.is_parallel() {
+            self.note_joining(played);
+        }
+        Ok(())
+    }
+
+    pub(super) fn play(&mut self, played: Move) -> Result<(), Obstacle> {
         match played {
             Move::Restart(node_ref) if self.state.is_doomed(node_ref) => self.record_replace(node_ref),
             Move::Restart(node_ref) => drop(self.record(StepKind::Restart, Some(node_ref), Some(Outage::Restart))),
@@ -217,9 +251,6 @@ impl<'a> Run<'a> {
         self.state.play(played);
         if let (Move::Add(node_ref), Some(before)) = (played, joining) {
             self.record(StepKind::Add, Some(node_ref), None).availability = before;
-        }
-        if self.state.is_parallel() {
-            self.note_joining(played);
         }
         Ok(())
     }
@@ -253,7 +284,9 @@ impl<'a> Run<'a> {
             }
             _ => {}
         }
-        let has_held = || self.steps.iter().any(|step| step.action == StepKind::Hold);
+        // An apply that is picked up may go on with a node first, under the holds that it has left.
+        let has_held =
+            || self.steps.iter().any(|step| step.action == StepKind::Hold || (self.began_held && step.pod.is_some()));
         let first_hold = matches!(action, Action::Pin { rack, .. } if self.state.racks[*rack].holder.is_none());
         let step = if first_hold { Some((StepKind::Hold, None)) } else { step_of(action) };
         // Adds, restarts and decommissions are listed when the operator makes them.
@@ -272,6 +305,8 @@ impl<'a> Run<'a> {
             let step = self.record(kind, node_ref, None);
             step.detail = detail;
             step.is_a_repair = matches!(action, Action::Repair(..));
+            step.is_mechanical = !matches!(action, Action::Work(_))
+                && matches!(kind, StepKind::Hold | StepKind::Write | StepKind::Deliver | StepKind::Release);
             if kind == StepKind::Recreate {
                 step.pdb.iter_mut().for_each(|allowance| allowance.disruptions_allowed = 0);
             }
@@ -307,6 +342,7 @@ impl<'a> Run<'a> {
             quorum_loss: loses.map(|outage| self.cause_of_loss(outage)),
             pdb: state.budgets.iter().map(|budget| state.allowance(budget, unready)).collect(),
             is_a_repair: false,
+            is_mechanical: false,
             labels: node_ref.map(|node_ref| state.racks[node_ref.rack].revision.labels.clone()),
         };
         self.steps.push_mut(step)

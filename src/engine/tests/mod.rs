@@ -34,8 +34,12 @@ fn rack(name: &str, members: u32) -> Value {
 }
 
 fn scenario(random: &mut Rng) -> Scenario {
+    scenario_of_racks_up_to(3, random)
+}
+
+fn scenario_of_racks_up_to(most: u32, random: &mut Rng) -> Scenario {
     let racks: Vec<_> =
-        ["a", "b", "c", "d"][..random.usize(1..=4)].iter().map(|name| rack(name, random.u32(1..=3))).collect();
+        ["a", "b", "c", "d"][..random.usize(1..=4)].iter().map(|name| rack(name, random.u32(1..=most))).collect();
     let spec = json!({"repository": "scylla", "version": "6.1.4", "agentRepository": "agent", "agentVersion": "3", "datacenter": {"name": "dc", "racks": racks}});
     let before = json!({"spec": spec});
     let mut after = json!({"spec": spec});
@@ -45,9 +49,9 @@ fn scenario(random: &mut Rng) -> Scenario {
         let racks = after["spec"]["datacenter"]["racks"].as_array_mut().unwrap();
         let index = random.usize(..racks.len());
         match random.u8(..11) {
-            0 | 1 => racks[index]["members"] = random.u32(0..=4).into(),
+            0 | 1 => racks[index]["members"] = random.u32(0..=most + 1).into(),
             2 => racks[index]["resources"]["limits"]["memory"] = "16Gi".into(),
-            3 if !racks.iter().any(|rack| rack["name"] == "z") => racks.insert(index, rack("z", random.u32(0..=2))),
+            3 if !racks.iter().any(|rack| rack["name"] == "z") => racks.insert(index, rack("z", random.u32(0..most))),
             4 if racks.len() > 1 => drop(racks.remove(index)),
             5 => random.shuffle(racks),
             6 => after["spec"]["version"] = version.into(),
@@ -147,6 +151,25 @@ fn with_no_fault_the_steps_taken_are_the_plans() {
             "a pod is started twice: {planned:?}"
         );
     }
+}
+
+#[test]
+fn strides_change_no_step() {
+    let mut long_routes = 0;
+    for seed in 0..1000 {
+        let _named = Seed(seed);
+        let mut random = Rng::with_seed(seed);
+        let Scenario { mut state, goal, database, .. } = scenario_of_racks_up_to(12, &mut random);
+        state.is_parallel_by_default = random.bool();
+        if random.u8(..4) == 0 {
+            let ordinal = random.u32(..state.racks[0].replicas);
+            state.racks[0].nodes.update(ordinal, |node| node.health = crate::model::nodes::Health::Unready);
+        }
+        let [with, without] = [route::safe, route::safe_node_by_node].map(|run| run(&state, &goal, &database));
+        assert_eq!((json!(with), &with.end.cluster), (json!(without), &without.end.cluster));
+        long_routes += u32::from(with.steps.len() > 20);
+    }
+    assert!(long_routes > 200, "{long_routes}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use futures::future::join_all;
 
 use super::locate::{self, Sighting};
 use super::{belongings, datacenter_of, introduce, standing_by};
+use crate::client::api::Api;
 use crate::client::contexts::Contexts;
 use crate::input::membership::UnreadMember;
 use crate::k8s::meta::Id;
@@ -65,11 +66,21 @@ pub async fn load_as_they_are(
         Some(name) => vec![Id::new(namespace, name)],
         None => survey::cluster_ids(&contexts.own, namespace).await?,
     };
-    load_these(ids, contexts, configuration).await
+    let api = if namespace.is_empty() { contexts.own.for_one_reading_of_the_fleet() } else { contexts.own.clone() };
+    load_through(&api, ids, contexts, configuration).await
 }
 
 /// The same for these clusters of our own context.
 pub async fn load_these(
+    ids: Vec<Id>,
+    contexts: &Contexts<'_>,
+    configuration: &Configuration,
+) -> Result<Vec<Loaded>, LoadError> {
+    load_through(&contexts.own, ids, contexts, configuration).await
+}
+
+async fn load_through(
+    api: &Api,
     mut ids: Vec<Id>,
     contexts: &Contexts<'_>,
     configuration: &Configuration,
@@ -87,7 +98,7 @@ pub async fn load_these(
     if ids.is_empty() && !members.is_empty() {
         return Ok(members);
     }
-    let rest = sources::live_as_they_are(&contexts.own, ids.into_iter().collect(), configuration).await?;
+    let rest = sources::live_as_they_are(api, ids.into_iter().collect(), configuration).await?;
     Ok(std::iter::once(rest).chain(members).collect())
 }
 

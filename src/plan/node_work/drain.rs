@@ -9,6 +9,7 @@ use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::meta::Id;
 use crate::model::node_work::{Drain, Eviction, FoundAs, NodeTask, NodeWork, Runbook};
+use crate::model::nodes::{Health, Node};
 use crate::model::state::NodeRef;
 use crate::observe::identity::NodeIdentity;
 
@@ -27,8 +28,16 @@ pub struct DrainedCluster<'a> {
 }
 
 /// The work of each cluster that has a pod on the hosts.
-pub fn works(clusters: &[DrainedCluster], drain: &Drain, tied: TiedPods) -> BTreeMap<Id, NodeWork> {
-    let mut all: Vec<_> = clusters.iter().map(|cluster| (cluster, tasks(cluster, &drain.hosts, tied))).collect();
+///
+/// `waiting` are the pods that are on no host, and whose volumes are on these.
+pub fn works(
+    clusters: &[DrainedCluster],
+    drain: &Drain,
+    waiting: &BTreeSet<Id>,
+    tied: TiedPods,
+) -> BTreeMap<Id, NodeWork> {
+    let mut all: Vec<_> =
+        clusters.iter().map(|cluster| (cluster, tasks(cluster, &drain.hosts, waiting, tied))).collect();
     all.retain(|(_, tasks)| !tasks.is_empty());
     // Once a node stays down, no other of its database can go.
     all.sort_by_key(|(cluster, tasks)| (tasks.iter().any(NodeTask::awaits_its_host), cluster.input.id().clone()));
@@ -37,6 +46,7 @@ pub fn works(clusters: &[DrainedCluster], drain: &Drain, tied: TiedPods) -> BTre
         let down = earlier.flat_map(|(_, tasks)| tasks).filter(|task| task.awaits_its_host());
         let drain = Drain {
             later: all[position + 1..].iter().map(|(other, _)| other.input.id().clone()).collect(),
+            has_cordoned: position > 0,
             down_elsewhere: down.map(|task| task.pod.clone()).collect(),
             ..drain.clone()
         };
@@ -49,15 +59,23 @@ pub fn works(clusters: &[DrainedCluster], drain: &Drain, tied: TiedPods) -> BTre
 fn tasks(
     DrainedCluster { input, objects, .. }: &DrainedCluster,
     hosts: &BTreeSet<String>,
+    waiting: &BTreeSet<Id>,
     tied: TiedPods,
 ) -> Vec<NodeTask> {
     let nodes = NodesAtHand { state: &input.before, objects };
+    // A pod that is merely not Ready may be streaming its data, so it is waited for.
+    let eviction = |node_ref, purpose| match (nodes.eviction(node_ref, purpose), nodes.state.node(node_ref)) {
+        (task, Some(Node { health: Health::Unready, .. })) if task.found == FoundAs::Down => {
+            NodeTask { found: FoundAs::Up, ..task }
+        }
+        (task, _) => task,
+    };
     let task = |node_ref: NodeRef| {
         let pod = nodes.state.pod_name(node_ref);
         let new_pod = NewPod { rack: &nodes.state.racks[node_ref.rack].name, pod: &pod, volume: VolumeFate::Kept };
         let replacement = match tied {
             TiedPods::AwaitHost if first_without_a_host(objects, &input.desired, &[new_pod], hosts).is_some() => {
-                return nodes.eviction(node_ref, Eviction::AwaitHost);
+                return eviction(node_ref, Eviction::AwaitHost);
             }
             TiedPods::Replace if has_local_volume(objects, &input.id().namespace, &pod) == Some(true) => {
                 // A replace that someone has begun is none that a drain may start over.
@@ -65,9 +83,12 @@ fn tasks(
             }
             _ => None,
         };
-        replacement.unwrap_or_else(|| nodes.eviction(node_ref, Eviction::Move))
+        replacement.unwrap_or_else(|| eviction(node_ref, Eviction::Move))
     };
-    let is_on_a_host = |node_ref: &NodeRef| nodes.particulars(*node_ref).host.is_some_and(|host| hosts.contains(&host));
+    let is_on_a_host = |node_ref: &NodeRef| {
+        nodes.particulars(*node_ref).host.is_some_and(|host| hosts.contains(&host))
+            || waiting.contains(&Id::new(&input.id().namespace, &nodes.state.pod_name(*node_ref)))
+    };
     let mut tasks: Vec<_> = nodes.in_order().filter(is_on_a_host).map(task).collect();
     tasks.sort_by_key(|task| (task.awaits_its_host(), task.found == FoundAs::Up));
     tasks

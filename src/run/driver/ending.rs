@@ -89,7 +89,8 @@ impl Driver<'_> {
             Ok(reading) => Some(self.account_of(reading).await),
             Err(_) => None,
         };
-        self.reporter.report(&self.id, &Event::Paused { pause, racks: racks.as_ref() });
+        let direction = self.job.journal.direction;
+        self.reporter.report(&self.id, &Event::Paused { pause, racks: racks.as_ref(), direction });
         rested.and(saved)?;
         self.release().await
     }

@@ -21,6 +21,7 @@ use crate::run::job::{ApplyJob, JobOrigin};
 use crate::run::pace::{Controls, Pace};
 use crate::run::pause::Pause;
 use crate::run::recorder::Recording;
+use crate::run::rollout::Rollout;
 
 /// Who runs the jobs of one command, and how.
 pub struct Runner<'a> {
@@ -96,8 +97,8 @@ async fn begin(runner: &Runner<'_>, parts: &mut [RunPart]) -> Result<Common, Run
 /// `parts` are one cluster, or all members of one database. At least one has work.
 pub async fn run(runner: Runner<'_>, mut parts: Vec<RunPart>, reporter: &mut dyn Reporter) -> Result<Ending, RunError> {
     let common = begin(&runner, &mut parts).await?;
-    let mut pace = Pace::new(runner.controls);
     let working = || parts.iter().map(|part| &part.job).enumerate().filter(|(_, job)| job.has_work());
+    let mut pace = Pace::new(runner.controls, Rollout::of(working().flat_map(|(_, job)| &job.plan.safe.steps)));
     let scales =
         working().any(|(_, job)| job.plan.safe.count(StepKind::Add) + job.plan.safe.count(StepKind::Decommission) > 0);
     let way = if scales { GivesWay::BeforeItsUpgrade } else { GivesWay::AtMixedVersions };
@@ -143,7 +144,7 @@ pub async fn only_pause(
     let job = &parts[index].job;
     let leg = Leg::first(index, job, GivesWay::Never);
     let mut recording = Recording::new(common.custody.api(index), runner.who, job, reporter);
-    let mut pace = Pace::new(runner.controls);
+    let mut pace = Pace::new(runner.controls, Rollout::default());
     let ending = Driver::new(&common, &mut parts, leg, &mut pace, &mut recording).end(Ok(Stop::Pause(pause))).await;
     recording.finish().await;
     ending

@@ -4,6 +4,7 @@ mod ending;
 mod foreseen;
 mod grow;
 mod guard;
+mod laps;
 mod last_look;
 mod legs;
 mod step;
@@ -281,6 +282,7 @@ impl<'a> Driver<'a> {
                 return Ok(self.wait(Wait::ScyllaDb(question, why)));
             }
         };
+        self.follow(&reading.state, &decision);
         match decision {
             _ if self.way.at(&decision) => Ok(Some(Stop::GiveWay)),
             Decision::Done => {

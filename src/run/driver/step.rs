@@ -86,6 +86,7 @@ impl Driver<'_> {
                     return Ok(None);
                 }
                 if kind.moves_a_node() {
+                    self.begin_lap(kind, pod.clone());
                     self.replacing = pod.filter(|_| kind == StepKind::Replace);
                 }
                 if let Some(node_ref) = node_ref {
@@ -133,7 +134,7 @@ impl Driver<'_> {
 
     pub(super) async fn act(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
         self.common.custody.confirm(self.index, self.scope).await?;
-        self.note_pods(reading, action).await?;
+        self.note_work(reading, action).await?;
         self.record_outcome(reading, action).await?;
         self.partitions.expect(&reading.state, action);
         self.progress.intend(&reading.state, action);
@@ -164,12 +165,14 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// A pod that has restarted since the plan, but before its settings are written, must restart again.
-    async fn note_pods(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
+    /// What a later run must know before this write lands. A pod that has restarted since the plan, but before its
+    /// settings are written, must restart again.
+    async fn note_work(&mut self, reading: &Reading, action: &Action) -> Result<(), RunError> {
         let mut work = self.goal.work().clone();
         if let Action::Write(WriteStage::Settings, _) | Action::Work(WorkAction::WriteConfig(_)) = action {
             with_change::note_pods(&mut work, &reading.state);
         }
+        work.drain.has_cordoned |= matches!(action, Action::Work(WorkAction::Cordon(_)));
         if work != *self.goal.work() {
             self.job.journal.set_work(work.clone());
             self.store.save(&self.fenced, &self.job.journal).await?;

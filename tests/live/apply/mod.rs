@@ -20,6 +20,7 @@ mod members;
 mod next_operator;
 mod next_writer;
 mod orphans;
+mod progress;
 mod resting;
 mod routes;
 mod runbooks;

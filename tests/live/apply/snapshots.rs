@@ -12,7 +12,9 @@ const USER: &str = "system:serviceaccount:";
 const TIME: &str = "[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:]{8}Z";
 
 /// What differs from run to run, and what stands for it.
-const REDACTIONS: [(&str, &str); 8] = [
+const REDACTIONS: [(&str, &str); 10] = [
+    (r"took [0-9ms ]+ to", "took SOME TIME to"),
+    (r"about [0-9ms ]+ left", "about SOME TIME left"),
     (r"system:serviceaccount:[a-z0-9:-]+ on [^ ]+ \(pid [0-9]+\)", "USER on HOST (pid PID)"),
     (TIME, "TIME"),
     (r"test-[0-9]{4}", "NAMESPACE"),

@@ -21,7 +21,7 @@ fn relabelled() -> Scenario {
 fn a_selector_that_is_ahead_of_the_pods_matches_none_until_the_first_is_back() {
     let plan = incident(4).plan("");
     assert_eq!(plan.alarms(), MISMATCH);
-    plan.finds("selector-mismatch", "no Ready pod from the write to the end of step 1 (restart orders-eu-a-2)");
+    plan.finds("selector-mismatch", "no Ready pod from the write to the end of the restart of orders-eu-a-2");
     let safe = incident(4).plan("--route safe");
     assert_eq!(safe.alarms(), NO_ALARM);
     safe.finds("selector-mismatch", "Apply it after the safe route");
@@ -44,7 +44,7 @@ fn a_selector_that_the_pods_never_meet_loses_them_for_good() {
 #[test]
 fn a_live_selector_loses_pods_whose_label_changes() {
     let plan = relabelled().beside(&service("role: old")).raises("", MISMATCH);
-    plan.finds("selector-mismatch", "no Ready pod from step 3 on");
+    plan.finds("selector-mismatch", "no Ready pod from the restart of orders-eu-a-0 on");
     let pinned = healthy().beside(&service("scylla/cluster: orders, scylla/scylla-version: 2025.1.5"));
     pinned.desired("2025.1.5", "2025.1.6").raises("", MISMATCH);
     pinned.restarting().is_harmless("");
@@ -101,7 +101,7 @@ fn policies_and_their_rules_select_too() {
         .finds("selector-mismatch", "A rule of NetworkPolicy db");
     relabelled().beside(&rule(&format!("{old}, {}", old.replace("old", "new")))).is_harmless("");
     let ahead = relabelled().beside(&rule(old)).writing(&rule(&old.replace("old", "new")));
-    ahead.plan("").finds("selector-mismatch", "from the write to the end of step 2");
+    ahead.plan("").finds("selector-mismatch", "from the write to the end of the restart of orders-eu-a-1");
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn upgrade(from: &str, to: &str) -> Scenario {
 fn a_new_minor_is_an_upgrade_with_hooks_and_a_point_of_no_return() {
     let plan = incident(12).is_harmless("");
     plan.finds("upgrade-hooks", "status.upgrade");
-    plan.finds("upgrade-hooks", "Once orders-eu-a-0 (step 3) starts 6.2.2");
+    plan.finds("upgrade-hooks", "no return is when orders-eu-a-0 starts 6.2.2");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn only_the_nodes_that_read_it_restart_and_once_with_any_other_change() {
     let bigger = site.with(|cluster| racks(cluster)[1]["resources"]["limits"]["memory"] = "16Gi".into());
     site.user.write_file("desired.yaml", &bigger);
     let run = site.run(APPLY_CONFIG).exits(0);
-    assert!(!run.stdout.contains("compaction_throughput"));
+    assert!(run.stdout.contains("compaction_throughput_mb_per_sec: (a value) -> (another value)"), "{}", run.stdout);
     site.assert_settled();
     assert_settings(&site, NEW);
     assert_eq!(site.stops(), [B, A]);
@@ -68,6 +68,39 @@ fn an_abort_puts_the_old_contents_back_and_restarts_the_canary_that_is_down() {
     site.assert_settled();
     assert_settings(&site, OLD);
     assert_eq!(site.stops(), [A, A]);
+}
+
+#[test]
+fn an_abort_restarts_that_canary_also_if_the_pods_are_to_be_adopted() {
+    let site = tuned();
+    site.user.write_file("desired.yaml", &site.with(|cluster| cluster["spec"]["externalSeeds"] = json!(["10.0.0.2"])));
+    site.ns.kubelet.fail_pod(A, Failure::NotReady);
+    let mut run = site.begin(APPLY_CONFIG);
+    run.wait_for("c-dc-a-0 is not Ready");
+    run.signal("INT");
+    run.finish().exits(4);
+
+    let mut run = site.begin("apply --safe --abort c");
+    run.wait_for(": restart c-dc-a-0");
+    site.ns.kubelet.heal();
+    run.finish().exits(0);
+    site.assert_settled();
+    assert_settings(&site, OLD);
+    assert_eq!(site.stops(), [A, A]);
+}
+
+#[test]
+fn a_config_map_that_is_shared_or_immutable_is_said_to_be() {
+    let site = tuned();
+    site.ns.create(&site.with(|cluster| {
+        cluster["metadata"]["name"] = "d".into();
+        racks(cluster).iter_mut().for_each(|rack| rack["members"] = 0.into());
+    }));
+    let dry_run = || site.run(&format!("{APPLY_CONFIG} --dry-run"));
+    wait_until("the plan to see it", || dry_run().stdout.contains("ScyllaCluster d reads ConfigMap tuned too"));
+    site.ns.patch("ConfigMap", "tuned", json!({"immutable": true}));
+    site.run(APPLY_CONFIG).exits(3).says("ConfigMap tuned is immutable");
+    site.assert_nothing_was_written();
 }
 
 #[test]

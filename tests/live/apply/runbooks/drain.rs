@@ -54,6 +54,17 @@ fn a_local_volume_is_refused_unless_its_host_returns_or_goes() {
     assert!(hosts.is_cordoned(&first) && !site.has_journal());
     site.run(&format!("drain {second} --will-return")).exits(3).says("gate-shut");
     assert!(!hosts.is_cordoned(&second));
+    // Its pod has left, and its data has not.
+    site.run(&format!("drain {first} --dry-run")).exits(3).says("tied-to-host");
+    site.run(&format!("drain {first} --will-return --dry-run")).exits(0);
+
+    // A drain that has cordoned nothing leaves another's cordon.
+    site.run(&format!("drain {second} --will-return --allow gate-shut --step-timeout 1s")).exits(4);
+    site.run(&format!("drain {second} --will-return --dry-run")).exits(3).says("has an unfinished apply");
+    hosts.cordon(&second);
+    site.abort().exits(0);
+    assert!(hosts.is_cordoned(&second));
+    hosts.uncordon(&second);
     hosts.uncordon(&first);
     site.assert_settled();
     assert_eq!(site.ns.history().boots_of(A), [Boot::WithData]);
@@ -65,4 +76,28 @@ fn a_local_volume_is_refused_unless_its_host_returns_or_goes() {
     site.assert_replaced(&[B]);
     assert!(hosts.is_cordoned(&second) && site.ns.host_of(B) != second);
     assert_documented(&site, &dry_run, "drain.md", "drain");
+}
+
+#[test]
+fn a_pod_that_may_be_streaming_or_cannot_end_is_not_evicted_and_one_that_has_left_its_disk_is_replaced() {
+    let site = Site::new(Namespace::on_own_hosts(), Storage::Local, &["drain", "replace"]);
+    let (hosts, host) = (site.ns.hosts(), site.ns.host_of(A));
+    let reboot = format!("drain {host} --will-return");
+    let is_refused = |why: &str| {
+        wait_until(why, || site.run(&format!("{reboot} --dry-run")).stdout.contains(why));
+        site.run(&reboot).exits(3).says(why);
+    };
+    site.ns.kubelet.fail_now(A, Failure::NotReady);
+    is_refused("c-dc-a-0 is not Ready");
+    site.ns.kubelet.heal();
+    hosts.kill(&host);
+    is_refused("no kubelet would end");
+    site.assert_nothing_was_written();
+
+    hosts.revive(&host);
+    site.ns.wait_rolled_out("c");
+    wait_until("the gate to open", || site.run(&format!("{reboot} --dry-run")).code == 0);
+    site.run(&reboot).exits(0);
+    site.run(&format!("drain {host} --replace-nodes")).exits(0);
+    site.assert_replaced(&[A]);
 }

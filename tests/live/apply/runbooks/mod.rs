@@ -102,27 +102,7 @@ fn unattended(command: &str) -> String {
     format!("{command} --yes {timeout}")
 }
 
-/// The block `name` of the manual's page shows the plan that this run has printed, but for the names that differ from run to run.
 #[track_caller]
 pub(super) fn assert_documented(site: &Bench, run: &Run, page: &str, name: &str) {
-    if site.ns.release().is_real {
-        return;
-    }
-    let plan = run.stdout.split("\nContext:").next().unwrap().replace(&site.ns.name, "scylla");
-    let plan = regex::Regex::new(r"host-\d").unwrap().replace_all(&plan, "host-0").into_owned();
-    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
-    let block = regex::Regex::new(&format!(r"(?s)(<!-- {name} -->\n```\n).*?(```\n)")).unwrap();
-    let page = std::fs::read_to_string(&path).unwrap();
-    assert!(block.is_match(&page), "{} has no block {name}", path.display());
-    let fresh =
-        block.replace(&page, |found: &regex::Captures| format!("{}{}\n{}", &found[1], plan.trim_end(), &found[2]));
-    if std::env::var_os("REGENERATE").is_some() {
-        return std::fs::write(&path, &*fresh).unwrap();
-    }
-    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(
-        words(&fresh) == words(&page),
-        "{} does not show this; run the test with REGENERATE=1:\n{plan}",
-        path.display()
-    );
+    support::assert_documented(&site.ns, run.stdout.split("\nContext:").next().unwrap(), page, name);
 }

@@ -148,3 +148,22 @@ fn an_apply_that_has_paused_at_a_dead_node_goes_on_after_its_replace() {
     assert_eq!(site.memories(), ["16Gi"; 3]);
     assert_eq!(site.claims_deleted(), ["data-c-dc-b-0"]);
 }
+
+#[test]
+fn a_pod_that_a_rollout_has_just_restarted_is_not_wiped_unasked_and_can_be_restarted() {
+    let site = Site::new(Namespace::on_shared_hosts(), Storage::Local, &["replace", "restart"]);
+    site.ns.kubelet.fail_pod(A, Failure::NotReady);
+    site.ns.patch("ScyllaCluster", "c", json!({"spec": {"forceRedeploymentReason": "now"}}));
+    let is_new =
+        |pod: &Value| pod["metadata"]["annotations"].to_string().contains("now") && !pod["spec"]["nodeName"].is_null();
+    wait_until("the new pod", || site.ns.find("Pod", A).is_some_and(|pod| is_new(&pod)));
+    site.run("replace c c-dc-a-0").exits(3).says("healthy-node").says("being restarted by the operator");
+    site.assert_nothing_was_written();
+
+    let mut run = site.begin("restart c c-dc-a-0");
+    run.wait_for(": restart c-dc-a-0");
+    site.ns.kubelet.heal();
+    run.finish().exits(0);
+    site.assert_settled();
+    assert_eq!(site.claims_deleted(), NONE);
+}
