@@ -1147,7 +1147,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__plan)
-            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --chart --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --grow-volumes --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-f -k -R -A -o -n -s -v -h --filename --kustomize --recursive --render --current --current-ref --chart --prune --allow-empty --all-namespaces --to-operator-version --out --emit-stages --output --report --details --diff --route --fail-on --detailed-exitcode --via --allow --adopt-metadata --repair --grow-volumes --max-restarts --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1214,7 +1214,7 @@ _kubectl__scylla() {
                     return 0
                     ;;
                 --fail-on)
-                    COMPREPLY=($(compgen -W "error warning restart change never" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "error warning irreversible restart change never" -- "${cur}"))
                     return 0
                     ;;
                 --via)
@@ -1669,7 +1669,7 @@ _kubectl__scylla() {
             return 0
             ;;
         kubectl__scylla__subcmd__status)
-            opts="-A -o -n -s -v -h --all-namespaces --output --wait --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
+            opts="-A -o -w -n -s -v -h --all-namespaces --output --wait --watch --operator-version --rf --schema --consistency --multi-dc --no-probe --policy --no-policy --namespace --kubeconfig --context --peer-context --cluster --user --server --token --as --as-group --as-uid --certificate-authority --client-certificate --client-key --insecure-skip-tls-verify --tls-server-name --request-timeout --cache-dir --disable-compression --v --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -89,6 +89,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l r
 safe\t'What `apply --safe` does'"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l fail-on -d 'What makes the exit status 3 [default: error]' -r -f -a "error\t'An outage, data loss, or a change that will not land'
 warning\t'Errors and warnings'
+irreversible\t'Errors, and any step that cannot be undone'
 restart\t'Errors, and any restart'
 change\t'Errors, and any change at all'
 never\t'Nothing'"
@@ -183,7 +184,7 @@ volumes-deleted\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l adopt-metadata -d 'A label or annotation that may be set on running pods with no restart; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l repair -d 'A pod that is down and that this change cures, to be replaced first; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l max-restarts -d 'The most pods of one cluster that may be restarted' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -235,6 +236,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s R
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l prune -d 'Count a cluster that the input lacks as deleted; live, only in the input\'s namespaces'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l allow-empty -d 'Pass if there is no ScyllaCluster to plan'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -s A -l all-namespaces -d 'Plan every ScyllaCluster as it is, for an operator upgrade or for what is pending'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l details -d 'Show every step of both routes with what the PodDisruptionBudget allows, and every cluster of a fleet'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l diff -d 'Add a diff of the object as YAML'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l detailed-exitcode -d 'Exit with 2 if the gate is passed and there are changes'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand plan" -l grow-volumes -d 'Apply a larger storage capacity on the safe route: grow the claims, and create the ScyllaCluster again with no restart'
@@ -344,7 +346,7 @@ volumes-deleted\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l adopt-metadata -d 'A label or annotation that may be set on running pods with no restart; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l repair -d 'A pod that is down and that this change cures, to be replaced first; may be repeated' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l max-restarts -d 'The most pods of one cluster that may be restarted' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand apply" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -495,7 +497,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -l max-steps -d 'Pause after this many restarts, replaces, adds and decommissions, as a canary' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -l soak -d 'Let the cluster run for this long, with every node up, between two such steps' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -l step-timeout -d 'Pause if a step, or the wait for its gate, takes longer; 0 waits for ever' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand restart" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -640,7 +642,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -l max-steps -d 'Pause after this many restarts, replaces, adds and decommissions, as a canary' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -l soak -d 'Let the cluster run for this long, with every node up, between two such steps' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -l step-timeout -d 'Pause if a step, or the wait for its gate, takes longer; 0 waits for ever' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand replace" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -785,7 +787,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l 
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l max-steps -d 'Pause after this many restarts, replaces, adds and decommissions, as a canary' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l soak -d 'Let the cluster run for this long, with every node up, between two such steps' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l step-timeout -d 'Pause if a step, or the wait for its gate, takes longer; 0 waits for ever' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand drain" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -894,7 +896,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand hook" -s h
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s o -l output -d 'The format of the report' -r -f -a "table\t''
 json\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l wait -d 'Wait until every node is up and nothing is pending; exit with 3 if that takes longer (1h unless given; 0 waits for ever)' -r
-complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest known]' -r -f -a "1.11\t''
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l operator-version -d 'The operator\'s release, as 1.21 or 1.21.1 [default: detected, or else the newest released]' -r -f -a "1.11\t''
 1.12\t''
 1.13\t''
 1.14\t''
@@ -943,6 +945,7 @@ complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l
 false\t''"
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s v -l v -d 'Log to stderr: 2 for each node that is acted on, 4 for each decision too, 6 for each request too' -r
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s A -l all-namespaces -d 'Every ScyllaCluster, in all namespaces'
+complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -s w -l watch -d 'Show it again whenever it changes, until Ctrl-C'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l multi-dc -d 'Count all the ScyllaClusters at hand as datacenters of one database'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l no-probe -d 'Do not contact ScyllaDB'
 complete -c kubectl-scylla -n "__fish_kubectl_scylla_using_subcommand status" -l no-policy -d 'Read no policy file'

@@ -6,9 +6,9 @@ use clap::{CommandFactory, Parser};
 
 use super::Cli;
 
-/// The arguments of each `kubectl scylla` that starts a line or a condition, up to a comment, a pipe or a redirection.
+/// The arguments of each `kubectl scylla` that starts a line or a condition, up to a comment, a pipe, a redirection or an optional part.
 fn commands(text: &str) -> Vec<Vec<String>> {
-    let command = regex::Regex::new(r"(?m)^\s*(?:\$ |until |- )?kubectl scylla ([^#|;>\n]*)").unwrap();
+    let command = regex::Regex::new(r"(?m)^\s*(?:\$ |until |- )?kubectl scylla ([^#|;>\[\n]*)").unwrap();
     let word = regex::Regex::new(r#"(?:'[^']*'|"[^"]*"|\S)+"#).unwrap();
     let words = |line: &str| word.find_iter(line).map(|word| word.as_str().replace(['\'', '"'], "")).collect();
     command.captures_iter(&text.replace("\\\n", " ")).map(|found| words(&found[1])).collect()
@@ -24,7 +24,9 @@ fn every_example_is_a_command_that_there_is() {
     let examples: Vec<_> = texts.iter().flat_map(|text| commands(text)).collect();
     let fault = |words: &Vec<String>| {
         let error = Cli::try_parse_from(["kubectl-scylla".to_owned()].iter().chain(words)).err()?;
-        error.use_stderr().then(|| format!("{}: {error}", words.join(" ")))
+        // A chart's file is looked for as the flag is parsed.
+        (error.use_stderr() && !error.to_string().contains("is no chart folder"))
+            .then(|| format!("{}: {error}", words.join(" ")))
     };
     assert_eq!(Vec::from_iter(examples.iter().filter_map(fault)), [""; 0]);
     assert!(examples.len() > 80, "{}", examples.len());

@@ -9,7 +9,7 @@ use super::CliError;
 use crate::load::LoadError;
 use crate::manifest;
 use crate::plan::Plan;
-use crate::report::table::{self, Detail, Extent};
+use crate::report::table::{self, Detail, ReportExtent};
 use crate::report::{github, json, markdown, sarif};
 use crate::util::terminal::print;
 
@@ -52,9 +52,13 @@ fn format_and_file(text: &str) -> Result<(Format, PathBuf), &'static str> {
 }
 
 impl Output {
+    pub fn has_diff(&self) -> bool {
+        self.diff
+    }
+
     /// `reference` is the git revision that the files of removed clusters are named with.
     pub fn write(&self, plans: &[Plan], reference: Option<&str>) -> Result<(), CliError> {
-        let extent = if self.details { Extent::Everything } else { Extent::Summary };
+        let extent = if self.details { ReportExtent::Everything } else { ReportExtent::Summary };
         let detail = Detail { extent, has_diff: self.diff };
         let resolve = |file: &str| resolve(file, reference);
         let render = |format, out: &mut dyn io::Write| match format {

@@ -12,6 +12,7 @@ use super::{CliError, Exit, same_input, stage_files};
 use crate::client::connection::Connection;
 use crate::client::contexts::Contexts;
 use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::load::request::PlanRequest;
@@ -102,7 +103,8 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
     let mut configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(arguments.route, arguments.fail_on)
         .with_coming_operator(arguments.to_operator_version)
-        .with_helm(helm.as_ref());
+        .with_helm(helm.as_ref())
+        .only_for_a_report(arguments.out.is_none() && arguments.emit_stages.is_none() && !arguments.output.has_diff());
     let request = PlanRequest {
         desired: arguments.desired.desired(helm.clone()),
         current: &arguments.current,
@@ -130,16 +132,27 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         }
         save(loaded.iter().flat_map(|loaded| &loaded.inputs).collect(), path)?;
     }
-    let groups: Vec<_> = loaded.iter().map(|loaded| (&loaded.inputs[..], &loaded.surroundings)).collect();
-    let mut plans: Vec<_> =
-        groups.iter().flat_map(|(inputs, surroundings)| plan::plan_all(inputs, surroundings)).collect();
     let same_input = LazyCell::new(|| same_input::arguments(helm.as_ref()));
-    let delivery = |is_ours: bool| if is_ours { Delivery::Apply(&same_input) } else { Delivery::Another };
     let can_apply = request.desired.is_given() && arguments.to_operator_version.is_none();
-    for (plan, input) in plans.iter_mut().zip(groups.iter().flat_map(|(inputs, _)| *inputs)) {
-        plan.next = next_step::advice(plan, delivery(can_apply && input.manifest.release().is_none()));
+    let plan_all = |inputs: &[PlanInput], surroundings: &Surroundings| {
+        let mut plans = plan::plan_all(inputs, surroundings);
+        for (plan, input) in plans.iter_mut().zip(inputs) {
+            let is_ours = can_apply && input.manifest.release().is_none();
+            plan.next = next_step::advice(plan, if is_ours { Delivery::Apply(&same_input) } else { Delivery::Another });
+        }
+        plans
+    };
+    let mut plans = Vec::new();
+    for Loaded { inputs, backlog, surroundings, .. } in &mut loaded {
+        plans.extend(plan_all(inputs, surroundings));
+        while let Some(backlog) = backlog.as_mut().filter(|backlog| !backlog.is_empty()) {
+            let batch = backlog.next_batch(&surroundings.current, &configuration)?;
+            plans.extend(crate::util::parallel::map(plan_all(&batch, surroundings), Plan::without_its_objects));
+            crate::util::parallel::map(batch, drop);
+        }
     }
     if let Some(folder) = &arguments.emit_stages {
+        let groups: Vec<_> = loaded.iter().map(|loaded| (&loaded.inputs[..], &loaded.surroundings)).collect();
         staging::add(&groups, &mut plans)?;
         stage_files::write(folder, &plans)?;
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::change::Cures;
-use super::decision::Action;
+use super::decision::{Action, WriteStage};
 use crate::k8s::path::Path;
 use crate::model::nodes::{Health, Node, NodeCondition, Revision, RevisionSource};
 use crate::model::state::{NodeRef, OperatorReport, Rack, State};
@@ -276,6 +276,9 @@ impl State {
                 rack.partition = rack.replicas;
             }
             Action::Release(rack) => (self.racks[*rack].partition, self.racks[*rack].holder) = (0, None),
+            Action::Write(WriteStage::Add(_) | WriteStage::Decommission(_), cluster) => {
+                self.write_members(cluster.clone())
+            }
             Action::Write(_, cluster) => self.write(cluster.clone()),
             Action::Grow(action) => action.simulate(self),
             Action::Adopt(node_ref) => {

@@ -226,13 +226,17 @@ impl<'a> Classifier<'a> {
         }
         let candidates: Vec<_> =
             self.changed.iter().filter(|(rack, ..)| edit.path.rack_name().is_none_or(|name| name == *rack)).collect();
-        if candidates.is_empty() {
+        let is_a_count = edit.path.rack_name().is_some_and(|rack| edit.path == Path::rack(rack).key("members"));
+        if candidates.is_empty() || is_a_count {
             return Vec::new();
         }
         let what_if = |cluster: &ScyllaCluster, value: &Value| {
             let cluster = cluster.with([(edit.path.clone(), value.clone())]);
-            let names = cluster.racks().iter().map(|rack| rack.name.clone());
-            names.zip(self.input.before.project(&cluster)).collect::<std::collections::BTreeMap<_, _>>()
+            let is_concerned = |rack: &str| edit.path.rack_name().is_none_or(|name| name == rack);
+            let names = cluster.racks().iter().map(|rack| rack.name.clone()).filter(|rack| is_concerned(rack));
+            names
+                .zip(self.input.before.project_racks(&cluster, is_concerned))
+                .collect::<std::collections::BTreeMap<_, _>>()
         };
         let alone = what_if(&self.input.before.cluster, &edit.after);
         let without = std::cell::LazyCell::new(|| what_if(&self.input.desired, &edit.before));

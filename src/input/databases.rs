@@ -15,6 +15,7 @@ use crate::k8s::meta::Id;
 use crate::manifest::Document;
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::settings::ReplicationFactor;
+use crate::model::settings::Settings;
 use crate::observe::{self, document};
 use crate::scylladb::arbiters::Arbiters;
 use crate::scylladb::database::{Database, EVERY_KEYSPACE, Weight};
@@ -155,9 +156,17 @@ fn closest<'a>(candidates: &'a [Peer], id: &Id) -> Option<&'a Peer> {
         .or_else(|| only(&|other| other.name == id.name))
 }
 
+/// By what the user has said. The nodes may tell of more.
+pub fn may_have_peers(settings: &Settings) -> bool {
+    settings.database.is_some() || named_in(settings.keyspaces.as_deref().unwrap_or_default()).len() > 1
+}
+
 fn named_datacenters(input: &PlanInput) -> BTreeSet<&str> {
-    let keyspaces = input.keyspaces().iter();
-    let named = keyspaces.filter_map(|keyspace| match &keyspace.replication {
+    named_in(input.keyspaces())
+}
+
+fn named_in(keyspaces: &[Keyspace]) -> BTreeSet<&str> {
+    let named = keyspaces.iter().filter_map(|keyspace| match &keyspace.replication {
         Replication::PerDatacenter(factors) => Some(factors.keys().map(String::as_str)),
         _ => None,
     });

@@ -37,6 +37,7 @@ pub struct Configuration {
     has_release: bool,
     works_on_nodes: bool,
     is_unattended: bool,
+    is_only_for_a_report: bool,
     hosts_wanted: HostsWanted,
     assumptions: BTreeMap<Id, Assumption>,
     /// The release that the operator is to be upgraded to.
@@ -100,6 +101,15 @@ impl Configuration {
     pub fn of_contexts(policy: PolicyChoice) -> Result<Self, LoadError> {
         let whole = Self::load(Flags { policy, ..Flags::default() })?;
         Ok(Self { policy: Rc::new(whole.policy.only_contexts()), ..Self::default() })
+    }
+
+    /// No input is needed once its plan is made.
+    pub fn only_for_a_report(self, is_only_for_a_report: bool) -> Self {
+        Self { is_only_for_a_report, ..self }
+    }
+
+    pub fn is_only_for_a_report(&self) -> bool {
+        self.is_only_for_a_report
     }
 
     pub fn with_hosts_for_any_pod(self) -> Self {

@@ -1,5 +1,6 @@
 //! From files, the policy and the live cluster to the planner's input.
 
+pub mod backlog;
 pub mod collateral;
 pub mod configuration;
 pub mod current;

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use futures::{StreamExt, stream};
 
+use super::backlog::{self, Backlog};
 use super::configuration::{Configuration, Datacenters};
 use super::current::{Current, Provenance};
 use super::gitops::Releases;
@@ -37,6 +38,8 @@ use crate::util::json::Lenient;
 #[derive(Default)]
 pub struct Loaded {
     pub inputs: Vec<PlanInput>,
+    /// Further clusters of the input, if they are many.
+    pub backlog: Option<Backlog>,
     /// The current clusters that the input lacks, if those are pruned.
     pub removed: Vec<PlanInput>,
     /// The members of a planned cluster's database that the input leaves alone.
@@ -83,7 +86,7 @@ pub fn offline(
 ) -> Result<Loaded, LoadError> {
     let current = sorting::sort(documents)?;
     let namespace = namespace(connection, "default");
-    let clusters = pairing::identify(desired.clusters, &current.clusters, &namespace)?;
+    let mut clusters = pairing::identify(desired.clusters, &current.clusters, &namespace)?;
     let stored = pairing::identify_current(current.clusters, &clusters, &namespace)?;
     let scope = scope | &pairing::namespaces(&clusters, &desired.others, &namespace);
     let has_past = matches!(provenance, Provenance::Revision { .. });
@@ -99,7 +102,12 @@ pub fn offline(
         has_past,
         ..surroundings_in_files(around, &stored, desired.others, &clusters, &namespace, configuration)
     };
-    let (drafts, removed) = pair(clusters, &stored, is_pruned, &surroundings.current, configuration)?;
+    let (at_hand, removed) = pair(&clusters, &stored, is_pruned, &surroundings.current, configuration)?;
+    let later = match nodetool.is_empty() && desired.operator_configs.is_empty() {
+        true => backlog::set_aside(&mut clusters, &at_hand, configuration),
+        false => Vec::new(),
+    };
+    let drafts = drafts(clusters, &stored, &surroundings.current, &at_hand, configuration)?;
     let operator_configs = operator_configs(desired.operator_configs, &surroundings.current, configuration)?;
     let drafts =
         node_exporter::with_those_reached(drafts, &operator_configs, &stored, &surroundings.current, configuration)?;
@@ -112,7 +120,8 @@ pub fn offline(
         )
     };
     let inputs = drafts.into_iter().map(input).collect();
-    Ok(Loaded { inputs, removed, operator_configs, surroundings, ..Loaded::default() })
+    let backlog = (!later.is_empty()).then_some(Backlog { clusters: later, stored, provenance, at_hand });
+    Ok(Loaded { inputs, backlog, removed, operator_configs, surroundings, ..Loaded::default() })
 }
 
 /// The clusters in files, with no change to their manifests.
@@ -176,7 +185,8 @@ pub async fn live(
         |ids: BTreeSet<Id>| ids.into_iter().filter_map(|id| Some((id.clone(), stored(&objects, &id)?))).collect();
     let (current, fleet) = (documents(ids), documents(fleet));
     let is_pruned = |_: &Id, stored: &Document| absent == Absent::Pruned || releases.delete(stored);
-    let (drafts, removed) = pair(clusters, &current, is_pruned, &objects, configuration)?;
+    let (at_hand, removed) = pair(&clusters, &current, is_pruned, &objects, configuration)?;
+    let drafts = drafts(clusters, &current, &objects, &at_hand, configuration)?;
     let mut configs = Vec::new();
     for config in operator_configs(desired.operator_configs, &objects, configuration)? {
         let dry_run = operator_config::dry_run(api, &config).await;
@@ -311,29 +321,19 @@ fn surroundings_in_files(
     }
 }
 
-/// The clusters to plan, and those that are pruned.
+/// The datacenters at hand, and the clusters that are pruned.
 fn pair(
-    clusters: Vec<(Id, Document)>,
+    clusters: &[(Id, Document)],
     stored: &BTreeMap<Id, Document>,
     is_pruned: impl Fn(&Id, &Document) -> bool,
     objects: &Inventory,
     configuration: &Configuration,
-) -> Result<(Vec<Draft<'static>>, Vec<PlanInput>), LoadError> {
+) -> Result<(Datacenters, Vec<PlanInput>), LoadError> {
     let desired: BTreeSet<_> = clusters.iter().map(|(id, _)| id).collect();
     let gone = stored.iter().filter(|(id, document)| !desired.contains(id) && is_pruned(id, document));
     let gone: Vec<_> = gone.map(|(id, document)| (id.clone(), document.clone())).collect();
     configuration.check_factors(&datacenters(&Inventory::default(), clusters.iter().chain(&gone)))?;
-    let at_hand = datacenters(objects, &clusters);
-    let settings: Vec<_> =
-        clusters.iter().map(|(id, _)| configuration.settings(id, &at_hand)).collect::<Result<_, _>>()?;
-    let transitions = crate::util::parallel::map(clusters.into_iter().zip(settings), |((id, manifest), settings)| {
-        let current = stored.get(&id);
-        Transition::new(id, manifest, current, objects, settings)
-    });
-    let mut drafts = Vec::new();
-    for transition in transitions {
-        drafts.push(draft(transition?, objects, &at_hand, configuration));
-    }
+    let at_hand = datacenters(objects, clusters);
     let mut removed = Vec::new();
     for (id, document) in gone {
         let settings = configuration.settings(&id, &at_hand)?;
@@ -343,7 +343,23 @@ fn pair(
             objects,
         ));
     }
-    Ok((drafts, removed))
+    Ok((at_hand, removed))
+}
+
+pub(super) fn drafts(
+    clusters: Vec<(Id, Document)>,
+    stored: &BTreeMap<Id, Document>,
+    objects: &Inventory,
+    at_hand: &Datacenters,
+    configuration: &Configuration,
+) -> Result<Vec<Draft<'static>>, LoadError> {
+    let settings: Vec<_> =
+        clusters.iter().map(|(id, _)| configuration.settings(id, at_hand)).collect::<Result<_, _>>()?;
+    let transitions = crate::util::parallel::map(clusters.into_iter().zip(settings), |((id, manifest), settings)| {
+        let current = stored.get(&id);
+        Transition::new(id, manifest, current, objects, settings)
+    });
+    transitions.into_iter().map(|transition| Ok(draft(transition?, objects, at_hand, configuration))).collect()
 }
 
 fn operator_configs(

@@ -198,8 +198,7 @@ impl Rack {
     }
 
     /// How many of its pods `selector` matches, and how many of those are Ready.
-    fn selected(&self, selector: &Selector, pod_name: impl Fn(u32) -> String) -> Selected {
-        let tells_pods_apart = selector.mentions(POD_NAME) || selector.mentions(POD_INDEX);
+    fn selected(&self, selector: &Selector, tells_pods_apart: bool, pod_name: impl Fn(u32) -> String) -> Selected {
         let mut selected = Selected::default();
         for (ordinals, node) in self.nodes.runs() {
             let matching = match tells_pods_apart {
@@ -215,6 +214,10 @@ impl Rack {
         selected.scale = if selected.pods > 0 { self.replicas } else { 0 };
         selected
     }
+}
+
+pub fn tells_pods_apart(selector: &Selector) -> bool {
+    selector.mentions(POD_NAME) || selector.mentions(POD_INDEX)
 }
 
 fn selects_pod(selector: &Selector, node: &Node, name: &str, ordinal: u32) -> bool {
@@ -276,6 +279,17 @@ impl State {
         self.cluster = cluster;
         self.exists = true;
         self.sort_racks();
+        // The same `Arc` compares at once, and a decision compares every rack's.
+        for (rack, required) in self.racks.iter().zip(&mut self.required) {
+            if rack.revision.template == *required {
+                *required = rack.revision.template.clone();
+            }
+        }
+    }
+
+    /// The same for one that differs from the stored one only in member counts, which are in no pod template.
+    pub fn write_members(&mut self, cluster: Arc<ScyllaCluster>) {
+        self.cluster = cluster;
     }
 
     fn rewrites_every_rack(&self, cluster: &ScyllaCluster, inheritable: &Metadata) -> bool {
@@ -291,11 +305,12 @@ impl State {
 
     /// The templates that writing `cluster` would ask for.
     pub fn project(&self, cluster: &ScyllaCluster) -> Vec<Arc<Template>> {
-        template::project(
-            cluster,
-            &handoff::inheritable(cluster, &self.inheritable, self.operator.release),
-            &self.operator,
-        )
+        self.project_racks(cluster, |_| true)
+    }
+
+    pub fn project_racks(&self, cluster: &ScyllaCluster, is_wanted: impl Fn(&str) -> bool) -> Vec<Arc<Template>> {
+        let inheritable = handoff::inheritable(cluster, &self.inheritable, self.operator.release);
+        template::project_racks(cluster, &inheritable, &self.operator, is_wanted)
     }
 
     pub fn sort_racks(&mut self) {
@@ -416,7 +431,10 @@ impl State {
     }
 
     pub fn selected(&self, selector: &Selector) -> Selected {
-        let of_rack = |rack: &Rack| rack.selected(selector, |ordinal| self.cluster.pod_name(&rack.name, ordinal));
+        let tells_pods_apart = tells_pods_apart(selector);
+        let of_rack = |rack: &Rack| {
+            rack.selected(selector, tells_pods_apart, |ordinal| self.cluster.pod_name(&rack.name, ordinal))
+        };
         self.racks.iter().map(of_rack).fold(Selected::default(), |sum, rack| Selected {
             scale: sum.scale + rack.scale,
             pods: sum.pods + rack.pods,

@@ -72,7 +72,12 @@ impl ScyllaCluster {
     }
 
     pub fn with_members(&self, rack: &str, members: u32) -> Self {
-        self.with([(Path::rack(rack).key("members"), json!(members))])
+        let mut resized = self.clone();
+        if let Some(position) = self.position_of(rack) {
+            Path::rack(rack).key("members").set(&mut resized.body, json!(members));
+            resized.spec.datacenter.racks[position].members = members.try_into().ok();
+        }
+        resized
     }
 
     pub fn racks(&self) -> &[RackSpec] {

@@ -100,6 +100,16 @@ impl fmt::Display for Difference {
 
 /// A cluster's pod templates, in the order of its racks. `inheritable` comes from [`handoff::inheritable`].
 pub fn project(cluster: &ScyllaCluster, inheritable: &Metadata, operator: &Operator) -> Vec<Arc<Template>> {
+    project_racks(cluster, inheritable, operator, |_| true)
+}
+
+/// The same for some racks.
+pub fn project_racks(
+    cluster: &ScyllaCluster,
+    inheritable: &Metadata,
+    operator: &Operator,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Arc<Template>> {
     let metadata = pod_metadata(cluster, inheritable, operator.release);
     let carried = if operator.release.does(Behaviour::UsesDatacenter) {
         &inheritable.annotations
@@ -123,7 +133,7 @@ pub fn project(cluster: &ScyllaCluster, inheritable: &Metadata, operator: &Opera
         }
         Arc::new(template)
     };
-    cluster.racks().iter().enumerate().map(for_rack).collect()
+    cluster.racks().iter().enumerate().filter(|(_, rack)| is_wanted(&rack.name)).map(for_rack).collect()
 }
 
 fn pod_metadata(cluster: &ScyllaCluster, inheritable: &Metadata, release: Release) -> Metadata {

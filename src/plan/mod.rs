@@ -27,6 +27,7 @@ use crate::model::assumption::Assumption;
 use crate::model::finding::{Finding, Severity};
 use crate::model::node_work::Runbook;
 use crate::model::settings::{FailOn, RouteKind, Settings};
+use crate::model::state::State;
 use crate::model::target::Target;
 use crate::observe::budgets;
 use crate::operator::cluster::ScyllaCluster;
@@ -71,6 +72,9 @@ pub struct Plan {
     pub source: Location,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub staging: Option<staging::Staging>,
+    /// How many racks the desired cluster has.
+    #[serde(skip)]
+    pub racks: usize,
     /// The object before and after.
     #[serde(skip)]
     pub sides: [Side; 2],
@@ -113,6 +117,15 @@ impl Plan {
         self.operation != PlanOperation::Update || !self.changes.is_empty() || !self.gated_route().steps.is_empty()
     }
 
+    /// All that a report needs but for a diff, at a tenth of the size.
+    pub fn without_its_objects(mut self) -> Self {
+        for route in [&mut self.direct, &mut self.safe] {
+            route.end = State::vacant(route.end.operator.clone());
+            route.steps.iter_mut().for_each(|step| step.labels = None);
+        }
+        Self { sides: [Side::Absent, Side::Absent], ..self }
+    }
+
     pub fn scales(&self) -> bool {
         self.direct.count(StepKind::Add) + self.direct.count(StepKind::Decommission) > 0
     }
@@ -142,6 +155,8 @@ impl Plan {
     }
 }
 
+const MANY_RACKS: usize = 16;
+
 /// One plan for each input, in order.
 pub fn plan_all(inputs: &[PlanInput], surroundings: &Surroundings) -> Vec<Plan> {
     let peers = databases::PeerIndex::new(inputs, surroundings);
@@ -153,9 +168,16 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
     let settings = &input.settings;
     let mut assumptions = input.assumptions.clone();
     let database = databases::database(input, peers, &mut assumptions);
-    let direct = direct_route(input, &databases::while_peers_roll(&database, peers), surroundings);
-    let safe = safe_route(input, &input.goal(), &database);
-    let changes = changes::classify(input);
+    let (safe, (direct, changes)) = crate::util::parallel::both(
+        input.desired.racks().len().max(before.racks.len()) > MANY_RACKS,
+        || safe_route(input, &input.goal(), &database),
+        || {
+            (
+                direct_route(input, &databases::while_peers_roll(&database, peers), surroundings),
+                changes::classify(input),
+            )
+        },
+    );
 
     let route = if settings.route == RouteKind::Safe { &safe } else { &direct };
     let context =
@@ -199,6 +221,7 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
         location: input.locate(None),
         source: input.manifest.location(),
         staging: None,
+        racks: input.desired.racks().len(),
         sides: [
             if before.exists { Side::Cluster(before.cluster.clone()) } else { Side::Absent },
             Side::Cluster(input.desired.clone()),

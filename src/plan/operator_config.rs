@@ -203,6 +203,7 @@ impl ConfigInput {
             location: document::locate(&self.manifest, None),
             source: self.manifest.location(),
             staging: None,
+            racks: 0,
             sides: [&current, &self.desired].map(|side| Side::Other(json!({"spec": side["spec"]}))),
         }
         .gated(&self.settings)

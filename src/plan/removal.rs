@@ -56,6 +56,7 @@ pub fn plan(input: &PlanInput, surroundings: &Surroundings) -> Plan {
         location: input.locate(None),
         source: input.manifest.location(),
         staging: None,
+        racks: 0,
         sides: [Side::Cluster(before.cluster.clone()), Side::Absent],
     }
     .gated(settings)

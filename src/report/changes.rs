@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::input::changes::Change;
 use crate::k8s::path::{Path, Segment};
 use crate::k8s::write;
-use crate::plan::{Plan, Side};
+use crate::plan::Plan;
 use crate::util::groups::grouped;
 use crate::util::words;
 
@@ -39,11 +39,7 @@ pub fn rows(plan: &Plan) -> Vec<ChangeRow<'_>> {
         let values = [&change.before, &change.after].map(Value::to_string);
         (in_racks(&change.path, ""), values, change.class.to_string(), change.reason.clone())
     });
-    let all_racks = match &plan.sides[1] {
-        Side::Cluster(cluster) => cluster.racks().len(),
-        Side::Absent | Side::Other(_) => 0,
-    };
-    groups.iter().map(|group| row(group, all_racks)).collect()
+    groups.iter().map(|group| row(group, plan.racks)).collect()
 }
 
 fn row<'a>(group: &[&'a Change], all_racks: usize) -> ChangeRow<'a> {

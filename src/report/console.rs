@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde_json::json;
 
 use super::events::{self, Worded};
-use super::table::{self, Detail, Extent};
+use super::table::{self, Detail, ReportExtent};
 use super::{rollout, text};
 use crate::k8s::meta::Id;
 use crate::model::member::MemberLabel;
@@ -153,7 +153,7 @@ fn write_json(out: &mut dyn io::Write, id: &Id, member: Option<&MemberLabel>, ev
 fn write_text(out: &mut dyn io::Write, cluster: &str, event: &Worded) -> io::Result<()> {
     let lines = match event {
         Worded::Plan { context, server, plan } => {
-            table::write(out, std::slice::from_ref(plan), Detail { extent: Extent::SafeRoute, has_diff: false })?;
+            table::write(out, std::slice::from_ref(plan), Detail { extent: ReportExtent::SafeRoute, has_diff: false })?;
             return writeln!(out, "\nContext: {}\nCluster: {}\n", words::inert(context), words::inert(server));
         }
         Worded::Note { message } => return writeln!(out, "{}\n", text::wrap(message, "Note: ", "      ").join("\n")),

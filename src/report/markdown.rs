@@ -6,7 +6,7 @@ use super::changes::{self, ChangeRow};
 use super::escape::{code, fenced, prose};
 use super::fleet::{self, FLEET_HEADER};
 use super::steps::{self, StepTable};
-use super::table::{Detail, Extent};
+use super::table::{Detail, ReportExtent};
 use super::verdict::{self, Mood};
 use super::{diff, findings, stages};
 use crate::model::finding::{Finding, Severity};
@@ -34,7 +34,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
         writeln!(out, "{overview}\n")?;
         (room, is_cut) = (room - overview.len(), listed < shown.len());
         let is_said_in_its_line = |plan: &Plan| plan.passes && verdict::label(plan).1 == Mood::Good;
-        shown.retain(|plan| detail.extent == Extent::Everything || detail.has_diff || !is_said_in_its_line(plan));
+        shown.retain(|plan| detail.extent == ReportExtent::Everything || detail.has_diff || !is_said_in_its_line(plan));
     }
 
     // Every verdict gets its room before any finding does, and every finding before any detail.

@@ -1,6 +1,6 @@
 //! A plan's routes as tables, with long runs of alike steps folded.
 
-use super::table::Extent;
+use super::table::ReportExtent;
 use super::verdict;
 use crate::checks::pdb_blocked::PDB_BLOCKED;
 use crate::engine::route::{Route, Step, StepKind};
@@ -18,19 +18,19 @@ pub struct StepTable {
 }
 
 /// One table if the routes do the same to the nodes.
-pub fn tables(plan: &Plan, extent: Extent) -> Vec<StepTable> {
+pub fn tables(plan: &Plan, extent: ReportExtent) -> Vec<StepTable> {
     let table = |title, route| table(title, plan, route, extent);
-    if extent == Extent::SafeRoute || plan.operation.is_a_runbook() {
+    if extent == ReportExtent::SafeRoute || plan.operation.is_a_runbook() {
         return vec![table("Steps", &plan.safe)];
     }
     let mut direct = table("Written directly (kubectl, Helm, Argo CD, Flux)", &plan.direct);
     let rolls = plan.direct.steps_of(StepKind::Restart).any(|step| !step.pdb.is_empty());
-    if rolls && (plan.direct.quorum_lost || extent == Extent::Everything) {
+    if rolls && (plan.direct.quorum_lost || extent == ReportExtent::Everything) {
         direct
             .notes
             .push("The PodDisruptionBudget does not hold a rollout back: its pods are deleted, not evicted.".into());
     }
-    if extent == Extent::Summary && are_alike(&plan.direct, &plan.safe) {
+    if extent == ReportExtent::Summary && are_alike(&plan.direct, &plan.safe) {
         let both = table("Steps", &plan.safe);
         if both.notes == direct.notes {
             return vec![both];
@@ -48,8 +48,8 @@ fn are_alike(direct: &Route, safe: &Route) -> bool {
     direct.outcome == safe.outcome && of_nodes(direct).eq(of_nodes(safe))
 }
 
-fn table(title: &'static str, plan: &Plan, route: &Route, extent: Extent) -> StepTable {
-    let is_whole = extent == Extent::Everything;
+fn table(title: &'static str, plan: &Plan, route: &Route, extent: ReportExtent) -> StepTable {
+    let is_whole = extent == ReportExtent::Everything;
     let steps: Vec<_> = route.steps.iter().filter(|step| is_whole || !step.is_mechanical).collect();
     let mut columns: Vec<Column> = Vec::new();
     if steps.iter().any(|step| step.availability.tightest().is_some()) {

@@ -17,12 +17,12 @@ use crate::util::words;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Detail {
-    pub extent: Extent,
+    pub extent: ReportExtent,
     pub has_diff: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
+pub enum ReportExtent {
     /// What happens to nodes, and of a fleet one line for each cluster.
     Summary,
     /// The same for an apply, which has no direct route.
@@ -40,7 +40,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
     if !sorted.is_empty() {
         writeln!(out, "{}", text::rows(&FLEET_HEADER, sorted.iter().map(|plan| fleet::row(plan))).join("\n"))?;
     }
-    if detail.extent != Extent::Everything && !detail.has_diff {
+    if detail.extent != ReportExtent::Everything && !detail.has_diff {
         if !fleet::are_few(plans) {
             return writeln!(out, "\nAdd --details for each cluster's changes, findings and steps.");
         }
@@ -50,7 +50,7 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
 }
 
 fn report(plan: &Plan, Detail { extent, has_diff }: Detail) -> String {
-    let is_of_one_route = plan.route == RouteKind::Safe && extent != Extent::SafeRoute;
+    let is_of_one_route = plan.route == RouteKind::Safe && extent != ReportExtent::SafeRoute;
     let mut sections = vec![
         heading(plan, extent),
         section("Changes", changed_fields(&changes::rows(plan))),
@@ -83,13 +83,13 @@ fn paint(text: &str, mood: Mood) -> ColoredString {
     }
 }
 
-fn heading(plan: &Plan, extent: Extent) -> Vec<String> {
+fn heading(plan: &Plan, extent: ReportExtent) -> Vec<String> {
     let (label, mood) = verdict::label(plan);
     let title = format!("{label}: {}", plan.target.title(&plan.operator_release));
     let title = text::wrap(&title, "", "  ").into_iter().map(|line| paint(&line, mood).bold().to_string());
     let sentences = match extent {
-        Extent::SafeRoute => verdict::of_the_safe_route(plan),
-        Extent::Summary | Extent::Everything => {
+        ReportExtent::SafeRoute => verdict::of_the_safe_route(plan),
+        ReportExtent::Summary | ReportExtent::Everything => {
             let surprise = (plan.passes == (mood == Mood::Bad)).then(|| verdict::gate(plan).to_owned());
             verdict::sentences(plan).into_iter().chain(surprise).collect()
         }

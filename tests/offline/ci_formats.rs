@@ -69,7 +69,7 @@ fn markdown_starts_with_the_verdict_and_fits_in_a_comment() {
 
     let current: Vec<_> = (0..=400).map(|n| cluster(&format!("a/c{n}"), if n == 400 { 2 } else { 3 })).collect();
     let run = Project::changing(&current, &current.iter().map(redeployed).collect::<Vec<_>>()).plan("-o markdown");
-    assert!(run.stdout.len() < 65_536 && run.stdout.lines().nth(2).unwrap().contains("a/c400"));
+    assert!(run.stdout.len() < 65_536 && run.stdout.lines().nth(4).unwrap().contains("a/c400"));
     run.says("quorum-loss").says("left out");
 }
 

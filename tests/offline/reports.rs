@@ -138,3 +138,18 @@ fn the_next_step_is_one_that_would_work() {
     assert_eq!(next(&three_racks(), |_| {}, ""), Value::Null);
     report(&three_racks(), &edited(&three_racks(), backup), "--via server-side").says("Steps No node is touched.");
 }
+
+#[test]
+fn a_fleet_that_is_planned_in_batches_has_the_same_plans() {
+    let named = |number: u32| {
+        let racks = [("a", 1 + number % 2), ("b", 1)];
+        edited(&testbed::cluster(&racks), |cluster| cluster["metadata"]["name"] = format!("c{number}").into())
+    };
+    let seeds = |cluster| edited(&cluster, |cluster| cluster["spec"]["externalSeeds"] = json!(["10.0.0.2"]));
+    let (current, desired) = (Vec::from_iter((0..300).map(named)), Vec::from_iter((1..302).map(named).map(seeds)));
+    // A diff needs the objects, so it keeps all of them at once.
+    let [in_batches, at_once] =
+        ["", "--diff"].map(|flag| plan_texts(&list(&current), &list(&desired), &format!("--prune -o json {flag}")));
+    assert_eq!(in_batches.plans().len(), 302);
+    assert!(in_batches.stdout == at_once.stdout);
+}

@@ -26,10 +26,11 @@ pub(super) fn write_settings(turn: &Turn) -> Option<Decision> {
     if settings == *state.cluster {
         return None;
     }
-    let mut templates = settings.racks().iter().zip(state.project(&settings));
-    let changes_pods =
-        templates.any(|(rack, template)| state.required_of(&rack.name).is_some_and(|now| *now != template));
-    if (changes_pods || is_pending(turn))
+    let changes_pods = || {
+        let mut templates = settings.racks().iter().zip(state.project(&settings));
+        templates.any(|(rack, template)| state.required_of(&rack.name).is_some_and(|now| *now != template))
+    };
+    if (is_pending(turn) || changes_pods())
         && let Some(hold) = turn.hold_all()
     {
         return Some(hold);
@@ -137,8 +138,8 @@ fn verify(turn: &Turn, index: usize, rack: &Rack) -> Option<Decision> {
         return None;
     }
     let differences = match turn.state.required_of(&rack.name) {
-        Some(required) => required.differences(&rack.revision.template),
-        None => Vec::new(),
+        Some(required) if *required != rack.revision.template => required.differences(&rack.revision.template),
+        _ => Vec::new(),
     };
     if differences.is_empty() {
         // It may still differ from the pods' in something that no input of ours stands for.

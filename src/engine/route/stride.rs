@@ -14,9 +14,8 @@ use crate::engine::gate::Gate;
 use crate::engine::goal::Goal;
 use crate::engine::progress::Progress;
 use crate::engine::simulation::Move;
-use crate::k8s::labels::{POD_INDEX, POD_NAME};
 use crate::model::nodes::Health;
-use crate::model::state::{NodeRef, Outage};
+use crate::model::state::{NodeRef, Outage, tells_pods_apart};
 
 impl Run<'_> {
     /// To be called when the engine has decided on `action`. Returns whether the state has moved on, so that it must decide again.
@@ -73,8 +72,7 @@ impl Run<'_> {
                 .nth_back(distance as usize - 1)
                 .is_some_and(|step| step.action == *kind && step.pod == pod)
         };
-        let names_pods =
-            || state.budgets.iter().any(|it| it.selector.mentions(POD_NAME) || it.selector.mentions(POD_INDEX));
+        let names_pods = || state.budgets.iter().any(|budget| tells_pods_apart(&budget.selector));
         was_taken(1)
             && was_taken(2)
             && goal.work().is_empty()

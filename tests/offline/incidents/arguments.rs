@@ -106,13 +106,13 @@ fn the_sidecar_mangles_what_a_shell_would_not() {
         ("-c 2", "warning", "belongs to no flag"),
         ("--max-io-requests -1", "warning", "--max-io-requests=-1."),
         ("--memory", "error", "has no value"),
-        ("--workdir=\"/a b\"", "error", "may break"),
+        ("--prometheus-prefix=\"a b\"", "error", "may break"),
     ] {
         let plan = with_arguments(arguments).plan("");
         assert_eq!(plan.alarms().first(), Some(&format!("{severity} scylla-args-mangled")), "{arguments}");
         plan.finds("scylla-args-mangled", words);
     }
-    with_arguments("--authenticator=my-own --workdir=\"/a\"").is_harmless("");
+    with_arguments("--prometheus-prefix=\"my-own\"").is_harmless("");
 }
 
 #[test]

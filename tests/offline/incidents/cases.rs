@@ -55,7 +55,7 @@ fn pinning_is_lost_with_the_qos_class_or_the_whole_cpus() {
     let guaranteed = lost.unchanged();
     guaranteed.desired("memory: 16Gi", "memory: 32Gi").is_harmless("");
     guaranteed
-        .desired("cpu: '4'", "cpu: 4500m")
+        .desired("cpu: '4'", "cpu: 3500m")
         .raises("", ["warning cpu-pinning-lost"])
         .finds("cpu-pinning-lost", "whole");
     // The agent's default resources have no limits, so these pods never had it.
