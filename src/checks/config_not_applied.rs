@@ -50,6 +50,7 @@ fn config_maps(context: &Context) -> Vec<Finding> {
             Usage::invalid,
             Usage::immutable,
             Usage::missing,
+            Usage::pruned,
             Usage::misfiled,
             Usage::shared,
             Usage::edited,
@@ -147,6 +148,17 @@ impl Usage<'_> {
         );
         let remedy = "Create it with the key scylla.yaml before any node starts, or correct scyllaConfig.";
         Some(Finding::new(CONFIG_NOT_APPLIED, message, remedy).info_unless(self.is_newly_named()))
+    }
+
+    fn pruned(&self) -> Option<Finding> {
+        (self.context.surroundings.has_past && self.existing.is_some() && self.written.is_none()).then(|| {
+            let message = format!(
+                "ConfigMap {} is no longer in the input. Once it is pruned, each node of rack {} that starts has default settings.",
+                self.name,
+                self.rack_names()
+            );
+            Finding::new(CONFIG_NOT_APPLIED, message, "Put it back, unless something else now deploys it.")
+        })
     }
 
     fn misfiled(&self) -> Option<Finding> {

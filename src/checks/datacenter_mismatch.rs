@@ -6,11 +6,16 @@ use super::shared::startup::coming;
 use super::shared::version::{at_version, is_upgraded_alike, wanted};
 use super::{Check, Context};
 use crate::input::profile::Profile;
+use crate::k8s::dns::service_name;
+use crate::k8s::kind::Kind;
+use crate::k8s::meta::Id;
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::spec::Broadcast;
-use crate::operator::startup::{StoredNames, populated};
+use crate::operator::startup::{Startup, StoredNames, populated};
 use crate::scylladb::upgrade::Minor;
+use crate::util::json::Lenient;
 use crate::util::words;
 
 pub const DATACENTER_MISMATCH: FindingKind = FindingKind {
@@ -36,7 +41,12 @@ pub const CHECK: Check = Check {
 fn mismatches(context: &Context) -> Vec<Finding> {
     let Some(rack) = populated(context.desired()).next() else { return Vec::new() };
     let names = coming(context, rack).names();
-    let findings = [cluster_name(context, &names), datacenter_name(context, &names), release(context), reach(context)];
+    let findings = [
+        cluster_name(context, &names).or_else(|| name_at_a_seed(context, &names)),
+        datacenter_name(context, &names),
+        release(context),
+        reach(context),
+    ];
     findings.into_iter().flatten().collect()
 }
 
@@ -70,6 +80,35 @@ fn cluster_name(context: &Context, names: &StoredNames) -> Option<Finding> {
     };
     let message = format!("{difference} ScyllaDB lets no node join under another cluster name.{doubt}");
     Some(Finding::new(DATACENTER_MISMATCH, message, remedy).with_severity(severity).at(Path::of("metadata.name")))
+}
+
+/// A seed that is the name of another ScyllaCluster's Service says which database is meant, with no flag.
+fn name_at_a_seed(context: &Context, names: &StoredNames) -> Option<Finding> {
+    let (own, objects) = (context.desired(), &context.surroundings.current);
+    let led_to = |seed: &String| {
+        let (service, namespace) = service_name(seed)?;
+        let mut clusters = objects.all(Kind::ScyllaCluster, namespace);
+        clusters.find_map(|stored| {
+            let other = ScyllaCluster::new(Id::new(namespace, stored.name()), stored).ok()?;
+            (service == format!("{}-client", other.id.name) || service.starts_with(&other.stateful_set_name("")))
+                .then_some(other)
+        })
+    };
+    let other = own.spec.external_seeds.iter().find_map(led_to)?;
+    let rack = populated(&other).next()?;
+    let config_map = objects.get(Kind::ConfigMap, &other.id.namespace, rack.config_map());
+    let theirs = Startup::new(&other, rack, context.release(), config_map).names().cluster;
+    if theirs.as_ref().unwrap_or(&other.id.name) == names.cluster.as_ref().unwrap_or(&own.id.name) {
+        return None;
+    }
+    let message = format!(
+        "The seeds lead to {}, which has another cluster name. ScyllaDB lets no node join under another.",
+        other.id
+    );
+    let remedy = format!("Name this ScyllaCluster {} too, in another namespace or Kubernetes cluster.", other.id.name);
+    let is_certain = config_map.is_some() || rack.scylla_config.is_empty();
+    let finding = Finding::new(DATACENTER_MISMATCH, message, remedy).at(Path::of("metadata.name"));
+    Some(if is_certain { finding } else { finding.with_severity(Severity::Warning) })
 }
 
 fn datacenter_name(context: &Context, names: &StoredNames) -> Option<Finding> {

@@ -32,7 +32,10 @@ fn holds(context: &Context) -> Vec<Finding> {
     let resume = || format!("go on with `{}`, or end it with --abort", context.input.command("apply --safe --resume"));
     let remedy = match context.surroundings.runners.get(id) {
         Some(ApplyRunner::Alive(runner)) => format!("{runner} is running an apply. Let it end, and plan again."),
-        Some(ApplyRunner::Nobody) => format!("An apply is unfinished: {}.", resume()),
+        Some(ApplyRunner::Nobody { is_an_abort: true }) => {
+            format!("An abort is unfinished: finish it with `{}`.", context.input.command("apply --safe --abort"))
+        }
+        Some(ApplyRunner::Nobody { is_an_abort: false }) => format!("An apply is unfinished: {}.", resume()),
         None if is_unfinished => {
             format!("An apply is unfinished. If it is still running, let it end; if not, {}.", resume())
         }
@@ -42,7 +45,7 @@ fn holds(context: &Context) -> Vec<Finding> {
     };
     let is_stuck = context.route.outcome == Outcome::Stuck;
     let (severity, consequence) = match context.is_direct() {
-        true if is_stuck => (Severity::Error, "The operator cannot finish while it is."),
+        true if is_stuck => (Severity::Error, "No direct write reaches its pods meanwhile."),
         true => (Severity::Warning, "No later change will reach its pods."),
         false if context.input.work().stands_alone() => (Severity::Info, "It stays so."),
         false => (Severity::Info, "The safe route ends the hold."),

@@ -4,7 +4,7 @@ use super::context::started_racks;
 use super::needs::nothing_more;
 use super::shared::resizes::{racks_in_use, resizes};
 use super::shared::startup::{coming, data_racks, former};
-use super::shared::tablets;
+use super::shared::{launch, tablets};
 use super::{Check, Context};
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::startup::{Startup, populated};
@@ -82,7 +82,8 @@ fn rack_rules(context: &Context) -> Vec<Finding> {
     let counted =
         Counted::all(context).filter(|counted| !old.enforces_rack_lists() || counted.is_surely_a_number(&old));
     let finding = |counted: Counted| {
-        lacks_a_list(context, &counted, &old, &new).or_else(|| invalid(context, &counted, &old, &new))
+        let rules = [lacks_a_list, invalid, undelivered_cure];
+        rules.iter().find_map(|rule| rule(context, &counted, &old, &new))
     };
     counted.filter_map(finding).max_by_key(|finding| finding.severity).into_iter().collect()
 }
@@ -95,6 +96,19 @@ fn lacks_a_list(context: &Context, counted: &Counted, old: &Startup, new: &Start
                 .into(),
         ..counted.finding(old, "enforce_rack_list is on", "has a number of replicas", "Nodes refuse to start then.")
     })
+}
+
+fn undelivered_cure(context: &Context, counted: &Counted, old: &Startup, new: &Startup) -> Option<Finding> {
+    let is_valid = counted.replicas == 1 || counted.replicas as usize == racks_before(context);
+    let option = match (old.enforces_rack_lists(), old.wants_valid_racks() && !is_valid) {
+        (true, _) if !new.enforces_rack_lists() => "enforce_rack_list",
+        (_, true) if !new.wants_valid_racks() => "rf_rack_valid_keyspaces",
+        _ => return None,
+    };
+    let is_certain = counted.requirement.distribution == Distribution::Tablets && counted.is_surely_a_number(old);
+    let needs_a_new_pod = old.has_flag(option) || old.rack.config_map() != new.rack.config_map();
+    let fault = format!("{option} is on, and {} does not meet it.", counted.name());
+    launch::undelivered(context, &fault, None).filter(|_| is_certain && needs_a_new_pod)
 }
 
 fn invalid(context: &Context, counted: &Counted, old: &Startup, new: &Startup) -> Option<Finding> {

@@ -11,6 +11,7 @@ use crate::load::configuration::Configuration;
 use crate::model::target;
 use crate::report::{events, text};
 use crate::run::hold::hold;
+use crate::run::journal::Journal;
 use crate::run::pause::Unguarded;
 use crate::run::{lock, permissions};
 use crate::util::terminal::{complain, print};
@@ -46,12 +47,15 @@ pub async fn run(
     let mut inputs = Vec::new();
     for loaded in selection.load(&contexts, &Configuration::of_contexts(policy.choice())?).await? {
         let api = loaded.api(&contexts).await?;
-        inputs.extend(loaded.inputs.into_iter().map(|input| (api.clone(), input)));
+        for input in loaded.inputs {
+            let is_unfinished = matches!(Journal::find(input.id(), &loaded.surroundings.current), Ok(Some(_)));
+            inputs.push((api.clone(), input, if is_unfinished { "apply --safe --resume" } else { "apply --safe" }));
+        }
     }
     if inputs.is_empty() {
         return Err(CliError::Usage(format!("there is no ScyllaCluster to hold {}", selection.place(&contexts))));
     }
-    for (api, input) in &inputs {
+    for (api, input, _) in &inputs {
         let namespace = &input.id().namespace;
         let permitted =
             permissions::require(api, namespace, &[("patch", Address::all(Kind::StatefulSet, namespace))]).await;
@@ -59,7 +63,7 @@ pub async fn run(
     }
     let signature = format!("{} since {}", lock::whoami(&contexts.own).await, clock::now());
     let mut exit = Exit::Passed;
-    for (api, input) in &inputs {
+    for (api, input, ending) in &inputs {
         let id = target::name(input.id(), input.label().as_ref());
         // The members that answer are held all the same.
         let membership = input.membership().filter(|membership| membership.all[0] == membership.own);
@@ -82,7 +86,7 @@ pub async fn run(
                         out,
                         "{}\n  {}",
                         text::indented(&message, 0).join("\n"),
-                        words::inert(&input.command("apply --safe"))
+                        words::inert(&input.command(ending))
                     )
                 })?;
             }

@@ -1,6 +1,5 @@
 //! `kubectl scylla plan`.
 
-use std::cell::LazyCell;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,18 +11,16 @@ use super::{CliError, Exit, same_input, stage_files};
 use crate::client::connection::Connection;
 use crate::client::contexts::Contexts;
 use crate::input::plan_input::PlanInput;
-use crate::input::surroundings::Surroundings;
-use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::load::request::PlanRequest;
 use crate::load::sources::{Absent, Loaded};
 use crate::manifest::gitops::GivenChart;
 use crate::model::settings::{FailOn, RouteKind};
-use crate::operator::names::journal_name;
 use crate::operator::release::Release;
-use crate::plan::next_step::{self, Delivery};
+use crate::plan::next_step;
 use crate::plan::saved::{self, SavedPlan};
 use crate::plan::{self, Plan, removal, staging};
+use crate::run::journal::Journal;
 use crate::run::lock;
 use crate::util::terminal::complain;
 
@@ -132,22 +129,12 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         }
         save(loaded.iter().flat_map(|loaded| &loaded.inputs).collect(), path)?;
     }
-    let same_input = LazyCell::new(|| same_input::arguments(helm.as_ref()));
-    let can_apply = request.desired.is_given() && arguments.to_operator_version.is_none();
-    let plan_all = |inputs: &[PlanInput], surroundings: &Surroundings| {
-        let mut plans = plan::plan_all(inputs, surroundings);
-        for (plan, input) in plans.iter_mut().zip(inputs) {
-            let is_ours = can_apply && input.manifest.release().is_none();
-            plan.next = next_step::advice(plan, if is_ours { Delivery::Apply(&same_input) } else { Delivery::Another });
-        }
-        plans
-    };
     let mut plans = Vec::new();
     for Loaded { inputs, backlog, surroundings, .. } in &mut loaded {
-        plans.extend(plan_all(inputs, surroundings));
+        plans.extend(plan::plan_all(inputs, surroundings));
         while let Some(backlog) = backlog.as_mut().filter(|backlog| !backlog.is_empty()) {
             let batch = backlog.next_batch(&surroundings.current, &configuration)?;
-            plans.extend(crate::util::parallel::map(plan_all(&batch, surroundings), Plan::without_its_objects));
+            plans.extend(crate::util::parallel::map(plan::plan_all(&batch, surroundings), Plan::without_its_objects));
             crate::util::parallel::map(batch, drop);
         }
     }
@@ -160,6 +147,8 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         plans.extend(loaded.removed.iter().map(|input| removal::plan(input, &loaded.surroundings)));
         plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.surroundings)));
     }
+    let can_apply = request.desired.is_given() && arguments.to_operator_version.is_none();
+    next_step::advise(&mut plans, can_apply.then_some(|| same_input::arguments(helm.as_ref())));
     arguments.output.write(&plans, arguments.current_ref.as_deref())?;
     if plans.iter().any(|plan| !plan.passes) {
         Ok(Exit::Refused)
@@ -173,14 +162,12 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
 /// Finds out whether the unfinished applies are running.
 async fn note_runners(all: &mut [Loaded], connection: &Connection) -> Result<(), CliError> {
     for Loaded { inputs, surroundings, .. } in all {
-        let has_a_journal =
-            |id: &&Id| surroundings.current.get(Kind::ConfigMap, &id.namespace, &journal_name(id)).is_some();
-        let ids: Vec<_> = inputs.iter().map(|input| input.id()).filter(has_a_journal).collect();
-        let Some(context) = surroundings.context.as_ref().filter(|_| !ids.is_empty()) else { continue };
+        let with_journal = |id: &Id| Some((id.clone(), Journal::find(id, &surroundings.current).ok()??));
+        let journals: Vec<_> = inputs.iter().map(|input| input.id()).filter_map(with_journal).collect();
+        let Some(context) = surroundings.context.as_ref().filter(|_| !journals.is_empty()) else { continue };
         let api = Contexts::open(connection).await?.api(context).await?;
-        let runners = join_all(ids.iter().map(|id| lock::runner(&api, id))).await;
-        surroundings.runners =
-            ids.into_iter().zip(runners).filter_map(|(id, runner)| Some((id.clone(), runner?))).collect();
+        let runner = async |(id, journal): (Id, Journal)| Some((id.clone(), lock::runner(&api, &id, &journal).await?));
+        surroundings.runners = join_all(journals.into_iter().map(runner)).await.into_iter().flatten().collect();
     }
     Ok(())
 }

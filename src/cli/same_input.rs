@@ -1,10 +1,13 @@
 //! The arguments of this `plan` that `apply` takes too, for the command that the plan advises.
 
+use std::path::Path;
+
 use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory};
 
 use super::Cli;
 use crate::manifest::helm::HelmCommand;
+use crate::manifest::is_a_pipe;
 use crate::util::words;
 
 /// A report may be posted anywhere, so words stand in for what may hold a secret.
@@ -34,6 +37,7 @@ pub fn arguments(helm: Option<&HelmCommand>) -> String {
         let joint = if argument.is_require_equals_set() { "=" } else { " " };
         for value in given.get_raw(id).into_iter().flatten().map(|value| value.to_string_lossy()) {
             let value = HIDDEN_VALUES.iter().find(|(hidden, _)| *hidden == id).map_or(&*value, |(_, word)| word);
+            let value = if id == "filename" && (value == "-" || is_a_pipe(Path::new(value))) { "FILE" } else { value };
             words.push(match argument.get_action().takes_values() {
                 true => format!("{flag}{joint}{}", words::shell(value)),
                 false => flag.clone(),

@@ -20,7 +20,7 @@ use crate::input::surroundings::Surroundings;
 use crate::load::LoadError;
 use crate::load::configuration::Configuration;
 use crate::report::console::RunFormat;
-use crate::report::status;
+use crate::report::status::{self, Screen};
 use crate::run::journal::Journal;
 use crate::run::lock;
 use crate::run::status::Status;
@@ -64,14 +64,16 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
     let configuration = options::configuration(&arguments.database, &Default::default())?.with_hosts_for_any_pod();
     let contexts = Contexts::open(connection).await?;
     let read = async || read(&arguments.selection, &contexts, &configuration).await;
+    let can_redraw = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
+    let screen = if arguments.watch && can_redraw { Screen::IsRedrawn } else { Screen::Scrolls };
     let place = arguments.selection.place(&contexts);
     let write = |out: &mut dyn Write, statuses: &[Status]| match arguments.output {
-        RunFormat::Table => status::write(out, statuses, &place),
+        RunFormat::Table => status::write(out, statuses, &place, screen),
         RunFormat::Json => status::write_json(out, statuses),
     };
     let mut statuses = read().await?;
     if arguments.watch {
-        return watch(statuses, read, write, arguments.output).await;
+        return watch(statuses, read, write, arguments.output, screen).await;
     }
     if let Some(limit) = arguments.wait {
         if statuses.is_empty() {
@@ -91,9 +93,9 @@ async fn watch(
     read: impl AsyncFn() -> Result<Vec<Status>, CliError>,
     write: impl Fn(&mut dyn Write, &[Status]) -> io::Result<()>,
     format: RunFormat,
+    screen: Screen,
 ) -> Result<Exit, CliError> {
     const CLEAR_THE_SCREEN: &str = "\x1b[H\x1b[2J";
-    let redraws = io::stdout().is_terminal() && std::env::var_os("TERM").is_some_and(|name| name != "dumb");
     let (mut reading, mut shown) = (Ok(first), Vec::new());
     loop {
         let mut text = Vec::new();
@@ -107,7 +109,9 @@ async fn watch(
         }
         if text != shown {
             let lead = match format {
-                RunFormat::Table if redraws => format!("{CLEAR_THE_SCREEN}Last change: {}\n", clock::now()),
+                RunFormat::Table if screen == Screen::IsRedrawn => {
+                    format!("{CLEAR_THE_SCREEN}Last change: {}\n", clock::now())
+                }
                 RunFormat::Table => format!("--- {}\n", clock::now()),
                 RunFormat::Json => String::new(),
             };
@@ -185,7 +189,10 @@ async fn of(api: &Api, input: &PlanInput, peers: &[Peer], surroundings: &Surroun
         Ok(journal) => (journal, None),
         Err(error) => (None, Some(error.to_string())),
     };
-    let runner = if journal.is_some() { lock::runner(api, input.id()).await } else { None };
+    let runner = match &journal {
+        Some(journal) => lock::runner(api, input.id(), journal).await,
+        None => None,
+    };
     let mut status = Status::of(input, surroundings, &database, journal.as_ref().zip(Some(runner)), assumptions);
     // An apply may have a step in flight in a member that this command was not told of.
     if let Some(joint) = journal.as_ref().and_then(Journal::joint).filter(|_| status.unread_members.is_empty()) {

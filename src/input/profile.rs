@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::plan_input::PlanInput;
 use crate::engine::route::{self, StepKind};
 use crate::k8s::inventory::Inventory;
@@ -14,6 +16,7 @@ use crate::model::state::State;
 use crate::observe::contacts::Contacts;
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::pod_inputs::Input;
+use crate::operator::release::Release;
 use crate::operator::spec::RackSpec;
 use crate::operator::startup::{Startup, StoredNames, populated};
 use crate::scylladb::arbiters::{JOIN_RING, declines_tokens};
@@ -39,6 +42,8 @@ pub struct Profile {
     /// As its nodes show them, for a datacenter that has no node of its own to ask.
     pub keyspaces: Arc<[Keyspace]>,
     pub datacenter_names: Option<DatacenterNames>,
+    /// As it is now, with its operator and the ConfigMap of its first rack.
+    running: (Arc<ScyllaCluster>, Release, Option<Value>),
 }
 
 impl Profile {
@@ -51,6 +56,7 @@ impl Profile {
                 && !objects.is_absent(Kind::ConfigMap, &state.cluster.id.namespace, rack.config_map());
             (!is_unread).then(|| startup.names())
         };
+        let config_map = populated(&state.cluster).next().and_then(|rack| startup(state, rack, objects).config_map);
         Self {
             cluster: state.cluster.clone(),
             versions: state.node_versions(),
@@ -60,7 +66,15 @@ impl Profile {
             restarted: BTreeSet::new(),
             keyspaces: Arc::default(),
             datacenter_names: None,
+            running: (state.cluster.clone(), state.operator.release, config_map.cloned()),
         }
+    }
+
+    /// How its first rack starts now. None if that rack's settings are not at hand.
+    pub fn startup(&self) -> Option<Startup<'_>> {
+        let (cluster, release, config_map) = &self.running;
+        let startup = Startup::new(cluster, populated(cluster).next()?, *release, config_map.as_ref());
+        (self.names.is_some() && !startup.has_an_unread_file()).then_some(startup)
     }
 
     pub fn of_planned(input: &PlanInput, objects: &Inventory) -> Self {

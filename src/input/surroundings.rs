@@ -28,5 +28,7 @@ pub struct Surroundings {
 pub enum ApplyRunner {
     /// Who is renewing the lock.
     Alive(String),
-    Nobody,
+    Nobody {
+        is_an_abort: bool,
+    },
 }

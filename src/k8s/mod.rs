@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod diff;
+pub mod dns;
 pub mod helm;
 pub mod injected;
 pub mod inventory;

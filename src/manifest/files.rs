@@ -34,7 +34,7 @@ pub(super) fn load_as(path: &Path, shown_as: &Path, depth: Depth) -> Result<Vec<
     folder::load(path, shown_as, depth)
 }
 
-pub(super) fn is_a_pipe(path: &Path) -> bool {
+pub fn is_a_pipe(path: &Path) -> bool {
     #[cfg(unix)]
     if path.metadata().is_ok_and(|about| std::os::unix::fs::FileTypeExt::is_fifo(&about.file_type())) {
         return true;

@@ -30,7 +30,7 @@ pub use bases::Bases;
 pub use command::RenderCommand;
 pub use document::{Document, Location};
 pub use error::{Cause, ManifestError};
-pub use files::{load, read_text};
+pub use files::{is_a_pipe, load, read_text};
 pub use folder::Depth;
 pub use git::{Tracking, path_in_repository, repository_root, tracking};
 pub use must_gather::{MustGather, NodetoolLog};

@@ -7,7 +7,7 @@ pub fn in_brief(message: &str) -> String {
     lines.dedup();
     let more = lines.len().checked_sub(MOST_TOLD).filter(|more| *more > 0).map(|more| format!(" ({more} more)"));
     lines.truncate(MOST_TOLD);
-    lines.join(" ") + &more.unwrap_or_default()
+    Vec::from_iter(lines.iter().map(|line| line.trim_end_matches('.'))).join("; ") + &more.unwrap_or_default()
 }
 
 fn without_names(line: &str) -> &str {
@@ -25,6 +25,6 @@ mod tests {
         let line =
             |job| format!("Progressing: JobControllerProgressing: JobControllerProgressing: Job {job}: running.");
         let message = Vec::from_iter((0..10).map(line)).join("\n");
-        assert_eq!(super::in_brief(&message), "Job 0: running. Job 1: running. (8 more)");
+        assert_eq!(super::in_brief(&message), "Job 0: running; Job 1: running (8 more)");
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::checks::Context;
 use crate::checks::cpu_reshard::{self, TabletUse};
-use crate::engine::route::StepKind;
+use crate::engine::route::{Outcome, Route, StepKind};
 use crate::scylladb::upgrade::Minor;
 use crate::scylladb::version::Version;
 use crate::util::words;
@@ -28,7 +28,11 @@ pub enum IrreversibleKind {
     ClusterDeleted,
 }
 
+/// Those of the gated route. Where only the safe route gets through, that is the one that will be taken.
 pub fn of(context: &Context) -> Vec<Irreversible> {
+    let gets_through = |route: &Route| route.outcome == Outcome::Completes;
+    let route = if !gets_through(context.route) && gets_through(context.safe) { context.safe } else { context.route };
+    let context = &Context { route, ..*context };
     let by_step = [
         (StepKind::Decommission, IrreversibleKind::Decommission, "Decommissioning", "deletes the data there"),
         (StepKind::Delete, IrreversibleKind::DataDeleted, "Removing", "deletes data that is not handed over"),
@@ -57,6 +61,9 @@ fn upgrade(context: &Context) -> Option<Irreversible> {
     let message = match (before.node_versions().first(), Version::from_tag(to)) {
         (Some(oldest), Some(new)) if Minor::of(new).is_after(Minor::of(*oldest)) => {
             format!("After the upgrade from ScyllaDB {oldest} to {new}, the only way back is a restore.")
+        }
+        (Some(oldest), Some(new)) if Minor::of(new) != Minor::of(*oldest) => {
+            format!("ScyllaDB {new} may not read the data of {oldest}, and the only way back is then a restore.")
         }
         (None, _) | (_, None) if from != to => {
             format!("Going from {from} to {to} may be a ScyllaDB upgrade, from which the only way back is a restore.")

@@ -33,6 +33,7 @@ use crate::observe::budgets;
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::database::{Database, QuorumRequirement};
 use irreversible::Irreversible;
+use next_step::NextStep;
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,12 +50,15 @@ pub struct Plan {
     pub passes: bool,
     /// What the gated route does that cannot be undone.
     pub irreversible: Vec<Irreversible>,
-    /// What to do about it. Only `plan` says so.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub next: Option<String>,
-    /// An apply is seen to be running on the cluster.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_being_applied: bool,
+    /// Only `plan` gives it.
+    #[serde(flatten)]
+    pub next: Option<NextStep>,
+    /// Who runs the cluster's unfinished apply, if it has one and its lock was read.
+    #[serde(skip)]
+    pub apply: Option<ApplyRunner>,
+    /// A HelmRelease or an Application deploys it, so `apply` cannot write it.
+    #[serde(skip)]
+    pub is_of_a_release: bool,
     /// Whether `apply --safe` would begin, as far as the checks that were run tell.
     #[serde(skip)]
     pub safe_route_is_open: bool,
@@ -210,7 +214,8 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
         passes: true,
         irreversible,
         next: None,
-        is_being_applied: matches!(surroundings.runners.get(input.id()), Some(ApplyRunner::Alive(_))),
+        apply: surroundings.runners.get(input.id()).cloned(),
+        is_of_a_release: input.manifest.release().is_some(),
         safe_route_is_open,
         changes,
         replication: database.requirements,

@@ -1,8 +1,12 @@
 //! What to run after a plan.
 
+use serde::Serialize;
+
 use super::{Plan, PlanOperation};
+use crate::checks::evidence_missing::EVIDENCE_MISSING;
 use crate::checks::{self, Context};
 use crate::engine::route::Outcome;
+use crate::input::surroundings::ApplyRunner;
 use crate::input::transition::Transition;
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, Severity};
@@ -26,40 +30,87 @@ pub(super) fn safe_route_is_open(context: &Context, findings: &[Finding]) -> boo
         && !(has_an_error(findings) && (!context.is_direct() || has_one_of_its_own()))
 }
 
-/// Who is to write the change.
-#[derive(Clone, Copy)]
-pub enum Delivery<'a> {
-    /// `apply --safe` with these arguments.
-    Apply(&'a str),
-    /// Flux, Argo CD, or whatever upgrades the operator.
-    Another,
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub enum NextStep {
+    #[serde(rename = "nextCommand")]
+    Run(String),
+    /// In words, with any commands in backquotes.
+    #[serde(rename = "next")]
+    Do(String),
 }
 
-pub fn advice(plan: &Plan, delivery: Delivery) -> Option<String> {
-    let target = &plan.target;
-    let changes_config = plan.changes.iter().any(|change| change.path.starts_with(&Path::of("ConfigMap")));
-    let touches_nodes = plan.direct.steps.iter().any(|step| step.pod.is_some());
-    Some(match delivery {
-        _ if plan.is_being_applied => format!("Wait for that apply: `{}`", target.command("status --watch")),
-        // The findings say what is to be done.
-        _ if plan.operation == PlanOperation::Delete || plan.changes.is_empty() => return None,
-        _ if !plan.safe_route_is_open && plan.severity() < Some(Severity::Error) => {
-            "`--route safe` shows why `apply --safe` would refuse this.".into()
+/// What one plan asks of the input that it is from. A later one goes before an earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Asked {
+    Nothing,
+    PlainWrite,
+    SafeRoute,
+    SafeRouteWithConfig,
+    Evidence,
+    AnotherRoute,
+    Fixes,
+}
+
+fn asked(plan: &Plan) -> Asked {
+    let has_errors = plan.severity() == Some(Severity::Error);
+    let lacks_evidence = plan.findings.iter().any(|finding| finding.kind == EVIDENCE_MISSING && !finding.allowed);
+    let touches_nodes =
+        [&plan.direct, &plan.safe].iter().flat_map(|route| &route.steps).any(|step| !step.is_mechanical);
+    match plan.operation {
+        PlanOperation::Delete if has_errors => Asked::Fixes,
+        _ if plan.changes.is_empty() => Asked::Nothing,
+        _ if !plan.safe_route_is_open && has_errors => Asked::Fixes,
+        _ if !plan.safe_route_is_open => Asked::AnotherRoute,
+        _ if lacks_evidence => Asked::Evidence,
+        _ if plan.changes.iter().any(|change| change.path.starts_with(&Path::of("ConfigMap"))) => {
+            Asked::SafeRouteWithConfig
         }
-        _ if !plan.safe_route_is_open => "Fix the errors below, and plan again.".into(),
-        _ if !touches_nodes && !changes_config && plan.severity() < Some(Severity::Error) => {
-            "Write it as you usually do.".into()
+        _ if touches_nodes || has_errors || plan.direct.outcome != Outcome::Completes => Asked::SafeRoute,
+        _ => Asked::PlainWrite,
+    }
+}
+
+/// An input is written as a whole, so all of its plans give one advice. `arguments` are those of `apply --safe`, or None
+/// if that cannot write this input.
+pub fn advise(plans: &mut [Plan], arguments: Option<impl Fn() -> String>) {
+    let of_all = plans.iter().map(asked).max().unwrap_or(Asked::Nothing);
+    let arguments = arguments.filter(|_| of_all > Asked::PlainWrite).map(|arguments| arguments());
+    for plan in plans {
+        plan.next = advice(plan, of_all, arguments.as_deref().filter(|_| !plan.is_of_a_release));
+    }
+}
+
+fn advice(plan: &Plan, of_all: Asked, arguments: Option<&str>) -> Option<NextStep> {
+    let command = |verb| plan.target.command(verb);
+    let words = match (&plan.apply, of_all, arguments) {
+        (Some(ApplyRunner::Alive(_)), ..) => return Some(NextStep::Run(command("status --watch"))),
+        (Some(ApplyRunner::Nobody { is_an_abort }), ..) => {
+            return Some(NextStep::Run(command(if *is_an_abort {
+                "apply --safe --abort"
+            } else {
+                "apply --safe --resume"
+            })));
         }
-        Delivery::Apply(arguments) if changes_config => {
-            format!("`kubectl scylla apply --safe --restart-for-config {arguments}`")
+        _ if asked(plan) == Asked::Nothing => return None,
+        (_, Asked::Nothing | Asked::PlainWrite, _) => "Write it as you usually do.".into(),
+        (_, Asked::Fixes, _) => "Fix the errors, and plan again.".into(),
+        (_, Asked::AnotherRoute, _) => "`--route safe` shows why `apply --safe` would refuse this.".into(),
+        (_, Asked::Evidence, _) => {
+            "See to what could not be read, and plan again: `apply --safe` would wait for it.".into()
         }
-        Delivery::Apply(arguments) => format!("`kubectl scylla apply --safe {arguments}`"),
+        (_, Asked::SafeRoute, Some(arguments)) => {
+            return Some(NextStep::Run(format!("kubectl scylla apply --safe {arguments}")));
+        }
+        (_, Asked::SafeRouteWithConfig, Some(arguments)) => {
+            return Some(NextStep::Run(format!("kubectl scylla apply --safe --restart-for-config {arguments}")));
+        }
         // A hold does not keep the operator from scaling.
-        Delivery::Another if plan.scales() => {
+        _ if plan.scales() => {
             "`plan --emit-stages DIR` splits it into changes that are safe to merge one by one.".into()
         }
-        Delivery::Another => {
-            format!("`{}`, then make the change, then `{}`", target.command("hold"), target.command("apply --safe"))
-        }
-    })
+        _ if asked(plan) == Asked::PlainWrite => return None,
+        _ if asked(plan) == Asked::SafeRouteWithConfig => format!("Make the change, then `{}`.", command("restart")),
+        _ => format!("`{}`, then make the change, then `{}`.", command("hold"), command("apply --safe")),
+    };
+    Some(NextStep::Do(words))
 }

@@ -5,6 +5,7 @@ use crate::manifest::Location;
 use crate::model::finding::{Finding, Severity};
 use crate::model::target::Target;
 use crate::plan::Plan;
+use crate::plan::next_step::NextStep;
 use crate::util::words;
 
 /// Gives a file's path from the root of the repository; none for what is no file in it, such as a pipe.
@@ -60,7 +61,7 @@ fn of_verdict(plan: &Plan) -> Annotation<'_> {
     let parts = [
         ("Cannot be undone", verdict::cannot_be_undone(plan).unwrap_or_default()),
         ("Changes", changes_in_a_line(plan)),
-        ("Next", plan.next.as_ref().map(|next| format!("{}.", next.trim_end_matches('.'))).unwrap_or_default()),
+        ("Next", plan.next.as_ref().map(next_step).unwrap_or_default()),
         ("Assumed", assumed.join(" ")),
     ];
     let parts = parts.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!(" {name}: {text}"));
@@ -72,4 +73,11 @@ fn changes_in_a_line(plan: &Plan) -> String {
     let rows = changes::rows(plan).into_iter().map(|row| row.lines());
     let listed = words::list(rows.map(|(field, places)| [field, places.join(", ")].join(" ").trim_end().to_owned()));
     if listed.is_empty() { listed } else { listed + "." }
+}
+
+fn next_step(next: &NextStep) -> String {
+    match next {
+        NextStep::Run(command) => format!("`{command}`."),
+        NextStep::Do(advice) => advice.clone(),
+    }
 }

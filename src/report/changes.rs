@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::input::changes::Change;
+use crate::input::changes::{Change, Class};
 use crate::k8s::path::{Path, Segment};
 use crate::k8s::write;
 use crate::plan::Plan;
 use crate::util::groups::grouped;
+use crate::util::json::Lenient;
 use crate::util::words;
 
 /// A value up to this long is shown whole.
@@ -22,7 +23,9 @@ pub struct ChangeRow<'a> {
     pub field: String,
     /// The first of those that it stands for.
     pub change: &'a Change,
-    restarts: usize,
+    group: Vec<&'a Change>,
+    /// As they are named in `field`.
+    racks: String,
 }
 
 /// One place in which two values differ.
@@ -36,19 +39,30 @@ pub struct ValueDifference {
 
 pub fn rows(plan: &Plan) -> Vec<ChangeRow<'_>> {
     let groups = grouped(&plan.changes, |change| {
-        let values = [&change.before, &change.after].map(Value::to_string);
-        (in_racks(&change.path, ""), values, change.class.to_string(), change.reason.clone())
+        let alone = row(vec![change], 0, Some(""));
+        (alone.lines(), change.class.to_string(), alone.reason())
     });
-    groups.iter().map(|group| row(group, plan.racks)).collect()
+    groups.into_iter().map(|group| row(group, plan.racks, None)).collect()
 }
 
-fn row<'a>(group: &[&'a Change], all_racks: usize) -> ChangeRow<'a> {
-    let racks: Vec<_> = group.iter().filter_map(|change| change.path.rack_name()).collect();
-    let racks = if racks.len() > 1 && racks.len() == all_racks { "*".into() } else { racks.join(",") };
-    ChangeRow {
-        field: in_racks(&group[0].path, &racks).to_string(),
-        change: group[0],
-        restarts: group.iter().map(|change| change.pods.len()).sum(),
+/// `racks` takes the place of their names.
+fn row<'a>(group: Vec<&'a Change>, all_racks: usize, racks: Option<&str>) -> ChangeRow<'a> {
+    let names: Vec<_> = group.iter().filter_map(|change| change.path.rack_name()).collect();
+    let are_all = names.len() > 1 && names.len() == all_racks && !is_a_whole_rack(&group[0].path);
+    let racks = racks.or(are_all.then_some("*")).map_or_else(|| names.join(","), str::to_owned);
+    ChangeRow { field: in_racks(&group[0].path, &racks).to_string(), change: group[0], group, racks }
+}
+
+fn is_a_whole_rack(path: &Path) -> bool {
+    matches!(path.segments().last(), Some(Segment::Rack(_)))
+}
+
+/// Of rows that have one class, as in `rollout-triggering, restarts 3 pods`.
+pub fn effect(rows: &[ChangeRow]) -> String {
+    let pods: BTreeSet<_> = rows.iter().flat_map(|row| &row.group).flat_map(|change| &change.pods).collect();
+    match rows[0].change {
+        Change { class, restarts_pods: true, .. } => format!("{class}, restarts {}", words::count(pods.len(), "pod")),
+        Change { class, .. } => class.to_string(),
     }
 }
 
@@ -60,19 +74,15 @@ fn in_racks(path: &Path, racks: &str) -> Path {
 }
 
 impl ChangeRow<'_> {
-    /// As in `rollout-triggering, restarts 3 pods`.
-    pub fn effect(&self) -> String {
-        match self.change.restarts_pods {
-            true => format!("{}, restarts {}", self.change.class, words::count(self.restarts, "pod")),
-            false => self.change.class.to_string(),
-        }
-    }
-
     /// Why it has that effect, and what is special about any of its flags.
     pub fn reason(&self) -> String {
         let special = self.change.flags.iter().filter(|flag| flag.class != self.change.class);
         let flags = special.map(|flag| format!(" {} is {}: {}", flag.path, flag.class, flag.reason));
-        self.change.reason.clone() + &flags.collect::<String>()
+        let own = format!("racks[{}]", self.change.path.rack_name().unwrap_or_default());
+        let reason = self.change.reason.replace(&own, &format!("racks[{}]", self.racks));
+        let counts = self.change.class == Class::Scaling && self.group.len() > 1;
+        let each = counts.then(|| format!(" That is in each of {} racks.", self.group.len()));
+        reason + &each.unwrap_or_default() + &flags.collect::<String>()
     }
 
     /// None for kubectl's own annotation, which is the whole manifest again.
@@ -80,6 +90,13 @@ impl ChangeRow<'_> {
         let Change { path, before, after, .. } = self.change;
         if *path == write::last_applied_path() {
             return Vec::new();
+        }
+        if is_a_whole_rack(path) {
+            let size = |rack: &Value| match rack.is_null() {
+                true => "(no such rack)".to_owned(),
+                false => words::count(rack["members"].count().unwrap_or(0) as usize, "member"),
+            };
+            return vec![ValueDifference { place: String::new(), before: size(before), after: size(after) }];
         }
         // An option of ScyllaDB's has words in place of its values.
         if path.segments().iter().any(|segment| matches!(segment, Segment::Name(_))) {

@@ -11,6 +11,7 @@ use super::verdict::{self, Mood};
 use super::{diff, findings, stages};
 use crate::model::finding::{Finding, Severity};
 use crate::plan::Plan;
+use crate::plan::next_step::NextStep;
 use crate::util::words;
 
 /// GitHub takes 65,536 characters. The rest is left for the summary and for what a workflow adds.
@@ -31,8 +32,10 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
     }
     if !fleet::are_few(plans) {
         let (overview, listed) = overview(&shown);
+        let overview =
+            overview + &fleet::next_step(&shown).map(|next| format!("\n\n{}", next_step(next))).unwrap_or_default();
         writeln!(out, "{overview}\n")?;
-        (room, is_cut) = (room - overview.len(), listed < shown.len());
+        (room, is_cut) = (room.saturating_sub(overview.len()), listed < shown.len());
         let is_said_in_its_line = |plan: &Plan| plan.passes && verdict::label(plan).1 == Mood::Good;
         shown.retain(|plan| detail.extent == ReportExtent::Everything || detail.has_diff || !is_said_in_its_line(plan));
     }
@@ -84,7 +87,7 @@ fn sign(plan: &Plan) -> &'static str {
 fn heading(plan: &Plan) -> Vec<String> {
     let gate = if plan.passes { verdict::gate(plan).to_owned() } else { format!("**{}**", verdict::gate(plan)) };
     let lasting = verdict::cannot_be_undone(plan).map(|text| format!("\n\n**Cannot be undone:** {}", prose(&text)));
-    let next = plan.next.as_ref().map(|next| format!("\n\n**Next:** {}", prose(next)));
+    let next = plan.next.as_ref().map(|next| format!("\n\n{}", next_step(next)));
     vec![format!(
         "### {} {}: {} {} ({})\n\n{} {gate}{}{}",
         sign(plan),
@@ -96,6 +99,13 @@ fn heading(plan: &Plan) -> Vec<String> {
         lasting.unwrap_or_default(),
         next.unwrap_or_default(),
     )]
+}
+
+fn next_step(next: &NextStep) -> String {
+    match next {
+        NextStep::Run(command) => format!("**Next:** {}", code(command)),
+        NextStep::Do(advice) => format!("**Next:** {}", prose(advice)),
+    }
 }
 
 fn first_changes(plan: &Plan) -> Vec<String> {
@@ -151,7 +161,7 @@ fn details(plan: &Plan, detail: Detail) -> Vec<String> {
 fn changed_fields<'a>(rows: impl Iterator<Item = &'a ChangeRow<'a>>) -> String {
     let cells = |row: &ChangeRow| {
         let values: Vec<_> = row.differences().iter().map(|difference| code(&difference.to_string())).collect();
-        vec![code(&row.field), values.join("<br>"), row.effect(), prose(&row.reason())]
+        vec![code(&row.field), values.join("<br>"), changes::effect(std::slice::from_ref(row)), prose(&row.reason())]
     };
     table(&["FIELD", "CHANGE", "EFFECT", "WHY"], rows.map(cells))
 }

@@ -7,6 +7,7 @@ use colored::Colorize;
 
 use super::json::FORMAT_VERSION;
 use super::{events, rollout, text};
+use crate::engine::rest::BLOCKING_PARTITION;
 use crate::model::assumption::{Assumption, AssumptionId};
 use crate::model::member::MemberLabel;
 use crate::model::target::member_command;
@@ -19,15 +20,22 @@ pub fn write_json(out: &mut dyn Write, statuses: &[Status]) -> io::Result<()> {
     writeln!(out, "{:#}", serde_json::json!({"formatVersion": FORMAT_VERSION, "clusters": statuses}))
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    Scrolls,
+    /// The status must fit, so the hosts and the assumptions are left out.
+    IsRedrawn,
+}
+
 /// Of more databases than these, each cluster gets one line.
 const MOST_IN_FULL: usize = 4;
 
 /// `place` says where clusters were looked for, as in `in the namespace db`.
-pub fn write(out: &mut dyn Write, statuses: &[Status], place: &str) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, statuses: &[Status], place: &str, screen: Screen) -> io::Result<()> {
     let databases = statuses.chunk_by(|one, other| !one.members.is_empty() && one.members == other.members);
     let reports = match databases.clone().count() {
         0 => vec![text::indented(&format!("There is no ScyllaCluster {place}."), 0)],
-        1..=MOST_IN_FULL => databases.map(lines).collect(),
+        1..=MOST_IN_FULL => databases.map(|members| lines(members, screen)).collect(),
         _ => vec![fleet(statuses), vec!["Name a cluster for its racks and nodes.".into()]],
     };
     writeln!(out, "{}", Vec::from_iter(reports.iter().map(|lines| lines.join("\n"))).join("\n\n"))
@@ -46,7 +54,7 @@ fn fleet(statuses: &[Status]) -> Vec<String> {
 }
 
 /// One cluster, or the members of one database.
-fn lines(members: &[Status]) -> Vec<String> {
+fn lines(members: &[Status], screen: Screen) -> Vec<String> {
     let titles = members.iter().flat_map(|status| text::wrap(&status.target.title(&status.operator_release), "", "  "));
     let mut lines: Vec<_> = titles.map(|line| line.bold().to_string()).collect();
     let alerts = [unread, apply, unreadable_journal, hold].into_iter().flat_map(|alert| of_each(members, alert));
@@ -61,7 +69,7 @@ fn lines(members: &[Status]) -> Vec<String> {
         lines.push(String::new());
     }
     let pods: Vec<_> = members.iter().flat_map(|status| &status.nodes).map(pod_row).collect();
-    if !pods.is_empty() {
+    if !pods.is_empty() && screen == Screen::Scrolls {
         lines.extend(text::columns(&["POD", "UP", "HOST"], pods));
         lines.push(String::new());
     }
@@ -77,9 +85,12 @@ fn lines(members: &[Status]) -> Vec<String> {
         facts.into_iter().flat_map(|(label, fact)| of_each(members, fact).into_iter().map(move |fact| (label, fact)));
     let findings = members.iter().flat_map(|status| &status.findings);
     let fixes = findings.map(|finding| ("Fix:      ", format!("{} {}", finding.message, finding.remedy)));
-    for (label, fact) in
-        facts.chain(fixes).chain(assumptions(members).into_iter().map(|assumption| ("Assumed:  ", assumption)))
-    {
+    for (label, fact) in facts.chain(fixes).chain(
+        assumptions(members)
+            .into_iter()
+            .filter(|_| screen == Screen::Scrolls)
+            .map(|assumption| ("Assumed:  ", assumption)),
+    ) {
         lines.extend(text::wrap(&fact, &format!("  {label}"), &" ".repeat(label.len() + 2)));
     }
     lines
@@ -193,7 +204,9 @@ fn apply(status: &Status) -> Option<String> {
         Direction::Back => format!("Finish it with `{}`.", command(status, "apply --safe --abort")),
     };
     Some(match (&apply.running, &apply.paused) {
-        (Some(runner), _) => format!("RUNNING: {started} is being run by {runner}."),
+        (Some(runner), _) => {
+            format!("RUNNING: {what}{to} that began at {} is being run by {runner}.", apply.started_at)
+        }
         (None, Some(reason)) => format!("PAUSED: {started} is paused ({reason}). {next}"),
         (None, None) if apply.lock_unread => {
             format!("UNFINISHED: {started} is running or was cut off; its Lease, which tells, could not be read.")
@@ -219,7 +232,10 @@ fn row(status: &Status, rack: &RackStatus) -> [String; 6] {
     if rack.template_pending {
         revision.push_str(" (a change is pending)");
     }
-    let partition = format!("{}{}", rack.partition, if rack.held { " (held)" } else { "" });
+    let partition = match rack.partition {
+        BLOCKING_PARTITION => "all (held)".to_owned(),
+        partition => format!("{partition}{}", if rack.held { " (held)" } else { "" }),
+    };
     [
         rack_name(status, &rack.name),
         format!("{}/{}", rack.ready, rack.members),

@@ -5,6 +5,7 @@ use super::verdict;
 use crate::checks::pdb_blocked::PDB_BLOCKED;
 use crate::engine::route::{Route, Step, StepKind};
 use crate::plan::Plan;
+use crate::util::words;
 
 /// Runs up to this long are shown in full.
 const LONGEST_UNFOLDED: usize = 3;
@@ -81,7 +82,12 @@ fn rows(steps: &[&Step], columns: &[Column]) -> Vec<Vec<String>> {
     }) {
         match *run {
             [first, .., last] if run.len() > LONGEST_UNFOLDED => {
-                let pods = format!("{} to {}", first.pod.as_deref().unwrap_or_default(), what(last));
+                let mut racks: Vec<_> = run.iter().filter_map(|step| step.rack.as_deref()).collect();
+                racks.dedup();
+                let pods = match racks[..] {
+                    [_] => format!("{} to {}", first.pod.as_deref().unwrap_or_default(), what(last)),
+                    _ => with_detail(&format!("{} pods of racks {}", run.len(), words::list(racks)), last),
+                };
                 rows.push(row(format!("{number}-{}", number + run.len() - 1), first, pods));
             }
             _ => rows.extend(run.iter().zip(number..).map(|(step, number)| row(number.to_string(), step, what(step)))),
@@ -92,16 +98,19 @@ fn rows(steps: &[&Step], columns: &[Column]) -> Vec<Vec<String>> {
 }
 
 fn what(step: &Step) -> String {
+    with_detail(step.pod.as_deref().unwrap_or_default(), step)
+}
+
+fn with_detail(pods: &str, step: &Step) -> String {
     let usual = match step.action {
         StepKind::Hold | StepKind::Release => "every rack",
         StepKind::Deliver => "the new pod templates",
         StepKind::Adopt => "with no restart",
         _ => "",
     };
-    match (step.pod.as_deref(), step.detail.as_deref().unwrap_or(usual)) {
-        (Some(pod), "") => pod.to_owned(),
-        (Some(pod), detail) => format!("{pod}, {detail}"),
-        (None, detail) => detail.to_owned(),
+    match (pods, step.detail.as_deref().unwrap_or(usual)) {
+        (only, "") | ("", only) => only.to_owned(),
+        (pods, detail) => format!("{pods}, {detail}"),
     }
 }
 

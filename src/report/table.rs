@@ -10,9 +10,11 @@ use super::steps::{self, StepTable};
 use super::text::{self, WIDTH};
 use super::verdict::{self, Mood};
 use super::{diff, findings, stages};
+use crate::input::changes::Class;
 use crate::model::finding::{Finding, Severity};
 use crate::model::settings::RouteKind;
 use crate::plan::Plan;
+use crate::plan::next_step::NextStep;
 use crate::util::words;
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +44,9 @@ pub fn write(out: &mut dyn Write, plans: &[Plan], detail: Detail) -> io::Result<
     }
     if detail.extent != ReportExtent::Everything && !detail.has_diff {
         if !fleet::are_few(plans) {
-            return writeln!(out, "\nAdd --details for each cluster's changes, findings and steps.");
+            let next = fleet::next_step(&sorted).map(next_step).unwrap_or_default();
+            let hint = "Add --details for each cluster's changes, findings and steps.".to_owned();
+            return writeln!(out, "\n{}", [next, vec![hint]].concat().join("\n"));
         }
         sorted.retain(|plan| verdict::is_noteworthy(plan));
     }
@@ -95,28 +99,32 @@ fn heading(plan: &Plan, extent: ReportExtent) -> Vec<String> {
         }
     };
     let lasting = verdict::cannot_be_undone(plan).map(|text| text::wrap(&text, "Cannot be undone: ", "  "));
-    let next = plan.next.iter().flat_map(|next| match next.strip_prefix('`').and_then(|next| next.strip_suffix('`')) {
-        // A command stays on one line, to be copied.
-        Some(command) if !command.contains('`') => vec![format!("Next: {}", words::inert(command))],
-        _ => text::wrap(next, "Next: ", "  "),
-    });
     title
         .chain(sentences.iter().flat_map(|sentence| text::indented(sentence, 0)))
         .chain(lasting.into_iter().flatten().map(|line| paint(&line, Mood::Wary).bold().to_string()))
-        .chain(next)
+        .chain(plan.next.iter().flat_map(next_step))
         .collect()
+}
+
+/// A command stays on one line, to be copied.
+fn next_step(next: &NextStep) -> Vec<String> {
+    match next {
+        NextStep::Run(command) => vec![format!("Next: {}", words::inert(command))],
+        NextStep::Do(advice) => text::wrap(advice, "Next: ", "  "),
+    }
 }
 
 /// Each field with its values. Neighbours that have one effect for one reason give it once, below the last of them.
 fn changed_fields(rows: &[ChangeRow]) -> Vec<String> {
-    let why = |row: &ChangeRow| format!("{}. {}", row.effect(), row.reason());
+    let why = |row: &ChangeRow| (row.change.class, row.change.restarts_pods, row.reason());
     let mut lines = Vec::new();
-    for alike in rows.chunk_by(|one, other| why(one) == why(other)) {
+    for alike in rows.chunk_by(|one, other| why(one) == why(other) && one.change.class != Class::Scaling) {
         for (field, places) in alike.iter().map(ChangeRow::lines) {
-            lines.extend(text::wrap(&field, "  ", "    "));
-            lines.extend(places.iter().flat_map(|place| text::wrap(place, "    ", "      ")));
+            lines.extend(text::wrap_path(&field, "  ", "    "));
+            lines.extend(places.iter().flat_map(|place| text::wrap_path(place, "    ", "      ")));
         }
-        lines.extend(text::indented(&why(&alike[0]), 6).into_iter().map(|line| line.dimmed().to_string()));
+        let effect = format!("{}. {}", changes::effect(alike), alike[0].reason());
+        lines.extend(text::indented(&effect, 6).into_iter().map(|line| line.dimmed().to_string()));
     }
     lines
 }

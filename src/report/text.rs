@@ -17,6 +17,18 @@ pub fn wrap(text: &str, first: &str, rest: &str) -> Vec<String> {
     textwrap::wrap(&words::inert(text), options).into_iter().map(|line| no_command(line.into())).collect()
 }
 
+/// The same for a text that starts with a field's path, which is broken at its dots if it must be.
+pub fn wrap_path(text: &str, first: &str, rest: &str) -> Vec<String> {
+    let path = text.split(' ').next().unwrap_or_default();
+    let room = WIDTH - first.len();
+    let dot =
+        path.match_indices('.').map(|(at, _)| at).rfind(|at| (1..=room).contains(at)).filter(|_| path.len() > room);
+    match dot {
+        Some(dot) => [wrap(&text[..dot], first, rest), wrap_path(&text[dot..], rest, rest)].concat(),
+        None => wrap(text, first, rest),
+    }
+}
+
 /// GitHub Actions takes a line of a job's log that starts with `::` for a command.
 pub fn no_command(line: String) -> String {
     if line.trim_start().starts_with("::") { line.replacen("::", "\\::", 1) } else { line }

@@ -2,6 +2,7 @@
 
 use crate::engine::route::{Obstacle, Outcome, Route, StepKind};
 use crate::engine::simulation::StallReason;
+use crate::input::surroundings::ApplyRunner;
 use crate::model::finding::{Finding, Severity};
 use crate::model::settings::RouteKind;
 use crate::plan::{Plan, PlanOperation};
@@ -17,7 +18,7 @@ pub enum Mood {
 /// The verdict in a word or two. What cannot be undone is never shown as plainly good.
 pub fn label(plan: &Plan) -> (String, Mood) {
     match safety(plan) {
-        (word, mood) if plan.irreversible.is_empty() || plan.operation == PlanOperation::Delete => (word.into(), mood),
+        (word, mood) if plan.irreversible.is_empty() => (word.into(), mood),
         (word, mood) => (format!("{word}, IRREVERSIBLE"), mood.max(Mood::Wary)),
     }
 }
@@ -29,7 +30,8 @@ fn safety(plan: &Plan) -> (&'static str, Mood) {
     match route.outcome {
         _ if plan.operation == PlanOperation::Delete => ("REMOVED", Mood::Bad),
         Outcome::Rejected => ("REJECTED", Mood::Bad),
-        Outcome::Stuck if plan.is_being_applied => ("BUSY", Mood::Bad),
+        Outcome::Stuck if matches!(plan.apply, Some(ApplyRunner::Alive(_))) => ("BUSY", Mood::Wary),
+        Outcome::Stuck if plan.apply.is_some() => ("PAUSED", Mood::Wary),
         Outcome::Refused => ("NO SAFE ROUTE", Mood::Bad),
         _ if route.quorum_lost => ("UNSAFE", Mood::Bad),
         Outcome::Stuck if !route.is_stuck_as_before || !plan.has_changes() => ("STUCK", Mood::Bad),
@@ -49,8 +51,8 @@ pub fn sentences(plan: &Plan) -> Vec<String> {
         return vec![format!("This {}.", effect(&plan.safe))];
     }
     match plan.gated_route().outcome {
-        Outcome::Stuck if plan.is_being_applied => {
-            return vec!["An apply is running on this cluster. A write now would not reach its pods.".into()];
+        Outcome::Stuck if plan.apply.is_some() => {
+            return vec!["An apply has yet to end on this cluster. A direct write would not reach its pods.".into()];
         }
         Outcome::Completes if !plan.has_changes() => return vec!["The manifest changes nothing.".into()],
         Outcome::Stuck if !plan.has_changes() => {
@@ -161,7 +163,7 @@ pub fn ending(plan: &Plan, route: &Route) -> Option<String> {
         Outcome::Completes => return None,
         Outcome::Rejected => "Rejected; nothing changes.".to_owned(),
         Outcome::Stuck if route.is_stuck_as_before => format!("The operator stays Degraded, as before.{why}"),
-        Outcome::Stuck if plan.is_being_applied => "The running apply decides when each node goes.".to_owned(),
+        Outcome::Stuck if plan.apply.is_some() => "The unfinished apply decides when each node goes.".to_owned(),
         Outcome::Stuck => format!("Stuck.{why}"),
         Outcome::Refused => format!("Refused before the first write.{why}"),
     })

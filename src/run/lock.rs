@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
+use super::journal::{Direction, Journal};
 use super::{RunError, journal};
 use crate::client::api::{Address, Api};
 use crate::client::patch;
@@ -87,8 +88,9 @@ pub async fn holder(api: &Api, id: &Id) -> Result<Option<String>, RunError> {
 }
 
 /// The same, or None if the Lease cannot be read.
-pub async fn runner(api: &Api, id: &Id) -> Option<ApplyRunner> {
-    Some(holder(api, id).await.ok()?.map_or(ApplyRunner::Nobody, ApplyRunner::Alive))
+pub async fn runner(api: &Api, id: &Id, journal: &Journal) -> Option<ApplyRunner> {
+    let nobody = ApplyRunner::Nobody { is_an_abort: journal.direction == Direction::Back };
+    Some(holder(api, id).await.ok()?.map_or(nobody, ApplyRunner::Alive))
 }
 
 /// Waits out the Lease of a run that was killed, and fails as soon as it shows signs of life.

@@ -143,8 +143,13 @@ impl Status {
     ) -> Self {
         let (state, objects) = (&input.before, &surroundings.current);
         let gate = Gate { state, database, allowed: &BTreeSet::new() };
-        let racks: Vec<_> =
+        let mut racks: Vec<_> =
             state.racks.iter().enumerate().map(|(index, rack)| rack_status(&gate, objects, index, rack)).collect();
+        if let Some((_, Some(ApplyRunner::Alive(_)))) = apply {
+            for answer in racks.iter_mut().flat_map(|rack| [&mut rack.restart_blocked_by, &mut rack.drain_blocked_by]) {
+                answer.get_or_insert("the running apply may stop a node at any moment".into());
+            }
+        }
         let troubled = state.nodes(|node| node.trouble().is_some());
         let report = state.report.clone();
         let nodes = state.nodes(|_| true).zip(rollout::as_it_stands(state).into_iter().flat_map(|(_, marks)| marks));

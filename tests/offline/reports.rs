@@ -26,7 +26,7 @@ fn more_memory_for_three_racks_fits_one_screen() {
     assert_eq!(text.matches("resources.limits.memory").count(), 1, "{text}");
     assert!(["hold", "deliver", "PDB", "Budget", "hunter2"].iter().all(|word| !text.contains(word)), "{text}");
     run.says(r#"racks[*].resources.limits.memory: "8Gi" -> "16Gi""#)
-        .says("1-9 restart c-dc-a-2 to c-dc-c-0")
+        .says("1-9 restart 9 pods of racks a, b and c")
         .says("Next: kubectl scylla apply --safe -f desired.yaml --rf 3 -n db --token TOKEN");
     report(&three_racks(), &bigger, "--details")
         .says("hold every rack")
@@ -123,15 +123,17 @@ fn a_fleet_has_one_line_for_each_cluster_and_the_worst_first() {
 
 #[test]
 fn the_next_step_is_one_that_would_work() {
-    let next =
-        |current: &Value, edit: fn(&mut Value), flags| plan(current, &edited(current, edit), flags)["next"].clone();
+    let next = |current: &Value, edit: fn(&mut Value), flags| {
+        let plan = plan(current, &edited(current, edit), flags);
+        plan.get("nextCommand").unwrap_or(&plan["next"]).clone()
+    };
     let two = testbed::cluster(&[("a", 2)]);
     let seeds: fn(&mut Value) = |cluster| cluster["spec"]["externalSeeds"] = json!(["10.0.0.2"]);
-    assert_eq!(next(&two, seeds, "--rf 3"), "`kubectl scylla apply --safe -f desired.yaml --via server-side --rf 3`");
+    assert_eq!(next(&two, seeds, "--rf 3"), "kubectl scylla apply --safe -f desired.yaml --via server-side --rf 3");
     let restart: fn(&mut Value) = |cluster| cluster["spec"]["forceRedeploymentReason"] = "now".into();
-    assert_eq!(next(&two, restart, "--rf 3"), "Fix the errors below, and plan again.");
+    assert_eq!(next(&two, restart, "--rf 3"), "Fix the errors, and plan again.");
     let crash: fn(&mut Value) = |cluster| cluster["spec"]["scyllaArgs"] = "--no-such-flag=1".into();
-    assert_eq!(next(&three_racks(), crash, ""), "Fix the errors below, and plan again.");
+    assert_eq!(next(&three_racks(), crash, ""), "Fix the errors, and plan again.");
     let backup: fn(&mut Value) =
         |cluster| cluster["spec"]["backups"] = json!([{"name": "daily", "location": ["s3:b"]}]);
     assert_eq!(next(&three_racks(), backup, ""), "Write it as you usually do.");
@@ -152,4 +154,42 @@ fn a_fleet_that_is_planned_in_batches_has_the_same_plans() {
         ["", "--diff"].map(|flag| plan_texts(&list(&current), &list(&desired), &format!("--prune -o json {flag}")));
     assert_eq!(in_batches.plans().len(), 302);
     assert!(in_batches.stdout == at_once.stdout);
+}
+
+#[test]
+fn what_only_the_safe_route_gets_through_is_marked_and_advised() {
+    let fewer =
+        edited(&three_racks(), |cluster| drop(cluster["spec"]["datacenter"]["racks"].as_array_mut().unwrap().pop()));
+    for flags in ["", "--route safe", "--allow rejected"] {
+        let plan = plan(&three_racks(), &fewer, flags);
+        assert_eq!(plan["irreversible"][0]["kind"], "decommission", "{flags}");
+        assert!(plan["nextCommand"].to_string().contains("apply --safe"), "{flags}");
+    }
+    report(&three_racks(), &fewer, "--allow rejected --fail-on irreversible")
+        .exits(3)
+        .says("3 members -> (no such rack)");
+}
+
+#[test]
+fn an_input_has_one_next_step() {
+    let other = edited(&three_racks(), |cluster| cluster["metadata"]["name"] = "d".into());
+    let harmless = edited(&other, |cluster| cluster["spec"]["automaticOrphanedNodeCleanup"] = false.into());
+    let harmless = edited(&harmless, |cluster| cluster["spec"]["repairs"] = json!([{"name": "weekly"}]));
+    let smaller = edited(&three_racks(), |cluster| rack(cluster, 0)["members"] = 2.into());
+    for plan in crate::support::plans(&[other, three_racks()], &[harmless, smaller], "--via helm") {
+        assert_eq!(plan["nextCommand"], "kubectl scylla apply --safe -f desired.yaml --via helm");
+    }
+}
+
+#[test]
+fn rows_that_share_a_line_add_their_pods_up() {
+    let uneven = edited(&three_racks(), |cluster| {
+        rack(cluster, 0)["resources"]["limits"]["memory"] = "16Gi".into();
+        rack(cluster, 1)["resources"]["limits"]["memory"] = "32Gi".into();
+    });
+    report(&three_racks(), &uneven, "--via helm").says("rollout-triggering, restarts 6 pods.");
+    let fewer = each_rack(&three_racks(), |rack| rack["members"] = 2.into());
+    report(&three_racks(), &fewer, "--via helm").says("That is in each of 3 racks.");
+    let larger = each_rack(&three_racks(), |rack| rack["storage"]["capacity"] = "9Ti".into());
+    assert_eq!(report(&three_racks(), &larger, "--via helm").stdout.matches("storage.capacity: ").count(), 1);
 }

@@ -12,7 +12,7 @@ use crate::scylladb::options::encryption::{Distance, EncryptionMode, FIRST_WITH_
 use crate::scylladb::options::{text, truth};
 use crate::scylladb::version::Version;
 
-const SERVER: &str = "server_encryption_options";
+pub const SERVER: &str = "server_encryption_options";
 const CLIENT: &str = "client_encryption_options";
 
 /// The Enterprise releases were not read, and are taken at their word.
@@ -33,6 +33,10 @@ fn mode(side: &Startup) -> Option<EncryptionMode> {
 fn encryption(side: &Startup) -> InternodeEncryption {
     let has_certificate = entry(side, SERVER, "certificate").is_some();
     InternodeEncryption::new(mode(side).unwrap_or(EncryptionMode::None), has_certificate, has_transition(side))
+}
+
+pub fn talk(one: &Startup, other: &Startup, distance: Distance) -> bool {
+    encryption(one).talks_with(encryption(other), distance)
 }
 
 pub fn hazards(side: &Startup) -> Vec<OptionHazard> {
@@ -71,6 +75,18 @@ pub fn of_change(context: &Context, old: &Startup, new: &Startup) -> Vec<OptionH
         );
         let remedy = order(was.mode, is.mode, has_transition(old) && has_transition(new));
         hazards.push(OptionHazard::new(SERVER, SCYLLA_OPTION_SPLITS, message, remedy));
+    }
+    for option in
+        [SERVER, CLIENT].into_iter().filter(|option| entry(old, option, "keyfile") == entry(new, option, "keyfile"))
+    {
+        let is_faulty =
+            |side| self::hazards(side).iter().any(|it| it.option == option && it.finding.kind == SCYLLA_OPTION_INVALID);
+        let was_mounted = entry(old, option, "keyfile")
+            .is_some_and(|file| old.mounts(Path::new(&file)) && !new.mounts(Path::new(&file)));
+        if was_mounted && is_faulty(new) {
+            let message = format!("The volume with the keyfile of {option} is no longer mounted, so ScyllaDB exits.");
+            hazards.push(OptionHazard::new(option, SCYLLA_OPTION_INVALID, message, "Keep the volume and its mount."));
+        }
     }
     let is_moved = |option, default: &str| {
         let [old, new] = [old, new].map(|side| side.text(option).unwrap_or(default.into()));

@@ -5,18 +5,22 @@
 mod encryption;
 mod faults;
 mod logins;
+mod neighbours;
 mod permanent;
 mod requirements;
 mod rows;
 
 use super::context::started_racks;
 use super::needs::nothing_more;
+use super::shared::launch;
 use super::shared::startup::{coming, former};
+use super::unready_pod::CURE_NOT_DELIVERED;
 use super::{Check, Context};
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::spec::RackSpec;
 use crate::operator::startup::{Startup, populated};
+use crate::scylladb::config::{self, ScyllaYaml};
 pub use rows::rows;
 
 pub const SCYLLA_OPTION_IGNORED: FindingKind = FindingKind {
@@ -29,7 +33,7 @@ pub const SCYLLA_OPTION_IGNORED: FindingKind = FindingKind {
 pub const SCYLLA_OPTION_INVALID: FindingKind = FindingKind {
     id: "scylla-option-invalid",
     severity: Severity::Error,
-    meaning: "ScyllaDB exits at its start: a flag is unknown to this release or has a value of the wrong type, or a setting needs another that is missing. It is a warning where the release's options or the rack's ConfigMap are not at hand.",
+    meaning: "ScyllaDB exits at its start: a flag is unknown to this release or has a value of the wrong type, or a setting needs another that is missing. Or it starts, and never turns Ready. It is a warning where the release's options or the rack's ConfigMap are not at hand.",
     advice: "The finding names the option.",
 };
 
@@ -94,6 +98,11 @@ impl OptionHazard {
         Self { option, finding: Finding::new(kind, message, remedy) }
     }
 
+    fn led_by(mut self, lead: &str) -> Self {
+        self.finding.message = format!("{lead} {}", self.finding.message);
+        self
+    }
+
     fn as_a_warning(self) -> Self {
         Self { finding: self.finding.with_severity(Severity::Warning), ..self }
     }
@@ -103,7 +112,10 @@ fn of_racks(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::<Finding>::new();
     for settings in RackSettings::all(context) {
         for finding in settings.findings() {
-            match findings.iter_mut().find(|known| known.message == finding.message) {
+            let is_alike = |known: &&mut Finding| {
+                known.message == finding.message || [known.kind, finding.kind] == [CURE_NOT_DELIVERED; 2]
+            };
+            match findings.iter_mut().find(is_alike) {
                 Some(known) if known.severity < finding.severity => *known = finding,
                 Some(_) => {}
                 None => findings.push(finding),
@@ -124,7 +136,12 @@ impl<'a> RackSettings<'a> {
         let is_comparable = |old: &Startup| {
             let is_renamed = old.rack.config_map() != rack.config_map();
             let had_none = context.surroundings.has_past || (is_renamed && old.rack.scylla_config.is_empty());
-            let are_at_hand = if is_seen(&new) { is_seen(old) || had_none } else { !is_seen(old) && !is_renamed };
+            let is_new_and_bare = old.rack.name != rack.name && rack.scylla_config.is_empty();
+            let are_at_hand = match is_seen(&new) {
+                true => is_seen(old) || had_none,
+                false if is_renamed => is_seen(old) && is_new_and_bare,
+                false => !is_seen(old),
+            };
             are_at_hand && !old.has_an_unread_file() && !new.has_an_unread_file()
         };
         Self { context, old: former(context, rack).filter(is_comparable), new }
@@ -138,10 +155,21 @@ impl<'a> RackSettings<'a> {
         let mut of_the_change = Vec::new();
         if let Some(old) = &self.old {
             earlier = of_one_side(old);
-            of_the_change.extend(permanent::of_change(old, &self.new));
+            of_the_change.extend(permanent::of_the_node(old, &self.new));
+        }
+        if let Some(old) = self.old.as_ref().filter(|old| old.rack.name == self.new.rack.name) {
+            of_the_change.extend(permanent::of_the_database(old, &self.new));
             of_the_change.extend(encryption::of_change(self.context, old, &self.new));
             of_the_change.extend(logins::of_change(old, &self.new));
         }
+        let is_told_already = |hazard: &OptionHazard| {
+            of_the_change.iter().any(|told| (told.option, told.finding.kind) == (hazard.option, hazard.finding.kind))
+        };
+        let cure = self.undelivered_cure(&earlier, &lasting);
+        lasting.retain(|hazard| !is_told_already(hazard));
+        let neighbourly: Vec<_> =
+            neighbours::hazards(self).into_iter().filter(|hazard| !is_told_already(hazard)).collect();
+        of_the_change.extend(neighbourly);
         for OptionHazard { finding, .. } in &mut lasting {
             let strikes = finding.severity == Severity::Error && self.starts_a_node();
             if !strikes && earlier.iter().any(|hazard| hazard.finding.message == finding.message) {
@@ -149,14 +177,35 @@ impl<'a> RackSettings<'a> {
             }
         }
         let hazards = lasting.into_iter().chain(of_the_change).map(|hazard| self.placed(hazard));
-        hazards.chain(faults::of_file(self)).collect()
+        hazards.chain(cure).chain(faults::of_file(self)).collect()
+    }
+
+    /// A ConfigMap that is corrected in place needs no new pod: the container reads it when it next restarts.
+    fn undelivered_cure(&self, earlier: &[OptionHazard], lasting: &[OptionHazard]) -> Option<Finding> {
+        let old = former(self.context, self.new.rack).filter(|old| old.rack.name == self.new.rack.name)?;
+        let is_renamed = old.rack.config_map() != self.new.rack.config_map();
+        let is_cured = |hazard: &&OptionHazard| {
+            (hazard.finding.kind, hazard.finding.severity) == (SCYLLA_OPTION_INVALID, Severity::Error)
+                && (is_renamed || old.has_flag(hazard.option))
+                && lasting.iter().all(|lasting| lasting.finding.message != hazard.finding.message)
+        };
+        let is_invalid = old.config_map.is_some_and(|map| matches!(config::settings(map), ScyllaYaml::Invalid { .. }));
+        let fault = match earlier.iter().find(is_cured) {
+            Some(hazard) => &hazard.finding.message,
+            None if is_invalid && is_renamed => "Its scylla.yaml is no valid YAML mapping.",
+            None => return None,
+        };
+        launch::undelivered(self.context, fault, Some(&self.file_path()))
     }
 
     fn placed(&self, OptionHazard { option, finding }: OptionHazard) -> Finding {
         let is_a_flag = self.new.has_flag(option) || self.old.as_ref().is_some_and(|old| old.has_flag(option));
         let finding = finding.at(if is_a_flag { Path::of("spec.scyllaArgs") } else { self.file_path() });
-        let name = &self.new.rack.scylla_config;
-        if self.new.config_map.is_some() || name.is_empty() || self.context.lacks_config_map(name) {
+        let name = self.new.rack.config_map();
+        // The default name seldom has a ConfigMap behind it, but may where the other racks or datacenters have one.
+        let is_by_comparison = [SCYLLA_OPTION_SPLITS, SCYLLA_OPTION_PERMANENT].contains(&finding.kind) && !is_a_flag;
+        let is_meant = !self.new.rack.scylla_config.is_empty() || is_by_comparison;
+        if self.new.config_map.is_some() || !is_meant || self.context.lacks_config_map(name) {
             return finding;
         }
         let message = format!("{} ConfigMap {name} is not at hand, and may say otherwise.", finding.message);

@@ -10,10 +10,14 @@ use crate::scylladb::version::Version;
 const KEEP_THE_FEATURE: &str =
     "Keep it. A feature that a cluster has enabled cannot be turned off, even if nothing uses it.";
 
-/// For a new rack, `old` is another rack.
-pub fn of_change(old: &Startup, new: &Startup) -> Vec<OptionHazard> {
-    let rules = [partitioner, tokens, sharding, data_directory];
-    let mut hazards: Vec<_> = rules.iter().filter_map(|rule| rule(old, new)).collect();
+/// What a node has stored of its own. For a new rack, `old` is another rack.
+pub fn of_the_node(old: &Startup, new: &Startup) -> Vec<OptionHazard> {
+    [tokens, sharding, data_directory].iter().filter_map(|rule| rule(old, new)).collect()
+}
+
+/// What all nodes must have alike. `old` may be any rack of any datacenter.
+pub fn of_the_database(old: &Startup, new: &Startup) -> Vec<OptionHazard> {
+    let mut hazards = Vec::from_iter(partitioner(old, new));
     if let Some((from, to)) = old.version().zip(new.version()) {
         hazards.extend(features::SWITCHES.iter().filter_map(|switch| switched_off(switch, (old, from), (new, to))));
         let dropped = features::lasting(to).filter(|name| old.has_experimental(name) && !new.has_experimental(name));

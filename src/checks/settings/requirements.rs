@@ -9,7 +9,7 @@ use crate::scylladb::version::Version;
 use crate::util::json::Lenient;
 
 pub fn hazards(side: &Startup) -> Vec<OptionHazard> {
-    let rules = [functions, tokens, gossip_topology, alternator];
+    let rules = [functions, tokens, gossip_topology, alternator, ldap, no_clients];
     rules.iter().filter_map(|rule| rule(side)).chain(directories(side)).collect()
 }
 
@@ -50,6 +50,20 @@ fn alternator(side: &Startup) -> Option<OptionHazard> {
     let lacks_isolation =
         side.cluster.spec.alternator.is_none() && side.setting("alternator_write_isolation").is_none();
     lacks_isolation.then(|| exits(port, "needs alternator_write_isolation", "Set that too, or use spec.alternator."))
+}
+
+fn ldap(side: &Startup) -> Option<OptionHazard> {
+    let asks_ldap = side.text("role_manager").is_some_and(|class| class.to_lowercase().ends_with("ldaprolemanager"));
+    let lacks_url = side.text("ldap_url_template").is_none_or(|template| template.is_empty());
+    (asks_ldap && lacks_url).then(|| exits("role_manager", "needs ldap_url_template", "Set that in the same change."))
+}
+
+/// The readiness probe asks whether CQL is served.
+fn no_clients(side: &Startup) -> Option<OptionHazard> {
+    let switches = [("maintenance_mode", true), ("start_native_transport", false)];
+    let (option, _) = switches.into_iter().find(|(option, shuts)| side.switch(option) == Some(*shuts))?;
+    let message = format!("With this {option} a node serves no CQL, so its pod never turns Ready.");
+    Some(OptionHazard::new(option, SCYLLA_OPTION_INVALID, message, "Remove the setting."))
 }
 
 fn work_directory(side: &Startup) -> PathBuf {

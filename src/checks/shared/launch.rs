@@ -64,7 +64,8 @@ pub fn judge(context: &Context, hazards: impl Fn(&ScyllaCluster, Release) -> Vec
     let former = if before.exists { hazards(&before.cluster, context.former_release()) } else { Vec::new() };
     let coming = hazards(context.desired(), release);
     let is_cured = |hazard: &&Hazard| hazard.is_fatal() && coming.iter().all(|lasting| lasting.cause != hazard.cause);
-    let mut findings = Vec::from_iter(former.iter().filter(is_cured).find_map(|hazard| undelivered(context, hazard)));
+    let undelivered = |Hazard { finding, .. }: &Hazard| undelivered(context, &finding.message, finding.path.as_ref());
+    let mut findings = Vec::from_iter(former.iter().filter(is_cured).find_map(undelivered));
     let former: BTreeSet<_> = former.into_iter().map(|hazard| hazard.cause).collect();
     let is_disproved =
         |hazard: &Hazard, cluster| former.contains(&hazard.cause) && is_running(context, cluster, hazard.rack());
@@ -103,9 +104,9 @@ pub fn judge(context: &Context, hazards: impl Fn(&ScyllaCluster, Release) -> Vec
 }
 
 /// Pods or a status would show whether the nodes are down. With neither, the current manifest tells that they are.
-fn undelivered(context: &Context, cured: &Hazard) -> Option<Finding> {
+pub fn undelivered(context: &Context, fault: &str, path: Option<&Path>) -> Option<Finding> {
     let cluster = &context.before().cluster;
-    let rack = populated(cluster).find(|rack| cured.rack().is_none_or(|name| name == rack.name))?;
+    let rack = populated(cluster).find(|rack| path.and_then(Path::rack_name).is_none_or(|name| name == rack.name))?;
     // A StatefulSet makes no further pod until its first is Ready.
     let pod = cluster.pod_name(&rack.name, 0);
     let is_seen = context.node(&pod).pod.is_some() || !or_empty(&context.input.stored)["status"]["racks"].is_null();
@@ -113,14 +114,13 @@ fn undelivered(context: &Context, cured: &Hazard) -> Option<Finding> {
         return None;
     }
     let message = format!(
-        "No node can start with the current manifest: {} If it was applied as it is, {pod} is not Ready, and the operator never delivers this change to it.",
-        cured.finding.message
+        "No node can start with the current manifest: {fault} If it was applied as it is, {pod} is not Ready, and the operator never delivers this change to it."
     );
     let remedy = format!(
         "Plan against the live cluster. If the pod is down, `kubectl scylla apply --safe --repair {}` replaces it.",
         words::shell(&pod)
     );
-    Some(Finding { path: cured.finding.path.clone(), ..Finding::new(CURE_NOT_DELIVERED, message, remedy) })
+    Some(Finding { path: path.cloned(), ..Finding::new(CURE_NOT_DELIVERED, message, remedy) })
 }
 
 pub fn advise_no_restart_into_a_crash(findings: &mut [Finding]) {

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use crate::checks::Context;
 use crate::checks::shared::joining::running_peers;
 use crate::input::databases::Peer;
+use crate::k8s::dns::service_name;
 use crate::observe::contacts::{Contact, Contacts};
 use crate::operator::cluster::ScyllaCluster;
 use crate::scylladb::gossip::RemoteNode;
@@ -106,7 +107,5 @@ pub fn contact_of<'a>(seed: &str, cluster: &ScyllaCluster, contacts: &'a Contact
 
 /// The Service in the cluster's namespace that Kubernetes' own DNS has under this name.
 fn service_named<'a>(seed: &'a str, cluster: &ScyllaCluster) -> Option<&'a str> {
-    let (service, domain) = seed.trim().trim_end_matches('.').split_once('.')?;
-    let rest = domain.strip_prefix(&cluster.id.namespace)?;
-    matches!(rest, "" | ".svc" | ".svc.cluster.local").then_some(service)
+    service_name(seed).filter(|(_, namespace)| *namespace == cluster.id.namespace).map(|(service, _)| service)
 }

@@ -29,3 +29,24 @@ fn a_running_apply_is_pictured_and_timed_and_is_not_called_stuck() {
     watch.signal("INT");
     bench.assert_settled();
 }
+
+#[test]
+fn an_abort_that_is_paused_is_not_advised_to_go_back() {
+    let bench = Bench::new(&[("a", 3)]);
+    let desired = bench.with(|cluster| cluster["spec"]["forceRedeploymentReason"] = "now".into());
+    let apply = |flags: &str| support::run(&bench.user, &format!("apply --safe --yes --no-probe {flags}"));
+    bench.user.write_file("desired.yaml", &desired);
+    apply("-f desired.yaml --max-steps 2").exits(4).says("to go back");
+    support::run_with(&bench.user, "plan --no-probe", &desired)
+        .says("PAUSED")
+        .says("Next: kubectl scylla apply --safe --resume c");
+
+    let abort = apply("--abort c --max-steps 1").exits(4).says("to finish the abort");
+    let status = support::run(&bench.user, "status c --no-probe").says("Finish it with");
+    let plan =
+        support::run_with(&bench.user, "plan --no-probe", &desired).says("Next: kubectl scylla apply --safe --abort c");
+    for run in [abort, status, plan] {
+        assert!(!run.stdout.contains("go back") && !run.stdout.contains("--resume"), "{}", run.stdout);
+    }
+    apply("--abort c").exits(0);
+}

@@ -11,6 +11,7 @@ mod connections;
 mod database;
 mod datacenters;
 mod every_finding;
+mod neighbours;
 mod next_operator;
 mod options;
 mod placement;
