@@ -27,6 +27,7 @@ jobs:
           micromamba-binary-path: ${{ runner.temp }}/micromamba/micromamba
       - run: echo "$RUNNER_TEMP/micromamba" >>"$GITHUB_PATH"
       - run: .ci/run
+      - run: scripts/test --long
 
   image:
     runs-on: ubuntu-24.04

@@ -22,7 +22,7 @@ pub fn arguments(helm: Option<&HelmCommand>) -> String {
     };
     let is_kept = |argument: &&Arg| {
         let id = argument.get_id().as_str();
-        !["output", "helm"].contains(&id)
+        !["output", "helm", "verbosity"].contains(&id)
             && given.ids().any(|given| given == id)
             && given.value_source(id) == Some(ValueSource::CommandLine)
     };

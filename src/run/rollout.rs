@@ -26,7 +26,7 @@ pub type Picture = Vec<(String, Vec<NodeMark>)>;
 pub fn as_it_stands(state: &State) -> Picture {
     let is_outdated = |rack: &Rack, node: &Node| !node.is_on(&rack.revision) || state.awaits_template(rack);
     let next = state.racks.iter().enumerate().find_map(|(index, rack)| {
-        let (ordinal, _) = rack.nodes.such_that(|node| is_outdated(rack, node)).next_back()?;
+        let (ordinal, _) = rack.nodes.such_that(|node| node.is_up() && is_outdated(rack, node)).next_back()?;
         Some(NodeRef { rack: index, ordinal })
     });
     picture(state, |node_ref, node| match &state.racks[node_ref.rack] {

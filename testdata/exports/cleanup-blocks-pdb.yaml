@@ -5,17 +5,17 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
     name: c
-    namespace: test-0295
-    resourceVersion: "49558"
-    uid: 071930ad-d696-44bd-977b-0ac2af68d297
+    namespace: test-0002
+    resourceVersion: "342"
+    uid: 73754d3d-8eb9-43bc-a1de-07e0dd8766d3
   spec:
     agentRepository: docker.io/scylladb/scylla-manager-agent
     agentVersion: 3.4.0
@@ -44,97 +44,97 @@ items:
   status:
     availableMembers: 2
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -156,11 +156,11 @@ items:
   kind: ScyllaDBDatacenter
   metadata:
     annotations:
-      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0295/c
+      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0002/c
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: ReHkZtomHVtNzLguN23vj6MQoYNVJbiuXXvAAV8lNGkwV25zRwQOcwUq4ibHNbfF5UGBL9bfpImUMxse54ChVw==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: EmgV+r1Ztwxo6koqQlGJkvmq2/h5Cvb/sk/wbMOhT95aBjxcRzdHcKpjzqvnHeGG3DA9/Io9K1iWU0xA8h3JBQ==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -169,16 +169,16 @@ items:
       scylla-operator.scylladb.com/register-with-global-scylladb-manager: "true"
       scylla/cluster: c
     name: c
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaCluster
       name: c
-      uid: 071930ad-d696-44bd-977b-0ac2af68d297
-    resourceVersion: "49542"
-    uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
+      uid: 73754d3d-8eb9-43bc-a1de-07e0dd8766d3
+    resourceVersion: "337"
+    uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
   spec:
     clusterName: c
     datacenterName: dc
@@ -218,97 +218,97 @@ items:
   status:
     availableNodes: 2
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -332,9 +332,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: KgKex+Rjg9xyjt2Wf2eECJKWv9nIesIsG/2zGpxp/WLwWn5B6XF2ZngJpat5A7s6ePhvCQNaOcmAB4292w002Q==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: NY06WYaLpmGFM6UEvj2ilUX27cHcYWQZsP62gwC/fkp2cFLJmS3noxSsp+CYe4xkCBNs47H/Q3Dl3rMHHsI2ZA==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -347,16 +347,16 @@ items:
       scylla/rack-ordinal: "0"
       scylla/scylla-version: 6.2.2
     name: c-dc-a
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49363"
-    uid: 76a97fd5-e8a7-4878-9805-43b4aec0bce8
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "303"
+    uid: 0441bebc-7dca-434d-b38f-ffbe6ba8d689
   spec:
     minReadySeconds: 5
     persistentVolumeClaimRetentionPolicy:
@@ -378,7 +378,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
           prometheus.io/port: "9180"
           prometheus.io/scrape: "true"
           scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
@@ -547,7 +547,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
@@ -569,22 +569,22 @@ items:
     availableReplicas: 2
     collisionCount: 0
     currentReplicas: 2
-    currentRevision: c-dc-a-5fdf8649d
+    currentRevision: c-dc-a-5684db84fb
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
-    updateRevision: c-dc-a-5fdf8649d
+    updateRevision: c-dc-a-5684db84fb
     updatedReplicas: 2
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -592,7 +592,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "0"
-      controller-revision-hash: c-dc-a-5fdf8649d
+      controller-revision-hash: c-dc-a-5684db84fb
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -601,16 +601,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-0
     name: c-dc-a-0
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 76a97fd5-e8a7-4878-9805-43b4aec0bce8
-    resourceVersion: "49274"
-    uid: 878c45df-2a86-4bc2-9dc7-5ae70c00d659
+      uid: 0441bebc-7dca-434d-b38f-ffbe6ba8d689
+    resourceVersion: "246"
+    uid: 43baf158-7a1e-4ad7-9c4a-ca202145d2aa
   spec:
     affinity: {}
     containers:
@@ -697,7 +697,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-x6kjn
+        name: kube-api-access-hq7bb
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -707,7 +707,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-x6kjn
+        name: kube-api-access-hq7bb
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -717,7 +717,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-x6kjn
+        name: kube-api-access-hq7bb
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -736,7 +736,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-x6kjn
+        name: kube-api-access-hq7bb
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -750,7 +750,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-x6kjn
+        name: kube-api-access-hq7bb
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -791,7 +791,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-x6kjn
+    - name: kube-api-access-hq7bb
       projected:
         defaultMode: 420
         sources:
@@ -812,15 +812,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://878c45df-2a86-4bc2-9dc7-5ae70c00d659-scylla
+    - containerID: testbed://43baf158-7a1e-4ad7-9c4a-ca202145d2aa-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -830,8 +830,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://878c45df-2a86-4bc2-9dc7-5ae70c00d659-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://43baf158-7a1e-4ad7-9c4a-ca202145d2aa-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -841,8 +841,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://878c45df-2a86-4bc2-9dc7-5ae70c00d659-scylladb-ignition
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://43baf158-7a1e-4ad7-9c4a-ca202145d2aa-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -852,8 +852,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://878c45df-2a86-4bc2-9dc7-5ae70c00d659-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://43baf158-7a1e-4ad7-9c4a-ca202145d2aa-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -863,22 +863,22 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
+          startedAt: "2026-12-26T10:04:17Z"
     phase: Running
-    podIP: 10.244.5.69
+    podIP: 10.244.0.2
     podIPs:
-    - ip: 10.244.5.69
+    - ip: 10.244.0.2
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -886,7 +886,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "1"
-      controller-revision-hash: c-dc-a-5fdf8649d
+      controller-revision-hash: c-dc-a-5684db84fb
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -895,16 +895,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-1
     name: c-dc-a-1
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 76a97fd5-e8a7-4878-9805-43b4aec0bce8
-    resourceVersion: "49334"
-    uid: f1a3ebb8-4047-49d9-a347-ede5df8ad0b7
+      uid: 0441bebc-7dca-434d-b38f-ffbe6ba8d689
+    resourceVersion: "283"
+    uid: e22d43f0-c8d9-44db-bec8-1c3499b38f93
   spec:
     affinity: {}
     containers:
@@ -991,7 +991,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-f9sl4
+        name: kube-api-access-vf2zl
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1001,7 +1001,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-f9sl4
+        name: kube-api-access-vf2zl
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1011,7 +1011,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-f9sl4
+        name: kube-api-access-vf2zl
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -1030,7 +1030,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-f9sl4
+        name: kube-api-access-vf2zl
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -1044,7 +1044,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-f9sl4
+        name: kube-api-access-vf2zl
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -1085,7 +1085,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-f9sl4
+    - name: kube-api-access-vf2zl
       projected:
         defaultMode: 420
         sources:
@@ -1106,15 +1106,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://f1a3ebb8-4047-49d9-a347-ede5df8ad0b7-scylla
+    - containerID: testbed://e22d43f0-c8d9-44db-bec8-1c3499b38f93-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -1124,8 +1124,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://f1a3ebb8-4047-49d9-a347-ede5df8ad0b7-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://e22d43f0-c8d9-44db-bec8-1c3499b38f93-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1135,8 +1135,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://f1a3ebb8-4047-49d9-a347-ede5df8ad0b7-scylladb-ignition
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://e22d43f0-c8d9-44db-bec8-1c3499b38f93-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1146,8 +1146,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://f1a3ebb8-4047-49d9-a347-ede5df8ad0b7-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://e22d43f0-c8d9-44db-bec8-1c3499b38f93-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -1157,11 +1157,11 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
+          startedAt: "2026-12-26T10:04:17Z"
     phase: Running
-    podIP: 10.244.5.72
+    podIP: 10.244.0.4
     podIPs:
-    - ip: 10.244.5.72
+    - ip: 10.244.0.4
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
@@ -1169,8 +1169,8 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:23Z"
     finalizers:
     - batch.kubernetes.io/job-tracking
     generateName: cleanup-c-dc-a-0-
@@ -1179,24 +1179,24 @@ items:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
-      batch.kubernetes.io/controller-uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+      batch.kubernetes.io/controller-uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
       batch.kubernetes.io/job-name: cleanup-c-dc-a-0
-      controller-uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+      controller-uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
       job-name: cleanup-c-dc-a-0
       scylla-operator.scylladb.com/node-job: c-dc-a-0
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
-    name: cleanup-c-dc-a-0-2f9gz
-    namespace: test-0295
+    name: cleanup-c-dc-a-0-pbmbw
+    namespace: test-0002
     ownerReferences:
     - apiVersion: batch/v1
       blockOwnerDeletion: true
       controller: true
       kind: Job
       name: cleanup-c-dc-a-0
-      uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
-    resourceVersion: "49559"
-    uid: 74847b98-0000-4c4a-918e-fa8afc987631
+      uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
+    resourceVersion: "351"
+    uid: da997fae-52c7-44bf-872c-ec39f8dd92e6
   spec:
     affinity: {}
     containers:
@@ -1208,7 +1208,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-4dxnq
+        name: kube-api-access-9klfw
         readOnly: true
     dnsPolicy: ClusterFirst
     enableServiceLinks: true
@@ -1230,7 +1230,7 @@ items:
       operator: Exists
       tolerationSeconds: 300
     volumes:
-    - name: kube-api-access-4dxnq
+    - name: kube-api-access-9klfw
       projected:
         defaultMode: 420
         sources:
@@ -1251,15 +1251,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:14Z"
+      lastTransitionTime: "2026-12-26T10:04:23Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:14Z"
+      lastTransitionTime: "2026-12-26T10:04:23Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://74847b98-0000-4c4a-918e-fa8afc987631-cleanup
+    - containerID: testbed://da997fae-52c7-44bf-872c-ec39f8dd92e6-cleanup
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1269,11 +1269,11 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:14Z"
+          startedAt: "2026-12-26T10:04:23Z"
     phase: Running
-    podIP: 10.244.5.84
+    podIP: 10.244.0.7
     podIPs:
-    - ip: 10.244.5.84
+    - ip: 10.244.0.7
     qosClass: BestEffort
 - apiVersion: v1
   kind: Pod
@@ -1281,8 +1281,8 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:15Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:23Z"
     finalizers:
     - batch.kubernetes.io/job-tracking
     generateName: cleanup-c-dc-a-1-
@@ -1291,24 +1291,24 @@ items:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
-      batch.kubernetes.io/controller-uid: f21be049-7bd9-4684-993e-15911b78434a
+      batch.kubernetes.io/controller-uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
       batch.kubernetes.io/job-name: cleanup-c-dc-a-1
-      controller-uid: f21be049-7bd9-4684-993e-15911b78434a
+      controller-uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
       job-name: cleanup-c-dc-a-1
       scylla-operator.scylladb.com/node-job: c-dc-a-1
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
-    name: cleanup-c-dc-a-1-9d96k
-    namespace: test-0295
+    name: cleanup-c-dc-a-1-tflml
+    namespace: test-0002
     ownerReferences:
     - apiVersion: batch/v1
       blockOwnerDeletion: true
       controller: true
       kind: Job
       name: cleanup-c-dc-a-1
-      uid: f21be049-7bd9-4684-993e-15911b78434a
-    resourceVersion: "49604"
-    uid: 2b413372-f27e-47f6-b972-afc57f58640d
+      uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
+    resourceVersion: "359"
+    uid: d32d9b5f-2029-4b1d-a6d7-53a3b6584086
   spec:
     affinity: {}
     containers:
@@ -1320,7 +1320,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-m276v
+        name: kube-api-access-57wfh
         readOnly: true
     dnsPolicy: ClusterFirst
     enableServiceLinks: true
@@ -1342,7 +1342,7 @@ items:
       operator: Exists
       tolerationSeconds: 300
     volumes:
-    - name: kube-api-access-m276v
+    - name: kube-api-access-57wfh
       projected:
         defaultMode: 420
         sources:
@@ -1363,15 +1363,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:15Z"
+      lastTransitionTime: "2026-12-26T10:04:23Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:15Z"
+      lastTransitionTime: "2026-12-26T10:04:23Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://2b413372-f27e-47f6-b972-afc57f58640d-cleanup
+    - containerID: testbed://d32d9b5f-2029-4b1d-a6d7-53a3b6584086-cleanup
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1381,20 +1381,20 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:15Z"
+          startedAt: "2026-12-26T10:04:23Z"
     phase: Running
-    podIP: 10.244.5.85
+    podIP: 10.244.0.8
     podIPs:
-    - ip: 10.244.5.85
+    - ip: 10.244.0.8
     qosClass: BestEffort
 - apiVersion: v1
   kind: Service
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: fBUnnDLl2lr0XMZyXxt+fBEHPI7v9ufCRINy2t60+9zBAepeQ+JiHLBvg1IarBk1qVEYeVxk8LBSlOjB+/I8qg==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: h6lWL5MkOmbN0i2GYlpRma86ztUyCe7dG/qUyrBcjDzfJotn9eP7rPNXgHr4bGSIoQ8AUWLxyJR6e8Ds46hXZg==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1402,20 +1402,20 @@ items:
       scylla-operator.scylladb.com/scylla-service-type: identity
       scylla/cluster: c
     name: c-client
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49235"
-    uid: 7af509ad-9d00-4641-acb3-444ac03b4740
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "225"
+    uid: 23ae1ec8-d60e-49fe-a617-b885373e5188
   spec:
-    clusterIP: 10.96.18.149
+    clusterIP: 10.96.193.25
     clusterIPs:
-    - 10.96.18.149
+    - 10.96.193.25
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1444,12 +1444,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-1
-      internal.scylla-operator.scylladb.com/host-id: 4b57e0b9-0067-4b96-880f-67dcb714428e
+      internal.scylla-operator.scylladb.com/host-id: 7307b9de-a4d4-4c84-afd7-b096fb499f1f
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: PqJr84I+K/1Ye4V6ajK1Fst3ziL/1YO9IgurgUEHskAKSQoGPSXMtRI43YuwzvuYJRa05r+HmGy0LpKAQ7p3fQ==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: WOnPnXGbdohLZTzLram54JIDZEbBppzpkfNuvi+mG3oJobWXlZPqFh/aKnMbwCGfNEAtYg6mjDKfQ6/jXibL+w==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1459,20 +1459,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-0
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49513"
-    uid: 4b57e0b9-0067-4b96-880f-67dcb714428e
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "331"
+    uid: 7307b9de-a4d4-4c84-afd7-b096fb499f1f
   spec:
-    clusterIP: 10.96.32.23
+    clusterIP: 10.96.167.146
     clusterIPs:
-    - 10.96.32.23
+    - 10.96.167.146
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1498,12 +1498,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-1
-      internal.scylla-operator.scylladb.com/host-id: ef76700a-d87b-405e-97bf-924acb14a706
+      internal.scylla-operator.scylladb.com/host-id: 5e784e52-c625-4b77-900f-49f23a0297c6
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: KwPfN2aYlDBG2+Toqz9mVqrI+6fzbpg0dXNoaGf+68hK80EcVC//RbezuYte4XlxWKRbVjRsewEmMyQggUBxtw==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: r/Ebo+B9znp0/ogaFmpXBI//vsg3aRNC0KKczorjzChTUWX70Q/B9kJxIGdLtvYjv/GE1lTW8VAJ9CktBosvZQ==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1513,20 +1513,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-1
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49529"
-    uid: ef76700a-d87b-405e-97bf-924acb14a706
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "333"
+    uid: 5e784e52-c625-4b77-900f-49f23a0297c6
   spec:
-    clusterIP: 10.96.6.214
+    clusterIP: 10.96.224.184
     clusterIPs:
-    - 10.96.6.214
+    - 10.96.224.184
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1552,9 +1552,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: Z4M89Us8rnbGS6svYpDrlowe3XMvij+poObrKaFrODTnBb0ok3neI3+eVVAD16McVnYKfnqdH7v7wQ4Lr9+UYQ==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: 7+41++fNsDzuYMzfqtk0h+pRoc4khD1zlaDk6hxaP1z/rNy9bFvRH7d5ZIcad7v202Pk2tX/qNWUAX05LE0lFg==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -1562,16 +1562,16 @@ items:
       app.kubernetes.io/name: scylla
       scylla/cluster: c
     name: c
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49637"
-    uid: 40111a03-5468-4b2e-99d2-59f87ea6673d
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "347"
+    uid: e9766bef-3b4a-4484-919d-67832d9f0e96
   spec:
     maxUnavailable: 1
     selector:
@@ -1582,7 +1582,7 @@ items:
         scylla/cluster: c
   status:
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: jobs.batch does not implement the scale subresource
       observedGeneration: 1
       reason: SyncFailed
@@ -1599,9 +1599,9 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: KceY0UyhO71NBGFeVSWE5dKnwEXe46DaoB1j4xF6kO+GhSCLgFC+41h9zWhFlE25WXENUKHTEuXoZt+Ll+uEJQ==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: nR3WamB7JlFB9aYL+OLz5LTx44WeNNVEoztbaW9co1zd8cyDOxBtwYO/H8tB/brAVTQoCoofeJxMU1KzXcFt+A==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -1611,16 +1611,16 @@ items:
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
     name: cleanup-c-dc-a-0
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49682"
-    uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "344"
+    uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
   spec:
     backoffLimit: 6
     completionMode: NonIndexed
@@ -1630,21 +1630,21 @@ items:
     podReplacementPolicy: TerminatingOrFailed
     selector:
       matchLabels:
-        batch.kubernetes.io/controller-uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+        batch.kubernetes.io/controller-uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
     suspend: false
     template:
       metadata:
         annotations:
           internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
           app.kubernetes.io/name: scylla
-          batch.kubernetes.io/controller-uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+          batch.kubernetes.io/controller-uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
           batch.kubernetes.io/job-name: cleanup-c-dc-a-0
-          controller-uid: 5988cfa3-281f-4f00-96a8-84e36af43b70
+          controller-uid: 1e1e834d-8a1b-488b-8efb-d7fe708cd589
           job-name: cleanup-c-dc-a-0
           scylla-operator.scylladb.com/node-job: c-dc-a-0
           scylla-operator.scylladb.com/node-job-type: Cleanup
@@ -1665,8 +1665,8 @@ items:
         terminationGracePeriodSeconds: 30
   status:
     active: 1
-    ready: 1
-    startTime: "2026-12-31T13:16:14Z"
+    ready: 0
+    startTime: "2026-12-26T10:04:23Z"
     terminating: 0
     uncountedTerminatedPods: {}
 - apiVersion: batch/v1
@@ -1675,9 +1675,9 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: VcYfdpwfb2nVrglxoKyH++Pd8FZFNkmXU3Cei5zXJFLmNGYRJEtyJWpxzS742xjM8Xzj84Tk9WViVpxu+w27QA==
-    creationTimestamp: "2026-12-31T13:16:15Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: TFbLPH0+RJ6kUkbo39zrtXIY3kLSSbcyBL1wdDJRNCub7zimjVaZ9VpwQpfPsnssM3W1NXo4P+/chigDVlW3yg==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generation: 1
     labels:
       app: scylla
@@ -1687,16 +1687,16 @@ items:
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
     name: cleanup-c-dc-a-1
-    namespace: test-0295
+    namespace: test-0002
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: a5b6470b-b3cf-4cb7-b3b4-103e47a14396
-    resourceVersion: "49707"
-    uid: f21be049-7bd9-4684-993e-15911b78434a
+      uid: 9a5b8502-cccd-4605-a34c-9f8471409f0a
+    resourceVersion: "354"
+    uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
   spec:
     backoffLimit: 6
     completionMode: NonIndexed
@@ -1706,21 +1706,21 @@ items:
     podReplacementPolicy: TerminatingOrFailed
     selector:
       matchLabels:
-        batch.kubernetes.io/controller-uid: f21be049-7bd9-4684-993e-15911b78434a
+        batch.kubernetes.io/controller-uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
     suspend: false
     template:
       metadata:
         annotations:
           internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
           app.kubernetes.io/name: scylla
-          batch.kubernetes.io/controller-uid: f21be049-7bd9-4684-993e-15911b78434a
+          batch.kubernetes.io/controller-uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
           batch.kubernetes.io/job-name: cleanup-c-dc-a-1
-          controller-uid: f21be049-7bd9-4684-993e-15911b78434a
+          controller-uid: 662b4e3e-e5a6-4d2d-b4f6-5e762a150a8f
           job-name: cleanup-c-dc-a-1
           scylla-operator.scylladb.com/node-job: c-dc-a-1
           scylla-operator.scylladb.com/node-job-type: Cleanup
@@ -1741,8 +1741,8 @@ items:
         terminationGracePeriodSeconds: 30
   status:
     active: 1
-    ready: 1
-    startTime: "2026-12-31T13:16:15Z"
+    ready: 0
+    startTime: "2026-12-26T10:04:23Z"
     terminating: 0
     uncountedTerminatedPods: {}
 - apiVersion: v1
@@ -1750,8 +1750,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1762,9 +1762,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-0
-    namespace: test-0295
-    resourceVersion: "49240"
-    uid: 11a80437-092a-4468-acd1-c9baa6afa9d2
+    namespace: test-0002
+    resourceVersion: "228"
+    uid: 3dae13dc-5b1a-4820-a5e8-6e6500fd677e
   spec:
     accessModes:
     - ReadWriteOnce
@@ -1779,8 +1779,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0295"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0002"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1791,9 +1791,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-1
-    namespace: test-0295
-    resourceVersion: "49298"
-    uid: 237c29bc-b7bb-4f61-999c-f9be034db960
+    namespace: test-0002
+    resourceVersion: "261"
+    uid: cda097fd-d573-445c-8928-6358343dafb1
   spec:
     accessModes:
     - ReadWriteOnce

@@ -5,17 +5,17 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generation: 1
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
     name: c
-    namespace: test-0296
-    resourceVersion: "49676"
-    uid: 084e1c6a-55f7-428f-8516-211b93bf35bf
+    namespace: test-0003
+    resourceVersion: "432"
+    uid: c85ff20e-5a23-4fe2-aa48-cc4aa9b9e02c
   spec:
     agentRepository: docker.io/scylladb/scylla-manager-agent
     agentVersion: 3.4.0
@@ -44,97 +44,97 @@ items:
   status:
     availableMembers: 2
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -156,11 +156,11 @@ items:
   kind: ScyllaDBDatacenter
   metadata:
     annotations:
-      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0296/c
+      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0003/c
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: DL+MK+RlxzDcApD06PZm/suKMNgQiX9yH6qNHdCklwowzmMX+WV2+JUC8U+ohn6hcQuDG5XE5NHD3o0V/7Gvbw==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: myFD82WfzQgKV9NHf3qg5obTHpOtCMhDIHbaVg0utnreM1YB+yQAm5lfE3ijzSGeMmbtBxpgyJfSjvDuD4a6Dg==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generation: 1
     labels:
       app: scylla
@@ -169,16 +169,16 @@ items:
       scylla-operator.scylladb.com/register-with-global-scylladb-manager: "true"
       scylla/cluster: c
     name: c
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaCluster
       name: c
-      uid: 084e1c6a-55f7-428f-8516-211b93bf35bf
-    resourceVersion: "49665"
-    uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
+      uid: c85ff20e-5a23-4fe2-aa48-cc4aa9b9e02c
+    resourceVersion: "429"
+    uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
   spec:
     clusterName: c
     datacenterName: dc
@@ -218,97 +218,97 @@ items:
   status:
     availableNodes: 2
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:24Z"
       message: Waiting for Job cleanup-c-dc-a-0 to complete.
       observedGeneration: 1
       reason: WaitingForJobCompletion
       status: "True"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -332,9 +332,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: Uaudk9motdx1A+TG0i0sg7TSfH6XtskBhUkhUO3Un8ftPB7pkJ2yfdcM27viXsvBmfqjWDYjGmeiKQ7bjeGneg==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: fFsEtYI5vibLBTESB3trr/WGvTK53DcUr3CNQWdBdYPQWVZdKuqF4NkQACdM3UEFY645aRAPMXPjaf1OYgcMbQ==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generation: 1
     labels:
       app: scylla
@@ -347,16 +347,16 @@ items:
       scylla/rack-ordinal: "0"
       scylla/scylla-version: 6.2.2
     name: c-dc-a
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49570"
-    uid: 614183aa-9c34-4ebe-9033-8d0b8a41f631
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "416"
+    uid: 93ef8571-217c-4934-89d2-8582f302b9d1
   spec:
     minReadySeconds: 5
     persistentVolumeClaimRetentionPolicy:
@@ -378,7 +378,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
           prometheus.io/port: "9180"
           prometheus.io/scrape: "true"
           scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
@@ -547,7 +547,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
@@ -569,22 +569,22 @@ items:
     availableReplicas: 2
     collisionCount: 0
     currentReplicas: 2
-    currentRevision: c-dc-a-7b889d555c
+    currentRevision: c-dc-a-6ddbc4c785
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
-    updateRevision: c-dc-a-7b889d555c
+    updateRevision: c-dc-a-6ddbc4c785
     updatedReplicas: 2
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -592,7 +592,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "0"
-      controller-revision-hash: c-dc-a-7b889d555c
+      controller-revision-hash: c-dc-a-6ddbc4c785
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -601,16 +601,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-0
     name: c-dc-a-0
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 614183aa-9c34-4ebe-9033-8d0b8a41f631
-    resourceVersion: "49473"
-    uid: 33526128-cf9b-4f37-a387-f288ebf5874f
+      uid: 93ef8571-217c-4934-89d2-8582f302b9d1
+    resourceVersion: "396"
+    uid: f84c49da-0b8c-4fd4-95ec-1c669f155788
   spec:
     affinity: {}
     containers:
@@ -697,7 +697,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-74wp2
+        name: kube-api-access-zlldp
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -707,7 +707,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-74wp2
+        name: kube-api-access-zlldp
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -717,7 +717,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-74wp2
+        name: kube-api-access-zlldp
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -736,7 +736,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-74wp2
+        name: kube-api-access-zlldp
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -750,7 +750,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-74wp2
+        name: kube-api-access-zlldp
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -791,7 +791,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-74wp2
+    - name: kube-api-access-zlldp
       projected:
         defaultMode: 420
         sources:
@@ -812,15 +812,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:18Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:18Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://33526128-cf9b-4f37-a387-f288ebf5874f-scylla
+    - containerID: testbed://f84c49da-0b8c-4fd4-95ec-1c669f155788-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -830,8 +830,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://33526128-cf9b-4f37-a387-f288ebf5874f-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://f84c49da-0b8c-4fd4-95ec-1c669f155788-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -841,8 +841,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://33526128-cf9b-4f37-a387-f288ebf5874f-scylladb-ignition
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://f84c49da-0b8c-4fd4-95ec-1c669f155788-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -852,8 +852,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://33526128-cf9b-4f37-a387-f288ebf5874f-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://f84c49da-0b8c-4fd4-95ec-1c669f155788-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -863,22 +863,22 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
+          startedAt: "2026-12-26T10:04:18Z"
     phase: Running
-    podIP: 10.244.5.77
+    podIP: 10.244.0.9
     podIPs:
-    - ip: 10.244.5.77
+    - ip: 10.244.0.9
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -886,7 +886,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "1"
-      controller-revision-hash: c-dc-a-7b889d555c
+      controller-revision-hash: c-dc-a-6ddbc4c785
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -895,16 +895,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-1
     name: c-dc-a-1
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 614183aa-9c34-4ebe-9033-8d0b8a41f631
-    resourceVersion: "49525"
-    uid: cfcf10e0-da46-4750-8b04-f4ec29e2cb3b
+      uid: 93ef8571-217c-4934-89d2-8582f302b9d1
+    resourceVersion: "412"
+    uid: c269ffd7-f599-4368-a220-a079e4776423
   spec:
     affinity: {}
     containers:
@@ -991,7 +991,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-mvk87
+        name: kube-api-access-9sznk
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1001,7 +1001,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-mvk87
+        name: kube-api-access-9sznk
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1011,7 +1011,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-mvk87
+        name: kube-api-access-9sznk
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -1030,7 +1030,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-mvk87
+        name: kube-api-access-9sznk
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -1044,7 +1044,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-mvk87
+        name: kube-api-access-9sznk
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -1085,7 +1085,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-mvk87
+    - name: kube-api-access-9sznk
       projected:
         defaultMode: 420
         sources:
@@ -1106,15 +1106,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:18Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:18Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://cfcf10e0-da46-4750-8b04-f4ec29e2cb3b-scylla
+    - containerID: testbed://c269ffd7-f599-4368-a220-a079e4776423-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -1124,8 +1124,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://cfcf10e0-da46-4750-8b04-f4ec29e2cb3b-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://c269ffd7-f599-4368-a220-a079e4776423-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1135,8 +1135,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://cfcf10e0-da46-4750-8b04-f4ec29e2cb3b-scylladb-ignition
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://c269ffd7-f599-4368-a220-a079e4776423-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1146,8 +1146,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://cfcf10e0-da46-4750-8b04-f4ec29e2cb3b-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:18Z"
+    - containerID: testbed://c269ffd7-f599-4368-a220-a079e4776423-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -1157,11 +1157,11 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
+          startedAt: "2026-12-26T10:04:18Z"
     phase: Running
-    podIP: 10.244.5.81
+    podIP: 10.244.0.10
     podIPs:
-    - ip: 10.244.5.81
+    - ip: 10.244.0.10
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
@@ -1169,8 +1169,8 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:15Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:24Z"
     finalizers:
     - batch.kubernetes.io/job-tracking
     generateName: cleanup-c-dc-a-0-
@@ -1179,25 +1179,25 @@ items:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
-      batch.kubernetes.io/controller-uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+      batch.kubernetes.io/controller-uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
       batch.kubernetes.io/job-name: cleanup-c-dc-a-0
-      controller-uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+      controller-uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
       job-name: cleanup-c-dc-a-0
       scylla-operator.scylladb.com/node-job: c-dc-a-0
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla-operator.scylladb.com/pod-type: cleanup-job
       scylla/cluster: c
-    name: cleanup-c-dc-a-0-flhf8
-    namespace: test-0296
+    name: cleanup-c-dc-a-0-9ckwv
+    namespace: test-0003
     ownerReferences:
     - apiVersion: batch/v1
       blockOwnerDeletion: true
       controller: true
       kind: Job
       name: cleanup-c-dc-a-0
-      uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
-    resourceVersion: "49674"
-    uid: b4dd6626-ea24-460f-b2ea-3a7a57d94728
+      uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
+    resourceVersion: "433"
+    uid: d60d781b-7bd1-4d4e-9ff7-16ed52557b9d
   spec:
     affinity: {}
     containers:
@@ -1209,7 +1209,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-pvwbw
+        name: kube-api-access-dwdb9
         readOnly: true
     dnsPolicy: ClusterFirst
     enableServiceLinks: true
@@ -1231,7 +1231,7 @@ items:
       operator: Exists
       tolerationSeconds: 300
     volumes:
-    - name: kube-api-access-pvwbw
+    - name: kube-api-access-dwdb9
       projected:
         defaultMode: 420
         sources:
@@ -1252,15 +1252,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:15Z"
+      lastTransitionTime: "2026-12-26T10:04:24Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:15Z"
+      lastTransitionTime: "2026-12-26T10:04:24Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://b4dd6626-ea24-460f-b2ea-3a7a57d94728-cleanup
+    - containerID: testbed://d60d781b-7bd1-4d4e-9ff7-16ed52557b9d-cleanup
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1270,11 +1270,11 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:15Z"
+          startedAt: "2026-12-26T10:04:24Z"
     phase: Running
-    podIP: 10.244.5.88
+    podIP: 10.244.0.11
     podIPs:
-    - ip: 10.244.5.88
+    - ip: 10.244.0.11
     qosClass: BestEffort
 - apiVersion: v1
   kind: Pod
@@ -1282,8 +1282,8 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:16Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:24Z"
     finalizers:
     - batch.kubernetes.io/job-tracking
     generateName: cleanup-c-dc-a-1-
@@ -1292,25 +1292,25 @@ items:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
-      batch.kubernetes.io/controller-uid: b6390fce-749f-4b3c-9825-87f9722915eb
+      batch.kubernetes.io/controller-uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
       batch.kubernetes.io/job-name: cleanup-c-dc-a-1
-      controller-uid: b6390fce-749f-4b3c-9825-87f9722915eb
+      controller-uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
       job-name: cleanup-c-dc-a-1
       scylla-operator.scylladb.com/node-job: c-dc-a-1
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla-operator.scylladb.com/pod-type: cleanup-job
       scylla/cluster: c
-    name: cleanup-c-dc-a-1-mw9k6
-    namespace: test-0296
+    name: cleanup-c-dc-a-1-82cjc
+    namespace: test-0003
     ownerReferences:
     - apiVersion: batch/v1
       blockOwnerDeletion: true
       controller: true
       kind: Job
       name: cleanup-c-dc-a-1
-      uid: b6390fce-749f-4b3c-9825-87f9722915eb
-    resourceVersion: "49705"
-    uid: 0b35ebf4-42a6-42d3-8c9f-d0bfb27d1598
+      uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
+    resourceVersion: "434"
+    uid: 71840d7a-add0-45d5-9a35-14695f548f0f
   spec:
     affinity: {}
     containers:
@@ -1322,7 +1322,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-tkwrt
+        name: kube-api-access-4dnqp
         readOnly: true
     dnsPolicy: ClusterFirst
     enableServiceLinks: true
@@ -1344,7 +1344,7 @@ items:
       operator: Exists
       tolerationSeconds: 300
     volumes:
-    - name: kube-api-access-tkwrt
+    - name: kube-api-access-4dnqp
       projected:
         defaultMode: 420
         sources:
@@ -1365,15 +1365,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:16Z"
+      lastTransitionTime: "2026-12-26T10:04:24Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:16Z"
+      lastTransitionTime: "2026-12-26T10:04:24Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://0b35ebf4-42a6-42d3-8c9f-d0bfb27d1598-cleanup
+    - containerID: testbed://71840d7a-add0-45d5-9a35-14695f548f0f-cleanup
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1383,20 +1383,20 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:16Z"
+          startedAt: "2026-12-26T10:04:24Z"
     phase: Running
-    podIP: 10.244.5.90
+    podIP: 10.244.0.12
     podIPs:
-    - ip: 10.244.5.90
+    - ip: 10.244.0.12
     qosClass: BestEffort
 - apiVersion: v1
   kind: Service
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: 0GEzFYVZw23tm0/PmXgQSOfRyg4sfoLejCAvBbg45dQHHY4VRjx0GlvpPTP84pjKmRVoiTqbMEufoOss7aye8A==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: YNS7Q0MOT2uBCeKmET2pjEjylGXGbA2OYXJqAU/AdWIyHQY0eQIXvOjlkO1GV7I5HWzbsuXQjZI7YGqsSn90/g==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1404,20 +1404,20 @@ items:
       scylla-operator.scylladb.com/scylla-service-type: identity
       scylla/cluster: c
     name: c-client
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49404"
-    uid: e4d141ce-81eb-4de5-bc5f-d55ad94a600e
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "375"
+    uid: 87d06876-139f-4151-9b3b-052372c0814e
   spec:
-    clusterIP: 10.96.124.0
+    clusterIP: 10.96.165.244
     clusterIPs:
-    - 10.96.124.0
+    - 10.96.165.244
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1446,12 +1446,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-1
-      internal.scylla-operator.scylladb.com/host-id: a81bbab4-d216-48c3-a551-b1470760cba2
+      internal.scylla-operator.scylladb.com/host-id: 4e805336-1e18-46b4-84e5-70c9ae8b10b1
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: H+aALocDRypuQV2RueKA+wthhSqM6TQwRZ0ObJCj/4oBzaLWz0D6gBS9T3ZVkdafxo2woWuVbVBN/NGL1AM7Fg==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: XB+xA6auYdBOht8W6TPCNSfjLCeMeJ6Da4mEChQQkMd6kTwdWB3rMUlDw3VJrBbjHO9IAd/u/uKV9wp3/CMbuQ==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1461,20 +1461,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-0
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49643"
-    uid: a81bbab4-d216-48c3-a551-b1470760cba2
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "420"
+    uid: 4e805336-1e18-46b4-84e5-70c9ae8b10b1
   spec:
-    clusterIP: 10.96.126.37
+    clusterIP: 10.96.92.226
     clusterIPs:
-    - 10.96.126.37
+    - 10.96.92.226
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1500,12 +1500,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-1
-      internal.scylla-operator.scylladb.com/host-id: a53dd7f2-99d7-4a14-9449-42c0e68a6d5b
+      internal.scylla-operator.scylladb.com/host-id: 920ad034-fde8-4878-aa74-f9750f68440b
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: 9xD2Vbfb/vbx2xsRflT9pGf1iT47lPMlhR9tdfW/wTn0USYDlOQDU7Mdwlqe+0NCjQlm7nNEsQjCAwCp1DBSyQ==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: 4f4isXMnLNwiuwucAvahavP/H4/M3krHER+fcyu/knb99EC/kIDJXlwnXm4ok9zSim3+zVnjNFBrpMisTgaFvQ==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1515,20 +1515,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-1
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49658"
-    uid: a53dd7f2-99d7-4a14-9449-42c0e68a6d5b
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "421"
+    uid: 920ad034-fde8-4878-aa74-f9750f68440b
   spec:
-    clusterIP: 10.96.110.126
+    clusterIP: 10.96.20.231
     clusterIPs:
-    - 10.96.110.126
+    - 10.96.20.231
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1554,9 +1554,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: VJMpTVE2Cy2rBbkeEvEPziSdqpMyEv7noauLRKN+sxM/md7D2k+6FNbhY9FYLI72Iyb/sxiaVzwhNAiG0QbZxQ==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: KTOKgN29t5XsuWtdw8/bxMFyocP17sbwRI4FQEE1OtDkJfcYHGGQvbVlq70rmj1sCeLOb5JkKMSIhO+0ivdgJg==
+    creationTimestamp: "2026-12-26T10:04:23Z"
     generation: 1
     labels:
       app: scylla
@@ -1564,16 +1564,16 @@ items:
       app.kubernetes.io/name: scylla
       scylla/cluster: c
     name: c
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49593"
-    uid: b7674c7e-cb26-46a9-8a03-770c33a99bfd
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "414"
+    uid: f5c6bf51-ed5d-42ae-a481-efdadba61de5
   spec:
     maxUnavailable: 1
     selector:
@@ -1587,7 +1587,7 @@ items:
         scylla/cluster: c
   status:
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: SufficientPods
@@ -1604,9 +1604,9 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: goHengC8tEEwUDaTx4AJ49H2CARqbpXu2swaF23MqLkOouUy1vrCmFtin8W/IwXAGCFbKfvIdhAGbMMdJaFkVg==
-    creationTimestamp: "2026-12-31T13:16:15Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: ZXm5xptPQlthogl3x2QhdR/NFm6BHKLCLFNLUoSrXd2GJeDayx9ctlguiRWGnKAP1bHUTrTu5eNSZM98cCa99g==
+    creationTimestamp: "2026-12-26T10:04:24Z"
     generation: 1
     labels:
       app: scylla
@@ -1616,16 +1616,16 @@ items:
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
     name: cleanup-c-dc-a-0
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49750"
-    uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "428"
+    uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
   spec:
     backoffLimit: 6
     completionMode: NonIndexed
@@ -1635,21 +1635,21 @@ items:
     podReplacementPolicy: TerminatingOrFailed
     selector:
       matchLabels:
-        batch.kubernetes.io/controller-uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+        batch.kubernetes.io/controller-uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
     suspend: false
     template:
       metadata:
         annotations:
           internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
           app.kubernetes.io/name: scylla
-          batch.kubernetes.io/controller-uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+          batch.kubernetes.io/controller-uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
           batch.kubernetes.io/job-name: cleanup-c-dc-a-0
-          controller-uid: 0dd2006a-4acc-4eb9-a14f-60f8d491f440
+          controller-uid: c12cfa51-6757-4392-b41d-87fe2c81ac1d
           job-name: cleanup-c-dc-a-0
           scylla-operator.scylladb.com/node-job: c-dc-a-0
           scylla-operator.scylladb.com/node-job-type: Cleanup
@@ -1671,8 +1671,8 @@ items:
         terminationGracePeriodSeconds: 30
   status:
     active: 1
-    ready: 1
-    startTime: "2026-12-31T13:16:15Z"
+    ready: 0
+    startTime: "2026-12-26T10:04:24Z"
     terminating: 0
     uncountedTerminatedPods: {}
 - apiVersion: batch/v1
@@ -1681,9 +1681,9 @@ items:
     annotations:
       internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: d4NxjOy8w4mEH1uM6FYtRCeplASgGRLBbv1FMHkRntQx4VCsCDjywMJJJAPTRdnAP6Yyx2lOxtlWzLwAiSJygA==
-    creationTimestamp: "2026-12-31T13:16:16Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: Zah+HI0vS9SXXO4KUOFsm8jsvzcHvx8ANFJ1Yxnwi3pfxms7pbkMwWHEAOfZedzimEcDT7xJwX1YBLJaobzBWw==
+    creationTimestamp: "2026-12-26T10:04:24Z"
     generation: 1
     labels:
       app: scylla
@@ -1693,16 +1693,16 @@ items:
       scylla-operator.scylladb.com/node-job-type: Cleanup
       scylla/cluster: c
     name: cleanup-c-dc-a-1
-    namespace: test-0296
+    namespace: test-0003
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 30baf042-2355-43df-9ad9-4650f61a2e1c
-    resourceVersion: "49777"
-    uid: b6390fce-749f-4b3c-9825-87f9722915eb
+      uid: b05167e6-565c-4ee6-b2be-d2947a2906a8
+    resourceVersion: "431"
+    uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
   spec:
     backoffLimit: 6
     completionMode: NonIndexed
@@ -1712,21 +1712,21 @@ items:
     podReplacementPolicy: TerminatingOrFailed
     selector:
       matchLabels:
-        batch.kubernetes.io/controller-uid: b6390fce-749f-4b3c-9825-87f9722915eb
+        batch.kubernetes.io/controller-uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
     suspend: false
     template:
       metadata:
         annotations:
           internal.scylla-operator.scylladb.com/cleanup-token-ring-hash: ring-1
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
           app.kubernetes.io/name: scylla
-          batch.kubernetes.io/controller-uid: b6390fce-749f-4b3c-9825-87f9722915eb
+          batch.kubernetes.io/controller-uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
           batch.kubernetes.io/job-name: cleanup-c-dc-a-1
-          controller-uid: b6390fce-749f-4b3c-9825-87f9722915eb
+          controller-uid: eba7ceeb-7547-4d1e-88d1-c0b87f4bda67
           job-name: cleanup-c-dc-a-1
           scylla-operator.scylladb.com/node-job: c-dc-a-1
           scylla-operator.scylladb.com/node-job-type: Cleanup
@@ -1748,8 +1748,8 @@ items:
         terminationGracePeriodSeconds: 30
   status:
     active: 1
-    ready: 1
-    startTime: "2026-12-31T13:16:16Z"
+    ready: 0
+    startTime: "2026-12-26T10:04:24Z"
     terminating: 0
     uncountedTerminatedPods: {}
 - apiVersion: v1
@@ -1757,8 +1757,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:23Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1769,9 +1769,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-0
-    namespace: test-0296
-    resourceVersion: "49416"
-    uid: d1e68ccf-a649-4bca-8801-89f3ff626931
+    namespace: test-0003
+    resourceVersion: "376"
+    uid: c8c2d6ed-4b09-4e79-9d24-f18491d61cee
   spec:
     accessModes:
     - ReadWriteOnce
@@ -1786,8 +1786,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0296"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"labels":{"app":"scylla","app.kubernetes.io/managed-by":"scylla-operator","app.kubernetes.io/name":"scylla"},"name":"c","namespace":"test-0003"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:23Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -1798,9 +1798,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-1
-    namespace: test-0296
-    resourceVersion: "49482"
-    uid: 4486119c-2c26-4751-b365-240d121a3c3f
+    namespace: test-0003
+    resourceVersion: "401"
+    uid: 98ce2ace-002e-4844-b91d-3fe544dcf122
   spec:
     accessModes:
     - ReadWriteOnce

@@ -5,13 +5,13 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     name: c
-    namespace: test-0294
-    resourceVersion: "49596"
-    uid: 4d6fc930-5dfb-44a3-b64a-76df42689c4e
+    namespace: test-0001
+    resourceVersion: "358"
+    uid: 7a35a138-510d-46df-afbd-0cc5790036d8
   spec:
     agentRepository: docker.io/scylladb/scylla-manager-agent
     agentVersion: 3.4.0
@@ -55,97 +55,97 @@ items:
   status:
     availableMembers: 3
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -174,11 +174,11 @@ items:
   kind: ScyllaDBDatacenter
   metadata:
     annotations:
-      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0294/c
+      internal.scylla-operator.scylladb.com/scylladb-manager-cluster-name-override: test-0001/c
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: TtR7/4CWh/Sl7VNOQRG7WuxM28tXtWZtgh0KkBwQZnDWCsP/IiAVCtOXl3KHuLZzT98Nxvu7DQuXjwQeZMnM7w==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: grBVxc6UPyPExdf8NORRb8KWr0oigrpdjUqNcBZKEcy4swIhnh0JyudaQa2PYHcjrPWOoORJUEMRVWPXEgr8XQ==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -187,16 +187,16 @@ items:
       scylla-operator.scylladb.com/register-with-global-scylladb-manager: "true"
       scylla/cluster: c
     name: c
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaCluster
       name: c
-      uid: 4d6fc930-5dfb-44a3-b64a-76df42689c4e
-    resourceVersion: "49577"
-    uid: 6005c2a8-b809-46eb-9543-0a351e97c270
+      uid: 7a35a138-510d-46df-afbd-0cc5790036d8
+    resourceVersion: "357"
+    uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
   spec:
     clusterName: c
     datacenterName: dc
@@ -253,97 +253,97 @@ items:
   status:
     availableNodes: 3
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceAccountControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ConfigControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: StatefulSetControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: ServiceControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: PDBControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerProgressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: JobControllerDegraded
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: StatefulSetControllerAvailable
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "True"
       type: Available
-    - lastTransitionTime: "2026-12-31T13:16:15Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
       status: "False"
       type: Progressing
-    - lastTransitionTime: "2026-12-31T13:16:13Z"
+    - lastTransitionTime: "2026-12-26T10:04:22Z"
       message: ""
       observedGeneration: 1
       reason: AsExpected
@@ -376,9 +376,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: wIiHca41B+7t5PtU0BciAZ2xDBU1RVqZ5xO0L5kBWwf6wWwgBq6T3OgprQX5fE9gTvUUOnygpGjNCvfpMInktg==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: Kb7zdkNVzyBgcWA6oejGLr16YFg60Fg+AvS5rpu1NSIrcxlwDDTT8CAKK1KdYm4CzDcNQdYRl7eIhumKSDIwIw==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -391,16 +391,16 @@ items:
       scylla/rack-ordinal: "0"
       scylla/scylla-version: 6.2.2
     name: c-dc-a
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49347"
-    uid: 5daa4a5c-6398-4164-a343-b2fef03303ab
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "316"
+    uid: 1df8342b-b3eb-430e-bb6b-130075d4cfe4
   spec:
     minReadySeconds: 5
     persistentVolumeClaimRetentionPolicy:
@@ -422,7 +422,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
           prometheus.io/port: "9180"
           prometheus.io/scrape: "true"
           scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
@@ -591,7 +591,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
@@ -613,20 +613,20 @@ items:
     availableReplicas: 2
     collisionCount: 0
     currentReplicas: 2
-    currentRevision: c-dc-a-56c85dfbd8
+    currentRevision: c-dc-a-668f99d68
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
-    updateRevision: c-dc-a-56c85dfbd8
+    updateRevision: c-dc-a-668f99d68
     updatedReplicas: 2
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: Lf7BnNNw49xxQCXnUNJhOwFmzkz4uZWH/iI2g+8gpIdD/Q1Eju8HhzIYuEqp/1pe7joCEeJ8kJsoNxhr6x16hQ==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: RShelL3K+0jJqI2+5njXv+Zb93SA21Zx15Y5uoW28eQNYm/58w66YQW011C8PkvDvf9VqgplL1tgBf9llwFVbg==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -639,16 +639,16 @@ items:
       scylla/rack-ordinal: "1"
       scylla/scylla-version: 6.2.2
     name: c-dc-b
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49508"
-    uid: 3f9512a2-044d-41e3-9fa9-bce36d19edb3
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "345"
+    uid: 6232b01a-093d-42e0-bc4f-a6084099e7aa
   spec:
     minReadySeconds: 5
     persistentVolumeClaimRetentionPolicy:
@@ -670,7 +670,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
           prometheus.io/port: "9180"
           prometheus.io/scrape: "true"
           scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
@@ -839,7 +839,7 @@ items:
       metadata:
         annotations:
           kubectl.kubernetes.io/last-applied-configuration: |
-            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+            {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
         labels:
           app: scylla
           app.kubernetes.io/managed-by: scylla-operator
@@ -861,22 +861,22 @@ items:
     availableReplicas: 1
     collisionCount: 0
     currentReplicas: 1
-    currentRevision: c-dc-b-6b698648c4
+    currentRevision: c-dc-b-744548bdfd
     observedGeneration: 1
     readyReplicas: 1
     replicas: 1
-    updateRevision: c-dc-b-6b698648c4
+    updateRevision: c-dc-b-744548bdfd
     updatedReplicas: 1
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -884,7 +884,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "0"
-      controller-revision-hash: c-dc-a-56c85dfbd8
+      controller-revision-hash: c-dc-a-668f99d68
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -893,16 +893,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-0
     name: c-dc-a-0
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 5daa4a5c-6398-4164-a343-b2fef03303ab
-    resourceVersion: "49245"
-    uid: e2bd0073-fad6-4601-91a2-f320d9ff82ba
+      uid: 1df8342b-b3eb-430e-bb6b-130075d4cfe4
+    resourceVersion: "277"
+    uid: 56c44c0e-c4f2-4aab-94f3-aacbe1ce9b5d
   spec:
     affinity: {}
     containers:
@@ -989,7 +989,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-l77w9
+        name: kube-api-access-9hkzx
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -999,7 +999,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-l77w9
+        name: kube-api-access-9hkzx
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1009,7 +1009,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-l77w9
+        name: kube-api-access-9hkzx
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -1028,7 +1028,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-l77w9
+        name: kube-api-access-9hkzx
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -1042,7 +1042,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-l77w9
+        name: kube-api-access-9hkzx
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -1083,7 +1083,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-l77w9
+    - name: kube-api-access-9hkzx
       projected:
         defaultMode: 420
         sources:
@@ -1104,15 +1104,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://e2bd0073-fad6-4601-91a2-f320d9ff82ba-scylla
+    - containerID: testbed://56c44c0e-c4f2-4aab-94f3-aacbe1ce9b5d-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -1122,8 +1122,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://e2bd0073-fad6-4601-91a2-f320d9ff82ba-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://56c44c0e-c4f2-4aab-94f3-aacbe1ce9b5d-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1133,8 +1133,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://e2bd0073-fad6-4601-91a2-f320d9ff82ba-scylladb-ignition
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://56c44c0e-c4f2-4aab-94f3-aacbe1ce9b5d-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1144,8 +1144,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://e2bd0073-fad6-4601-91a2-f320d9ff82ba-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://56c44c0e-c4f2-4aab-94f3-aacbe1ce9b5d-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -1155,22 +1155,22 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
+          startedAt: "2026-12-26T10:04:17Z"
     phase: Running
-    podIP: 10.244.5.68
+    podIP: 10.244.0.3
     podIPs:
-    - ip: 10.244.5.68
+    - ip: 10.244.0.3
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generateName: c-dc-a-
     generation: 1
     labels:
@@ -1178,7 +1178,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "1"
-      controller-revision-hash: c-dc-a-56c85dfbd8
+      controller-revision-hash: c-dc-a-668f99d68
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -1187,16 +1187,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-a-1
     name: c-dc-a-1
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-a
-      uid: 5daa4a5c-6398-4164-a343-b2fef03303ab
-    resourceVersion: "49304"
-    uid: 28b282d4-45c5-4bfc-b690-f3c53548144c
+      uid: 1df8342b-b3eb-430e-bb6b-130075d4cfe4
+    resourceVersion: "310"
+    uid: 463af39a-cce3-4c84-a11a-e39afe2b14ab
   spec:
     affinity: {}
     containers:
@@ -1283,7 +1283,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-6s9mx
+        name: kube-api-access-958hm
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1293,7 +1293,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-6s9mx
+        name: kube-api-access-958hm
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1303,7 +1303,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-6s9mx
+        name: kube-api-access-958hm
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -1322,7 +1322,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-6s9mx
+        name: kube-api-access-958hm
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -1336,7 +1336,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-6s9mx
+        name: kube-api-access-958hm
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -1377,7 +1377,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-6s9mx
+    - name: kube-api-access-958hm
       projected:
         defaultMode: 420
         sources:
@@ -1398,15 +1398,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:08Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://28b282d4-45c5-4bfc-b690-f3c53548144c-scylla
+    - containerID: testbed://463af39a-cce3-4c84-a11a-e39afe2b14ab-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -1416,8 +1416,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://28b282d4-45c5-4bfc-b690-f3c53548144c-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://463af39a-cce3-4c84-a11a-e39afe2b14ab-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1427,8 +1427,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://28b282d4-45c5-4bfc-b690-f3c53548144c-scylladb-ignition
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://463af39a-cce3-4c84-a11a-e39afe2b14ab-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1438,8 +1438,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
-    - containerID: testbed://28b282d4-45c5-4bfc-b690-f3c53548144c-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://463af39a-cce3-4c84-a11a-e39afe2b14ab-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -1449,22 +1449,22 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:08Z"
+          startedAt: "2026-12-26T10:04:17Z"
     phase: Running
-    podIP: 10.244.5.71
+    podIP: 10.244.0.5
     podIPs:
-    - ip: 10.244.5.71
+    - ip: 10.244.0.5
     qosClass: Burstable
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
       prometheus.io/port: "9180"
       prometheus.io/scrape: "true"
       scylla-operator.scylladb.com/inputs-hash: S/1WfpSwxeobu5xqzpz/PX0hXW7jOo/rRhq9UoHaoI/CEx64gCXQWL7441yQ1aomClRFWFo+Pj4ap0jaK2M3kg==
-    creationTimestamp: "2026-12-31T13:16:14Z"
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generateName: c-dc-b-
     generation: 1
     labels:
@@ -1472,7 +1472,7 @@ items:
       app.kubernetes.io/managed-by: scylla-operator
       app.kubernetes.io/name: scylla
       apps.kubernetes.io/pod-index: "0"
-      controller-revision-hash: c-dc-b-6b698648c4
+      controller-revision-hash: c-dc-b-744548bdfd
       scylla-operator.scylladb.com/pod-type: scylladb-node
       scylla/cluster: c
       scylla/datacenter: dc
@@ -1481,16 +1481,16 @@ items:
       scylla/scylla-version: 6.2.2
       statefulset.kubernetes.io/pod-name: c-dc-b-0
     name: c-dc-b-0
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: apps/v1
       blockOwnerDeletion: true
       controller: true
       kind: StatefulSet
       name: c-dc-b
-      uid: 3f9512a2-044d-41e3-9fa9-bce36d19edb3
-    resourceVersion: "49468"
-    uid: 6d2ca4ba-e82c-47d9-88ea-5d7a996ded79
+      uid: 6232b01a-093d-42e0-bc4f-a6084099e7aa
+    resourceVersion: "335"
+    uid: 9c9e6cdc-7ad1-4f24-9a79-43a91b276a5c
   spec:
     affinity: {}
     containers:
@@ -1577,7 +1577,7 @@ items:
         name: scylla-config-volume
         readOnly: true
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-5rbds
+        name: kube-api-access-tbcbj
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1587,7 +1587,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-5rbds
+        name: kube-api-access-tbcbj
         readOnly: true
     - image: docker.io/scylladb/scylla-operator:1.21.1
       imagePullPolicy: IfNotPresent
@@ -1597,7 +1597,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-5rbds
+        name: kube-api-access-tbcbj
         readOnly: true
     - image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imagePullPolicy: IfNotPresent
@@ -1616,7 +1616,7 @@ items:
         readOnly: true
         subPath: scylla-manager-agent.yaml
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-5rbds
+        name: kube-api-access-tbcbj
         readOnly: true
     dnsPolicy: ClusterFirstWithHostNet
     enableServiceLinks: true
@@ -1630,7 +1630,7 @@ items:
       terminationMessagePolicy: File
       volumeMounts:
       - mountPath: /var/run/secrets/kubernetes.io/serviceaccount
-        name: kube-api-access-5rbds
+        name: kube-api-access-tbcbj
         readOnly: true
     preemptionPolicy: PreemptLowerPriority
     priority: 0
@@ -1671,7 +1671,7 @@ items:
         defaultMode: 420
         optional: true
         secretName: scylla-agent-config-secret
-    - name: kube-api-access-5rbds
+    - name: kube-api-access-tbcbj
       projected:
         defaultMode: 420
         sources:
@@ -1692,15 +1692,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-31T13:16:09Z"
+      lastTransitionTime: "2026-12-26T10:04:17Z"
       status: "True"
       type: Ready
     containerStatuses:
-    - containerID: testbed://6d2ca4ba-e82c-47d9-88ea-5d7a996ded79-scylla
+    - containerID: testbed://9c9e6cdc-7ad1-4f24-9a79-43a91b276a5c-scylla
       image: docker.io/scylladb/scylla:6.2.2
       imageID: ""
       lastState: {}
@@ -1710,8 +1710,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://6d2ca4ba-e82c-47d9-88ea-5d7a996ded79-scylladb-api-status-probe
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://9c9e6cdc-7ad1-4f24-9a79-43a91b276a5c-scylladb-api-status-probe
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1721,8 +1721,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://6d2ca4ba-e82c-47d9-88ea-5d7a996ded79-scylladb-ignition
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://9c9e6cdc-7ad1-4f24-9a79-43a91b276a5c-scylladb-ignition
       image: docker.io/scylladb/scylla-operator:1.21.1
       imageID: ""
       lastState: {}
@@ -1732,8 +1732,8 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
-    - containerID: testbed://6d2ca4ba-e82c-47d9-88ea-5d7a996ded79-scylla-manager-agent
+          startedAt: "2026-12-26T10:04:17Z"
+    - containerID: testbed://9c9e6cdc-7ad1-4f24-9a79-43a91b276a5c-scylla-manager-agent
       image: docker.io/scylladb/scylla-manager-agent:3.4.0
       imageID: ""
       lastState: {}
@@ -1743,20 +1743,20 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-31T13:16:09Z"
+          startedAt: "2026-12-26T10:04:17Z"
     phase: Running
-    podIP: 10.244.5.79
+    podIP: 10.244.0.6
     podIPs:
-    - ip: 10.244.5.79
+    - ip: 10.244.0.6
     qosClass: Burstable
 - apiVersion: v1
   kind: Service
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: JP60IuZJaSpHwjeIFO5hGtcb9ZMC9R5UG5E66/8q73Y0qYQHV1//u71WY6ppdAXqZL8aGsU8H99Gx2CfPepafA==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: z/BYFeYha/uQqW0qo2nNV9nqzpkXR9uy82rs+kKanIMcHST9TCZJNjmTGwMM5JeUvvAbKFbg8GAa7OMJ/3Znyw==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1764,20 +1764,20 @@ items:
       scylla-operator.scylladb.com/scylla-service-type: identity
       scylla/cluster: c
     name: c-client
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49200"
-    uid: 7490ec41-098a-49a2-a31e-79638ff09168
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "255"
+    uid: 0a078912-7206-4372-abb4-719300860a30
   spec:
-    clusterIP: 10.96.75.186
+    clusterIP: 10.96.158.35
     clusterIPs:
-    - 10.96.75.186
+    - 10.96.158.35
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1806,12 +1806,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-0
-      internal.scylla-operator.scylladb.com/host-id: 7a016752-69ec-4290-8463-d562d7b49566
+      internal.scylla-operator.scylladb.com/host-id: a9dfa0e3-1000-4a95-ae6d-5f02a4b972f8
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: CDaiazWunHL1oEW2PYNeLCpokofWO8DV4L4mXGBQ/1r32O9Y3szgbKGiLNPZHdy0f7nTkslMbH7kriQdTYc4Lg==
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: 1ywlmyn5/UmKSmrX4c2m88WrDADh5p3NyiCb09mURWMOvEMZQ7gEXRdiAG+LyWnt5fAWTcAidEL8mHintBRHxA==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1821,20 +1821,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-0
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49241"
-    uid: 7a016752-69ec-4290-8463-d562d7b49566
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "271"
+    uid: a9dfa0e3-1000-4a95-ae6d-5f02a4b972f8
   spec:
-    clusterIP: 10.96.15.36
+    clusterIP: 10.96.204.138
     clusterIPs:
-    - 10.96.15.36
+    - 10.96.204.138
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1860,12 +1860,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-0
-      internal.scylla-operator.scylladb.com/host-id: bdd81b3c-9be7-48ae-89ef-399efc8e364c
+      internal.scylla-operator.scylladb.com/host-id: fdd215ce-1e23-4aaa-b455-158c6f911540
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: BkwDHhH21gmfBCAq5rwz2F1YM/UOqJ7TDFzpvp7/z+NpM1HFC9i0Nijs56lmTbL6XzDPBlV8z7EGgGees7b3Ow==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: CFbDubJulLKz9U0UkVu/sjwDj7aPZOfzP9jRP1I+fP9dTLSF2rKDxUedlblOI8WXKTpK5RcI6QQOy5f8UVnqkA==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1875,20 +1875,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: c-dc-a-1
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49259"
-    uid: bdd81b3c-9be7-48ae-89ef-399efc8e364c
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "281"
+    uid: fdd215ce-1e23-4aaa-b455-158c6f911540
   spec:
-    clusterIP: 10.96.69.170
+    clusterIP: 10.96.223.126
     clusterIPs:
-    - 10.96.69.170
+    - 10.96.223.126
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1914,12 +1914,12 @@ items:
   metadata:
     annotations:
       internal.scylla-operator.scylladb.com/current-token-ring-hash: ring-0
-      internal.scylla-operator.scylladb.com/host-id: 0529224a-a30a-4375-8534-4fe59d6f7a2d
+      internal.scylla-operator.scylladb.com/host-id: fa109f17-cced-45ff-8687-c3dc5cf7f0ba
       internal.scylla-operator.scylladb.com/last-cleaned-up-token-ring-hash: ring-0
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: 0MLy0AVw+FIUV7KjrayESWQwvi019wAosiONyySDWtUdL0xA3ikSzGb3znqrBZOORA5ZnEdcHOvLV26D/X4QjA==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: QootVcQ6073KYwH8axwTfseTcJTlkM3jL8GbBLLC9ENNbcyL6kELA28j/MYSFZivMj78eFYEjyImiLtyj0Em6A==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     labels:
       app: scylla
       app.kubernetes.io/managed-by: scylla-operator
@@ -1929,20 +1929,20 @@ items:
       scylla/datacenter: dc
       scylla/rack: b
     name: c-dc-b-0
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49413"
-    uid: 0529224a-a30a-4375-8534-4fe59d6f7a2d
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "284"
+    uid: fa109f17-cced-45ff-8687-c3dc5cf7f0ba
   spec:
-    clusterIP: 10.96.49.117
+    clusterIP: 10.96.246.79
     clusterIPs:
-    - 10.96.49.117
+    - 10.96.246.79
     internalTrafficPolicy: Cluster
     ipFamilies:
     - IPv4
@@ -1968,9 +1968,9 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-      scylla-operator.scylladb.com/managed-hash: f6K5XrMMmNsgVVyHKY3hJdU3/t2m6pU/4AevuaK97TPX429W4gPZrahlPgVn2bREycYr2BuiVKStU8e9cpAGQQ==
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+      scylla-operator.scylladb.com/managed-hash: ZemnqL6JoJ84qrBvkT7SDpp//5U9UkWh3tA7f4d9jhTaKveK3qJx1OMYHeICbLvmsX0bNIFa/hOem4GKWKsGTg==
+    creationTimestamp: "2026-12-26T10:04:22Z"
     generation: 1
     labels:
       app: scylla
@@ -1978,16 +1978,16 @@ items:
       app.kubernetes.io/name: scylla
       scylla/cluster: c
     name: c
-    namespace: test-0294
+    namespace: test-0001
     ownerReferences:
     - apiVersion: scylla.scylladb.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ScyllaDBDatacenter
       name: c
-      uid: 6005c2a8-b809-46eb-9543-0a351e97c270
-    resourceVersion: "49562"
-    uid: 441c2e8e-feab-44db-8dea-5e886b4b833e
+      uid: a4d99e9b-3936-41b1-b73c-7b1de983cfc5
+    resourceVersion: "343"
+    uid: c9d131e1-88ca-43da-ab60-a06d15e6c58e
   spec:
     maxUnavailable: 1
     selector:
@@ -2001,7 +2001,7 @@ items:
         scylla/cluster: c
   status:
     conditions:
-    - lastTransitionTime: "2026-12-31T13:16:14Z"
+    - lastTransitionTime: "2026-12-26T10:04:23Z"
       message: ""
       observedGeneration: 1
       reason: SufficientPods
@@ -2017,8 +2017,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:12Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -2029,9 +2029,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-0
-    namespace: test-0294
-    resourceVersion: "49211"
-    uid: b589cf6f-aefd-4aba-b53d-7e23e8262597
+    namespace: test-0001
+    resourceVersion: "258"
+    uid: 1d3ba4b6-2b16-44e9-8ead-681fb1c08f3d
   spec:
     accessModes:
     - ReadWriteOnce
@@ -2046,8 +2046,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:13Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -2058,9 +2058,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: a
     name: data-c-dc-a-1
-    namespace: test-0294
-    resourceVersion: "49263"
-    uid: 7edaa73d-ba8b-47f2-bf2b-d371243a25ab
+    namespace: test-0001
+    resourceVersion: "295"
+    uid: c373bf9f-fd82-4442-8d3b-4363ca925468
   spec:
     accessModes:
     - ReadWriteOnce
@@ -2075,8 +2075,8 @@ items:
   metadata:
     annotations:
       kubectl.kubernetes.io/last-applied-configuration: |
-        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0294"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
-    creationTimestamp: "2026-12-31T13:16:14Z"
+        {"apiVersion":"scylla.scylladb.com/v1","kind":"ScyllaCluster","metadata":{"annotations":{},"name":"c","namespace":"test-0001"},"spec":{"agentVersion":"3.4.0","datacenter":{"name":"dc","racks":[{"members":2,"name":"a","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}},{"members":1,"name":"b","resources":{"limits":{"cpu":"2","memory":"8Gi"},"requests":{"cpu":"2","memory":"8Gi"}},"storage":{"capacity":"100Gi"}}]},"externalSeeds":["10.0.0.1"],"version":"6.2.2"}}
+    creationTimestamp: "2026-12-26T10:04:22Z"
     finalizers:
     - kubernetes.io/pvc-protection
     labels:
@@ -2087,9 +2087,9 @@ items:
       scylla/datacenter: dc
       scylla/rack: b
     name: data-c-dc-b-0
-    namespace: test-0294
-    resourceVersion: "49426"
-    uid: b1da4cb8-1f29-4d3b-b541-80808096dd6f
+    namespace: test-0001
+    resourceVersion: "321"
+    uid: b693f60c-ee03-422e-9e6c-aa4fca7a6454
   spec:
     accessModes:
     - ReadWriteOnce

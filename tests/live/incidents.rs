@@ -120,6 +120,8 @@ fn a_racks_config_map_is_looked_up() {
     let (ns, cluster) = running(&[("a", 3)]);
     let named = edited(&cluster, |cluster| cluster["spec"]["datacenter"]["racks"][0]["scyllaConfig"] = "mine".into());
     plan(&ns.admin, &named, SERVER_SIDE).finds("config-not-applied", "does not exist");
-    ns.create(&json!({"kind": "ConfigMap", "metadata": {"name": "mine"}, "data": {"scylla.yaml": "a: 1"}}));
+    ns.create(
+        &json!({"kind": "ConfigMap", "metadata": {"name": "mine"}, "data": {"scylla.yaml": "auto_snapshot: true"}}),
+    );
     assert!(items(&plan(&ns.admin, &named, SERVER_SIDE)["findings"]).is_empty());
 }

@@ -157,7 +157,11 @@ fn other_datacenters_count_with_their_nodes_that_are_down() {
 
     bed.scylla.hide("far-1");
     assert_eq!(bed.restart("").alarms(), [""; 0]);
-    assert_eq!(bed.resize(4).alarms(), ["error database-unsettled", "warning stale-seeds"]);
+    // This control plane has no StorageClass for a new node.
+    assert_eq!(
+        bed.resize(4).alarms(),
+        ["error database-unsettled", "warning stale-seeds", "warning unschedulable-pod"]
+    );
     bed.restart("--route safe").finds("database-unsettled", "datacenter far has 1 node down");
     assert_eq!(bed.restart("--rf 2 --consistency quorum")["direct"]["steps"][0]["quorumLoss"], "unsafe-now");
 }

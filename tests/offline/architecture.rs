@@ -72,3 +72,16 @@ fn no_two_public_constants_have_one_name() {
     }
     assert!(homes.contains_key("KIND"));
 }
+
+/// A name that is left over would quietly run nothing.
+#[test]
+fn every_long_test_is_there() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/live");
+    for name in fs::read_to_string(root.join("long.txt")).unwrap().lines() {
+        let (module, function) = name.rsplit_once("::").unwrap();
+        let module = root.join(module.replace("::", "/"));
+        let text =
+            fs::read_to_string(module.with_extension("rs")).or_else(|_| fs::read_to_string(module.join("mod.rs")));
+        assert!(text.unwrap().contains(&format!("fn {function}(")), "{name}");
+    }
+}

@@ -68,7 +68,8 @@ fn markdown_starts_with_the_verdict_and_fits_in_a_comment() {
     assert!(run.stdout.find("quorum-loss") < run.stdout.find("<details>"));
 
     let current: Vec<_> = (0..=400).map(|n| cluster(&format!("a/c{n}"), if n == 400 { 2 } else { 3 })).collect();
-    let run = Project::changing(&current, &current.iter().map(redeployed).collect::<Vec<_>>()).plan("-o markdown");
+    let run =
+        Project::changing(&current, &current.iter().map(redeployed).collect::<Vec<_>>()).plan("-o markdown --details");
     assert!(run.stdout.len() < 65_536 && run.stdout.lines().nth(4).unwrap().contains("a/c400"));
     run.says("quorum-loss").says("left out");
 }

@@ -61,7 +61,7 @@ fn a_first_overlay_that_renames_the_cluster_removes_it_unless_another_keeps_it()
     let Some(project) = project() else { return };
     project.commit();
     add_overlay(&project, "prod", "resources: [../../base]\nnamespace: prod");
-    project.run(PLAN).exits(3).says("REMOVED: ScyllaCluster db/shop");
+    project.run(PLAN).exits(3).says("REMOVED, IRREVERSIBLE: ScyllaCluster db/shop");
     project.run(&format!("{PLAN} -k base")).exits(0);
     add_overlay(&project, "staging", "resources: [../../base]");
     project.run(PLAN).exits(0);

@@ -27,7 +27,10 @@ fn a_git_revision_is_the_current_side() {
     let removal = project.run("plan -f deploy --current-ref main -o json").exits(3).plans().remove(1);
     assert_eq!([&removal["operation"], &removal["target"]["name"]], ["delete", "w"]);
     assert_eq!(removal.alarms(), ["error cluster-removed"]);
-    project.run("plan -f deploy/y.yaml --current-ref main --allow-empty").exits(3).says("REMOVED: ScyllaCluster b/w");
+    project
+        .run("plan -f deploy/y.yaml --current-ref main --allow-empty")
+        .exits(3)
+        .says("REMOVED, IRREVERSIBLE: ScyllaCluster b/w");
     project.run("plan -f deploy/z.yaml --current-ref main --allow-empty").exits(1).says("cannot read it");
     project.run("plan -f deploy --current-ref main --allow cluster-removed --detailed-exitcode").exits(2);
 }

@@ -73,6 +73,10 @@ fn enter(dc: &Datacenter, mut context: Value, state: &str) -> Result<()> {
 fn series(version: &str) -> Result<(u64, u64)> {
     match Version::parse(version) {
         Ok(version) => Ok((version.major, version.minor)),
+        // The plugin knows this fault by these words.
+        Err(_) if version.matches('.').count() < 2 => {
+            Err(invalid(format!("{version:?}: No Major.Minor.Patch elements found")))
+        }
         Err(error) => Err(invalid(format!("{version:?} is not a semantic version: {error}"))),
     }
 }

@@ -13,7 +13,7 @@ fn a_running_apply_is_pictured_and_timed_and_is_not_called_stuck() {
     bench.ns.kubelet.hold_stops(true);
     bench.user.write_file("desired.yaml", &desired);
     let mut apply = Background::start(&bench.user, "apply --safe -f desired.yaml --yes --no-probe");
-    apply.wait_for("c-dc-a-1 is terminating");
+    apply.wait_for(": restart c-dc-a-1");
     watch.wait_for("X down");
     support::run(&reader, "status c --no-probe").says("RUNNING").says("a > X b = (> next, = held, X down)");
     let plan = support::run_with(&reader, "plan --no-probe", &desired).exits(3).says("BUSY").says("status --watch c");

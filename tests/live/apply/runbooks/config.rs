@@ -33,8 +33,7 @@ fn only_the_nodes_that_read_it_restart_and_once_with_any_other_change() {
     let dry_run = site.run(&format!("{APPLY_CONFIG} --dry-run")).exits(0);
     let bigger = site.with(|cluster| racks(cluster)[1]["resources"]["limits"]["memory"] = "16Gi".into());
     site.user.write_file("desired.yaml", &bigger);
-    let run = site.run(APPLY_CONFIG).exits(0);
-    assert!(run.stdout.contains("compaction_throughput_mb_per_sec: (a value) -> (another value)"), "{}", run.stdout);
+    site.run(APPLY_CONFIG).exits(0).says("compaction_throughput_mb_per_sec: (a value) -> (another value)");
     site.assert_settled();
     assert_settings(&site, NEW);
     assert_eq!(site.stops(), [B, A]);
