@@ -1,6 +1,7 @@
 //! A cluster at one moment: what the spec asks for, and what is running.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -20,6 +21,7 @@ use crate::operator::{Operator, dead_ends, handoff, labels, observed};
 use crate::scylladb::gossip::RingAnomaly;
 use crate::scylladb::replicas::{Datacenter, RackCount};
 use crate::scylladb::version::Version;
+use crate::util::json::Strings;
 
 #[derive(Clone, Debug)]
 pub struct State {
@@ -197,22 +199,32 @@ impl Rack {
         observed::runtime_spec_differences(old, new)
     }
 
-    /// How many of its pods `selector` matches, and how many of those are Ready.
-    fn selected(&self, selector: &Selector, tells_pods_apart: bool, pod_name: impl Fn(u32) -> String) -> Selected {
+    /// How many of its pods are selected, and how many of those are Ready. `matching` counts those of a run of alike nodes.
+    fn selected(&self, mut matching: impl FnMut(Range<u32>, &Node) -> u32) -> Selected {
         let mut selected = Selected::default();
         for (ordinals, node) in self.nodes.runs() {
-            let matching = match tells_pods_apart {
-                true => {
-                    ordinals.filter(|&ordinal| selects_pod(selector, node, &pod_name(ordinal), ordinal)).count() as u32
-                }
-                false if selector.matches(&node.labels) => ordinals.end - ordinals.start,
-                false => 0,
-            };
+            let matching = matching(ordinals, node);
             selected.pods += matching;
             selected.ready += if node.is_ready() { matching } else { 0 };
         }
         selected.scale = if selected.pods > 0 { self.replicas } else { 0 };
         selected
+    }
+}
+
+/// What one selector made of the labels of each run of nodes, when it last counted. A step changes few of them.
+#[derive(Default)]
+pub struct KnownMatches(Vec<(Arc<Strings>, bool)>);
+
+impl KnownMatches {
+    fn matches(&mut self, position: usize, selector: &Selector, labels: &Arc<Strings>) -> bool {
+        let fresh = || (labels.clone(), selector.matches(labels));
+        match self.0.get_mut(position) {
+            Some((known, _)) if Arc::ptr_eq(known, labels) => {}
+            Some(stale) => *stale = fresh(),
+            None => self.0.push(fresh()),
+        }
+        self.0[position].1
     }
 }
 
@@ -385,7 +397,8 @@ impl State {
 
     /// The oldest ScyllaDB version that a rack has.
     pub fn running_version(&self) -> Option<Version> {
-        self.racks.iter().map(|rack| Version::from_tag(&rack.version)).min().flatten()
+        let alike = self.racks.chunk_by(|one, other| one.version == other.version);
+        alike.map(|racks| Version::from_tag(&racks[0].version)).min().flatten()
     }
 
     /// The versions that nodes have been started with, which in an unfinished upgrade are not the spec's.
@@ -431,9 +444,23 @@ impl State {
     }
 
     pub fn selected(&self, selector: &Selector) -> Selected {
+        self.selected_again(selector, &mut KnownMatches::default())
+    }
+
+    fn selected_again(&self, selector: &Selector, known: &mut KnownMatches) -> Selected {
         let tells_pods_apart = tells_pods_apart(selector);
+        let mut runs = 0;
         let of_rack = |rack: &Rack| {
-            rack.selected(selector, tells_pods_apart, |ordinal| self.cluster.pod_name(&rack.name, ordinal))
+            rack.selected(|ordinals, node| {
+                let by_name =
+                    |&ordinal: &u32| selects_pod(selector, node, &self.cluster.pod_name(&rack.name, ordinal), ordinal);
+                runs += 1;
+                match tells_pods_apart {
+                    true => ordinals.filter(by_name).count() as u32,
+                    false if known.matches(runs - 1, selector, &node.labels) => ordinals.end - ordinals.start,
+                    false => 0,
+                }
+            })
         };
         self.racks.iter().map(of_rack).fold(Selected::default(), |sum, rack| Selected {
             scale: sum.scale + rack.scale,
@@ -444,7 +471,12 @@ impl State {
 
     /// What a budget allows, now or while the pod at `unready` is not Ready.
     pub fn allowance(&self, budget: &Budget, unready: Option<NodeRef>) -> Allowance {
-        let mut selected = self.selected(&budget.selector);
+        self.allowance_again(budget, unready, &mut KnownMatches::default())
+    }
+
+    /// The same for whoever asks at every step. `known` must be this budget's.
+    pub fn allowance_again(&self, budget: &Budget, unready: Option<NodeRef>, known: &mut KnownMatches) -> Allowance {
+        let mut selected = self.selected_again(&budget.selector, known);
         if unready.is_some_and(|node_ref| {
             self.node(node_ref).is_some_and(Node::is_ready) && self.selects(&budget.selector, node_ref)
         }) {

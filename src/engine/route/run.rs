@@ -13,7 +13,7 @@ use crate::engine::progress::Progress;
 use crate::engine::simulation::{self, Move, StallReason};
 use crate::model::node_work::{FoundAs, NodeWork};
 use crate::model::nodes::Node;
-use crate::model::state::{NodeRef, Outage, Rack, State};
+use crate::model::state::{KnownMatches, NodeRef, Outage, Rack, State};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::dead_ends;
 use crate::scylladb::database::{Availability, Database};
@@ -78,6 +78,8 @@ pub(super) struct Run<'a> {
     takes_strides: bool,
     standstill: Option<StallReason>,
     began_held: bool,
+    /// By budget.
+    matches: Vec<KnownMatches>,
     pub steps: Vec<Step>,
     /// The last measurement, which most steps repeat.
     measured: Option<(Datacenter, Arc<Availability>)>,
@@ -97,6 +99,7 @@ impl<'a> Run<'a> {
         }
         let standstill = simulation::standstill(&state);
         Self {
+            matches: state.budgets.iter().map(|_| KnownMatches::default()).collect(),
             began_held: state.racks.iter().any(|rack| rack.holder.is_some()),
             state,
             database: std::borrow::Cow::Borrowed(database),
@@ -332,6 +335,8 @@ impl<'a> Run<'a> {
         let stops_a_live_node = node_ref.and_then(|node_ref| state.node(node_ref)).is_some_and(Node::is_up);
         let loses = if stops_a_live_node && availability.lost().is_some() { outage.zip(node_ref) } else { None };
         let unready = if action.moves_a_node() { node_ref } else { None };
+        let quorum_loss = loses.map(|outage| self.cause_of_loss(outage));
+        let budgets = state.budgets.iter().zip(&mut self.matches);
         let step = Step {
             action,
             pod: node_ref.map(|node_ref| state.pod_name(node_ref)),
@@ -339,8 +344,8 @@ impl<'a> Run<'a> {
             detail: None,
             join_together: None,
             availability,
-            quorum_loss: loses.map(|outage| self.cause_of_loss(outage)),
-            pdb: state.budgets.iter().map(|budget| state.allowance(budget, unready)).collect(),
+            quorum_loss,
+            pdb: budgets.map(|(budget, known)| state.allowance_again(budget, unready, known)).collect(),
             is_a_repair: false,
             is_mechanical: false,
             labels: node_ref.map(|node_ref| state.racks[node_ref.rack].revision.labels.clone()),

@@ -1,7 +1,7 @@
 //! Takes the middle of a long run of alike nodes in one stride.
 //!
-//! A decision looks at every rack, so asking for each node would cost racks times nodes. Once the engine has done the same
-//! to two neighbours with nothing in between, it does so to each further node that is like them. The last is left to it.
+//! A decision looks at every rack, so asking for each node would cost racks times nodes. Once the engine decides the same
+//! for two neighbours with nothing in between, it does so to each further node that is like them.
 //! `engine::tests` holds a route with strides to the one without.
 
 use std::ops::Range;
@@ -38,14 +38,14 @@ impl Run<'_> {
                 }
             }
             (StepKind::Add, _) => {
-                for ordinal in first.ordinal..wanted.saturating_sub(1) {
+                for ordinal in first.ordinal..wanted {
                     self.state.racks[first.rack].replicas = ordinal + 1;
                     self.play(Move::Add(at(ordinal)))?;
                 }
                 self.write_members(WriteStage::Add(first), first, progress);
             }
             (StepKind::Decommission, _) => {
-                for ordinal in (wanted + 1..=first.ordinal).rev() {
+                for ordinal in (wanted..=first.ordinal).rev() {
                     let gate = Gate { state: &self.state, database: &self.database, allowed: &goal.allowed };
                     if gate.check(Outage::Decommission, &[at(ordinal)]).is_err() {
                         break;
@@ -59,22 +59,14 @@ impl Run<'_> {
         Ok(self.steps.len() > before)
     }
 
-    /// Whether the last two steps did the same to the neighbours of this node, and nothing tells one node from another.
+    /// Whether the last step did the same to this node's neighbour, and nothing tells one node from another.
     fn goes_on_with(&self, (kind, node_ref): &(StepKind, Option<NodeRef>), goal: &Goal) -> bool {
         let Some(NodeRef { rack, ordinal }) = *node_ref else { return false };
         let state = &self.state;
-        let neighbour =
-            |distance| if *kind == StepKind::Add { ordinal.checked_sub(distance) } else { Some(ordinal + distance) };
-        let was_taken = |distance: u32| {
-            let pod = neighbour(distance).map(|ordinal| state.pod_name(NodeRef { rack, ordinal }));
-            self.steps
-                .iter()
-                .nth_back(distance as usize - 1)
-                .is_some_and(|step| step.action == *kind && step.pod == pod)
-        };
+        let neighbour = if *kind == StepKind::Add { ordinal.checked_sub(1) } else { Some(ordinal + 1) };
+        let neighbour = neighbour.map(|ordinal| state.pod_name(NodeRef { rack, ordinal }));
         let names_pods = || state.budgets.iter().any(|budget| tells_pods_apart(&budget.selector));
-        was_taken(1)
-            && was_taken(2)
+        self.steps.last().is_some_and(|step| step.action == *kind && step.pod == neighbour)
             && goal.work().is_empty()
             && !names_pods()
             && !state.is_upgrade_to(&goal.cluster.spec.version)
@@ -88,7 +80,7 @@ impl Run<'_> {
         state.budgets.iter().all(|budget| state.selects(&budget.selector, node_ref) == budget.selector.matches(labels))
     }
 
-    /// This node and those below it that are like it, but for the lowest.
+    /// This node and those below it that are like it, but for the lowest, after which the rack is done.
     fn alike_below(&self, NodeRef { rack, ordinal }: NodeRef) -> Range<u32> {
         let mut runs = self.state.racks[rack].nodes.runs();
         let run = runs.find(|(ordinals, node)| ordinals.contains(&ordinal) && node.health == Health::Ready);
