@@ -59,7 +59,7 @@ fn certificate(side: &Startup, option: &'static str) -> Option<OptionHazard> {
         None => Some(hazard(format!("turns encryption on with no {key}, so ScyllaDB exits"))),
         Some(file) if !side.mounts(Path::new(&file)) => Some(
             hazard(format!("has a {key} on no volume of the pod; ScyllaDB exits unless its image has it"))
-                .as_a_warning(),
+                .into_warning(),
         ),
         Some(_) => None,
     })

@@ -11,7 +11,7 @@ pub fn hazards(side: &Startup) -> Vec<OptionHazard> {
         let message = format!("{option} names a class that this release does not have, so ScyllaDB exits.");
         let remedy = "Check its spelling. Before ScyllaDB 2026.2, a class of com.scylladb.auth needs its full name.";
         let hazard = OptionHazard::new(option, SCYLLA_OPTION_INVALID, message, remedy);
-        if are_all_known(side.version()) { hazard } else { hazard.as_a_warning() }
+        if are_all_known(side.version()) { hazard } else { hazard.into_warning() }
     };
     let has_queries = side.setting("auth_certificate_role_queries").is_some_and(|queries| !queries.items().is_empty());
     let hazard = match (side.authenticator(), side.authorizer()) {

@@ -103,7 +103,7 @@ impl OptionHazard {
         self
     }
 
-    fn as_a_warning(self) -> Self {
+    fn into_warning(self) -> Self {
         Self { finding: self.finding.with_severity(Severity::Warning), ..self }
     }
 }

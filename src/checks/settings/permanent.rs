@@ -73,7 +73,7 @@ fn tokens(old: &Startup, new: &Startup) -> Option<OptionHazard> {
         true => hazard("num_tokens", "A node that has joined refuses to start with another number of tokens."),
         false => {
             let fate = "Nodes that have joined keep their tokens, or refuse to start without consistent topology changes. Each new node gets another share of the vnode data than they have.";
-            hazard("num_tokens", fate).as_a_warning()
+            hazard("num_tokens", fate).into_warning()
         }
     })
 }
@@ -81,7 +81,7 @@ fn tokens(old: &Startup, new: &Startup) -> Option<OptionHazard> {
 fn sharding(old: &Startup, new: &Startup) -> Option<OptionHazard> {
     let option = "murmur3_partitioner_ignore_msb_bits";
     let fate = "Each node rewrites all of its vnode data as it starts, which may outlast its startup probe.";
-    (old.rack.name == new.rack.name && differs(old, new, option, "12")).then(|| hazard(option, fate).as_a_warning())
+    (old.rack.name == new.rack.name && differs(old, new, option, "12")).then(|| hazard(option, fate).into_warning())
 }
 
 fn data_directory(old: &Startup, new: &Startup) -> Option<OptionHazard> {

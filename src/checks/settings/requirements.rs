@@ -93,7 +93,7 @@ fn directories(side: &Startup) -> Vec<OptionHazard> {
     }
     for option in ["commitlog_directory", "schema_commitlog_directory", "hints_directory", "view_hints_directory"] {
         if side.text(option).is_some_and(|directory| !directory.is_empty() && !side.keeps(Path::new(&directory))) {
-            hazards.push(hazard(option, "a crash loses the writes that are only there").as_a_warning());
+            hazards.push(hazard(option, "a crash loses the writes that are only there").into_warning());
         }
     }
     hazards
