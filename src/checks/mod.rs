@@ -5,7 +5,7 @@ pub mod needs;
 mod shared;
 
 use crate::model::finding::{Finding, FindingKind};
-use crate::util::spelling;
+use crate::util::{parallel, spelling};
 pub use context::Context;
 use needs::{Outlook, Wanted};
 use shared::launch;
@@ -107,7 +107,11 @@ registry! {
 pub fn run(context: &Context) -> Vec<Finding> {
     let mut findings: Vec<_> = context.input.dormant_rejections.iter().map(rejected::for_the_next_change).collect();
     findings.extend(context.input.notices.iter().cloned());
-    findings.extend(CHECKS.iter().flat_map(|check| check.run).flat_map(|run| run(context)));
+    let run_all =
+        |checks: &[Check]| Vec::from_iter(checks.iter().flat_map(|check| check.run).flat_map(|run| run(context)));
+    let (first, second) = CHECKS.split_at(CHECKS.len() / 2);
+    let (first, second) = parallel::both(context.input.has_many_racks(), || run_all(first), || run_all(second));
+    findings.extend(first.into_iter().chain(second));
     launch::advise_no_restart_into_a_crash(&mut findings);
     findings
 }

@@ -21,13 +21,14 @@ mod status;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::client::ClientError;
 use crate::client::connection::Connection;
 use crate::load::LoadError;
 use crate::manifest::ManifestError;
 use crate::util::terminal::complain;
+use same_input::Typed;
 
 /// Says what a ScyllaCluster change will do, and makes it one node at a time.
 #[derive(Debug, Parser)]
@@ -120,8 +121,8 @@ pub fn run() -> ExitCode {
     if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
         colored::control::set_override(false);
     }
-    let exit = match Cli::try_parse() {
-        Ok(cli) => execute(cli).unwrap_or_else(|error| {
+    let exit = match parse() {
+        Ok((cli, typed)) => execute(cli, &typed).unwrap_or_else(|error| {
             complain("error", &error.to_string());
             Exit::Failed
         }),
@@ -132,12 +133,18 @@ pub fn run() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn execute(Cli { command, connection, verbosity }: Cli) -> Result<Exit, CliError> {
+fn parse() -> Result<(Cli, Typed), clap::Error> {
+    let mut cli = Cli::command();
+    let matches = cli.try_get_matches_from_mut(std::env::args_os())?;
+    Ok((Cli::from_arg_matches(&matches)?, Typed { cli, matches }))
+}
+
+fn execute(Cli { command, connection, verbosity }: Cli, typed: &Typed) -> Result<Exit, CliError> {
     log::start(verbosity);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let exit = runtime.block_on(async {
         match command {
-            Command::Plan(arguments) => plan::run(arguments, &connection).await,
+            Command::Plan(arguments) => plan::run(arguments, &connection, typed).await,
             Command::Apply(arguments) => apply::run(arguments, &connection).await,
             Command::Restart(arguments) => apply::runbooks::restart(arguments, &connection).await,
             Command::Replace(arguments) => apply::runbooks::replace(arguments, &connection).await,

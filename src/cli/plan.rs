@@ -7,7 +7,8 @@ use futures::future::join_all;
 
 use super::options::{self, ChangeOptions, DatabaseOptions, DesiredOptions};
 use super::output::Output;
-use super::{CliError, Exit, same_input, stage_files};
+use super::same_input::Typed;
+use super::{CliError, Exit, stage_files};
 use crate::client::connection::Connection;
 use crate::client::contexts::Contexts;
 use crate::input::plan_input::PlanInput;
@@ -90,12 +91,12 @@ const EXAMPLES: &str = "Examples:
   # As a gate that lets no restart through
   kubectl scylla plan -f cluster.yaml --fail-on restart -o json";
 
-pub async fn run(arguments: PlanArguments, connection: &Connection) -> Result<Exit, CliError> {
-    let exit = plan(&arguments, connection).await;
+pub async fn run(arguments: PlanArguments, connection: &Connection, typed: &Typed) -> Result<Exit, CliError> {
+    let exit = plan(&arguments, connection, typed).await;
     exit.inspect_err(|error| arguments.output.annotate(error))
 }
 
-async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit, CliError> {
+async fn plan(arguments: &PlanArguments, connection: &Connection, typed: &Typed) -> Result<Exit, CliError> {
     let (connection, helm) = arguments.desired.with_helm(connection)?;
     let mut configuration = options::configuration(&arguments.database, &arguments.change)?
         .with_gate(arguments.route, arguments.fail_on)
@@ -148,15 +149,18 @@ async fn plan(arguments: &PlanArguments, connection: &Connection) -> Result<Exit
         plans.extend(loaded.operator_configs.iter().map(|config| config.plan(&loaded.surroundings)));
     }
     let can_apply = request.desired.is_given() && arguments.to_operator_version.is_none();
-    next_step::advise(&mut plans, can_apply.then_some(|| same_input::arguments(helm.as_ref())));
+    next_step::advise(&mut plans, can_apply.then_some(|| typed.for_apply(helm.as_ref())));
     arguments.output.write(&plans, arguments.current_ref.as_deref())?;
-    if plans.iter().any(|plan| !plan.passes) {
-        Ok(Exit::Refused)
+    let exit = if plans.iter().any(|plan| !plan.passes) {
+        Exit::Refused
     } else if arguments.detailed_exitcode && plans.iter().any(Plan::has_changes) {
-        Ok(Exit::Changes)
+        Exit::Changes
     } else {
-        Ok(Exit::Passed)
-    }
+        Exit::Passed
+    };
+    // The process is about to end, and freeing a fleet piece by piece takes a tenth of the whole run.
+    std::mem::forget((plans, loaded));
+    Ok(exit)
 }
 
 /// Finds out whether the unfinished applies are running.

@@ -238,6 +238,11 @@ impl Transition {
         self.leaving.is_some() || self.node_exporter.is_some()
     }
 
+    /// Whether its plan takes long enough to be worth a second thread.
+    pub fn has_many_racks(&self) -> bool {
+        self.desired.racks().len().max(self.before.racks.len()) > 16
+    }
+
     pub fn id(&self) -> &Id {
         &self.desired.id
     }

@@ -1,5 +1,7 @@
 //! The ScyllaCluster as users write it. Its body stays JSON, so that fields which we do not know survive.
 
+use std::sync::{Arc, OnceLock};
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,14 +17,16 @@ pub struct ScyllaCluster {
     pub id: Id,
     pub metadata: Metadata,
     pub spec: Spec,
-    body: Value,
+    body: Arc<Value>,
+    /// Set if `spec` has other member counts than `body`. A plan makes thousands of such copies, and reads the body of few.
+    resized_body: Option<OnceLock<Value>>,
     /// The positions of the racks, sorted by their names.
     rack_index: Vec<usize>,
 }
 
 impl PartialEq for ScyllaCluster {
     fn eq(&self, other: &Self) -> bool {
-        self.body == other.body
+        self.body() == other.body()
     }
 }
 
@@ -37,12 +41,18 @@ impl ScyllaCluster {
     fn indexed(id: Id, metadata: Metadata, spec: Spec, body: Value) -> Self {
         let mut rack_index = Vec::from_iter(0..spec.datacenter.racks.len());
         rack_index.sort_by_key(|&position| &spec.datacenter.racks[position].name);
-        Self { id, metadata, spec, body, rack_index }
+        Self { id, metadata, spec, body: Arc::new(body), resized_body: None, rack_index }
     }
 
     /// `metadata.labels`, `metadata.annotations` and `spec`, with nothing left out.
     pub fn body(&self) -> &Value {
-        &self.body
+        let resized = || {
+            let mut body = Value::clone(&self.body);
+            let counts = self.racks().iter().filter_map(|rack| Some((&rack.name, rack.members?)));
+            counts.for_each(|(rack, members)| Path::rack(rack).key("members").set(&mut body, members.into()));
+            body
+        };
+        self.resized_body.as_ref().map_or(&self.body, |body| body.get_or_init(resized))
     }
 
     /// A manifest that holds this cluster.
@@ -53,12 +63,12 @@ impl ScyllaCluster {
                 metadata[key] = json!(map);
             }
         }
-        json!({"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata, "spec": self.body["spec"]})
+        json!({"apiVersion": API_VERSION, "kind": KIND, "metadata": metadata, "spec": self.body()["spec"]})
     }
 
     /// A copy with these values set or, where null, removed. The values must be of their fields' types.
     pub fn with(&self, edits: impl IntoIterator<Item = (Path, Value)>) -> Self {
-        let mut body = self.body.clone();
+        let mut body = self.body().clone();
         for (path, value) in edits {
             path.set(&mut body, value);
         }
@@ -72,12 +82,13 @@ impl ScyllaCluster {
     }
 
     pub fn with_members(&self, rack: &str, members: u32) -> Self {
-        let mut resized = self.clone();
+        let Self { id, metadata, spec, body, rack_index, .. } = self;
+        let mut spec = spec.clone();
         if let Some(position) = self.position_of(rack) {
-            Path::rack(rack).key("members").set(&mut resized.body, json!(members));
-            resized.spec.datacenter.racks[position].members = members.try_into().ok();
+            spec.datacenter.racks[position].members = members.try_into().ok();
         }
-        resized
+        let (id, metadata, body, rack_index) = (id.clone(), metadata.clone(), body.clone(), rack_index.clone());
+        Self { id, metadata, spec, body, resized_body: Some(OnceLock::new()), rack_index }
     }
 
     pub fn racks(&self) -> &[RackSpec] {

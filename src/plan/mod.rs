@@ -159,8 +159,6 @@ impl Plan {
     }
 }
 
-const MANY_RACKS: usize = 16;
-
 /// One plan for each input, in order.
 pub fn plan_all(inputs: &[PlanInput], surroundings: &Surroundings) -> Vec<Plan> {
     let peers = databases::PeerIndex::new(inputs, surroundings);
@@ -173,7 +171,7 @@ pub fn plan(input: &PlanInput, peers: &[Peer], surroundings: &Surroundings) -> P
     let mut assumptions = input.assumptions.clone();
     let database = databases::database(input, peers, &mut assumptions);
     let (safe, (direct, changes)) = crate::util::parallel::both(
-        input.desired.racks().len().max(before.racks.len()) > MANY_RACKS,
+        input.has_many_racks(),
         || safe_route(input, &input.goal(), &database),
         || {
             (

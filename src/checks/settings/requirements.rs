@@ -32,6 +32,7 @@ fn tokens(side: &Startup) -> Option<OptionHazard> {
 
 fn gossip_topology(side: &Startup) -> Option<OptionHazard> {
     let option = "force_gossip_topology_changes";
+    side.switch(option).filter(|is_on| *is_on)?;
     // The image's own file names a mode, which wins over `enable_tablets`.
     let has_tablets = match side.version()? {
         version if options::is_used("tablets_mode_for_new_keyspaces", version) => {
@@ -40,7 +41,7 @@ fn gossip_topology(side: &Startup) -> Option<OptionHazard> {
         version => version >= Version::new(2025, 1, 0) && side.switch("enable_tablets") != Some(false),
     };
     let remedy = "Remove it, or turn tablets off for new keyspaces.";
-    (side.switch(option) == Some(true) && has_tablets).then(|| exits(option, "is on while tablets are", remedy))
+    has_tablets.then(|| exits(option, "is on while tablets are", remedy))
 }
 
 /// With `spec.alternator` the operator sets the isolation.
