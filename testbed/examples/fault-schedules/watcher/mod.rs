@@ -224,7 +224,12 @@ impl Watcher {
         let is_doomed = std::mem::take(&mut self.cluster.node(pod).is_doomed);
         self.judgement.steps += usize::from(!is_doomed);
         let (step, now) = (Step::new("restart", pod), self.now);
-        let by = match self.cluster.take_cause(pod, now.saturating_sub(CROSSING)) {
+        let cause = match self.cluster.take_cause(pod, now.saturating_sub(CROSSING)) {
+            // The partition that a rack was made with, before any run, explains no eviction.
+            Cause::Partition(Request { run: None, .. }) => Cause::Unknown,
+            cause => cause,
+        };
+        let by = match cause {
             // It is the rest of a replace, which was held to its plan when the claim went.
             Cause::Partition(request) if is_doomed => {
                 self.check_others(&step, request);

@@ -279,3 +279,10 @@ fn a_claim_goes_only_by_the_plan_and_with_every_other_node_up() {
     assert_eq!(verdicts(deleted(beside_a_failure, "a-1")), [Broke(NoStopWhileAnotherIsDown); 2]);
     assert_eq!(verdicts(planned().then(Fact::JoinedAnew("a-1".into()))), [Broke(NoNewMember)]);
 }
+
+#[test]
+fn an_eviction_is_held_to_the_plan_of_the_run_in_charge() {
+    let planned = || Story::begun(&[2, 1], &[("restart", "a-1")]);
+    planned().stops("a-1").gets(&[]);
+    planned().stops("a-0").gets(&[Broke(OnlyListedSteps)]);
+}
