@@ -63,7 +63,12 @@ pub fn assert_documented(ns: &Namespace, printed: &str, page: &str, name: &str) 
         return;
     }
     let plan = printed.replace(&ns.name, "scylla");
-    let plan = regex::Regex::new(r"host-\d").unwrap().replace_all(&plan, "host-0").into_owned();
+    let mut hosts = Vec::new();
+    let numbered = |found: &regex::Captures| {
+        hosts.extend((!hosts.contains(&found[0].to_owned())).then(|| found[0].to_owned()));
+        format!("host-{}", hosts.iter().position(|host| *host == found[0]).unwrap())
+    };
+    let plan = regex::Regex::new(r"host-\d").unwrap().replace_all(&plan, numbered).into_owned();
     let plan = regex::Regex::new(r"( 6\.2\.2 +)[a-z0-9]+").unwrap().replace_all(&plan, "${1}5f7c9d8b64").into_owned();
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
     let block = regex::Regex::new(&format!(r"(?s)(<!-- {name} -->\n```\n).*?(```\n)")).unwrap();

@@ -8,8 +8,10 @@ use crate::engine::gate::Blocker;
 use crate::engine::{node_work, stages};
 use crate::model::state::{NodeRef, Outage, Rack};
 
-pub(super) fn tend_replaces(Turn { state, change, gate, .. }: &Turn) -> Option<Decision> {
-    node_work::spare(&change.work, gate).or_else(|| node_work::replace::unblock_any(&change.work, state))
+pub(super) fn tend_replaces(Turn { state, desired, change, gate, .. }: &Turn) -> Option<Decision> {
+    node_work::spare(&change.work, gate)
+        .or_else(|| node_work::replace::unblock_any(&change.work, state))
+        .or_else(|| node_work::replace::stranded_first(&change.work, gate, desired))
 }
 
 pub(super) fn follow_scaling(turn: &Turn) -> Option<Decision> {

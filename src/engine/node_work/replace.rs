@@ -12,6 +12,8 @@ use crate::engine::gate::{Blocker, Gate};
 use crate::model::node_work::{Chore, FoundAs, NodeTask, NodeWork, OldNode};
 use crate::model::nodes::{Health, NodeCondition};
 use crate::model::state::{NodeRef, State};
+use crate::operator::cluster::ScyllaCluster;
+use crate::operator::pod_inputs::Input;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReplaceWrite {
@@ -90,6 +92,24 @@ pub fn unblock_any(work: &NodeWork, state: &State) -> Option<Decision> {
         let Chore::Replace(old) = &task.chore else { return None };
         let write = unblock(state, node_ref).filter(|_| stage(state, &task.pod, old) == ReplaceStage::Doomed)?;
         Some(WorkAction::Replace(node_ref, write).into())
+    })
+}
+
+/// A pod that has got the new placement ahead of its turn finds no host with its volume. No other step passes the gate
+/// while it is down, so it is replaced first.
+pub fn stranded_first(work: &NodeWork, gate: &Gate, desired: &ScyllaCluster) -> Option<Decision> {
+    let state = gate.state;
+    super::tasks(work, state).find_map(|(task, node_ref)| {
+        let Chore::Replace(old) = &task.chore else { return None };
+        let rack = &state.racks[node_ref.rack];
+        let is_stranded =
+            matches!(state.node(node_ref)?.health, Health::Broken(_)) && state.particulars.of(&task.pod).host.is_none();
+        let comes_back_moved = || {
+            let wanted = state.project_racks(desired, |name| name == rack.name).pop();
+            let coming = &rack.revision_at(node_ref.ordinal).template;
+            wanted.is_some_and(|wanted| wanted.get(Input::Affinity) == coming.get(Input::Affinity))
+        };
+        (is_stranded && comes_back_moved()).then(|| next(gate, node_ref, old))?
     })
 }
 

@@ -15,6 +15,7 @@ use crate::k8s::helm::overlay;
 use crate::k8s::kind::Kind;
 use crate::k8s::write::without_server_fields;
 use crate::model::node_work::{Chore, ConfigEdit, Eviction, FoundAs, NodeTask, NodeWork};
+use crate::model::nodes::Health;
 use crate::model::state::{NodeRef, State};
 use crate::observe::particulars::{self, contents};
 use crate::operator::pod_inputs::Input;
@@ -126,7 +127,11 @@ fn must_leave_its_volume(input: &PlanInput, nodes: NodesAtHand, node_ref: NodeRe
     let is_moved = position.zip(nodes.state.node(node_ref)).is_some_and(|(position, node)| {
         node.revision.template.get(Input::Affinity) != input.desired_templates[position].get(Input::Affinity)
     });
-    is_moved && !volume_can_follow(nodes.objects, &input.desired, rack, &nodes.state.pod_name(node_ref))
+    let is_stranded = position.is_some()
+        && nodes.state.node(node_ref).is_some_and(|node| matches!(node.health, Health::Broken(_)))
+        && nodes.particulars(node_ref).host.is_none();
+    (is_moved || is_stranded)
+        && !volume_can_follow(nodes.objects, &input.desired, rack, &nodes.state.pod_name(node_ref))
 }
 
 /// The nodes of these racks that are not to be decommissioned.

@@ -46,3 +46,13 @@ fn an_abort_moves_a_node_back_when_it_is_asked_to() {
     assert_eq!(site.ns.history().boots_of("c-dc-a-1"), [Boot::Replacement; 2]);
     assert!(site.ns.host_of("c-dc-a-1").starts_with("host-"));
 }
+
+#[test]
+fn a_pod_that_got_the_new_placement_ahead_of_its_turn_is_replaced_first() {
+    let site = moving(Namespace::on_own_hosts(), 2);
+    site.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["placement"] = testbed::placement("a", "new"));
+    let is_stranded = |pod: Value| pod["status"].to_string().contains("Unschedulable");
+    wait_until("the pod to be stranded", || site.ns.find("Pod", "c-dc-a-1").is_some_and(is_stranded));
+    site.run(MOVE).exits(0);
+    site.assert_replaced(&["c-dc-a-1", A]);
+}
