@@ -1,6 +1,7 @@
 //! An apply in front of a Helm command: the safe route first, and Helm last.
 
-use super::{Invocation, Work};
+use super::Invocation;
+use super::work::Work;
 use crate::cli::{CliError, Exit};
 use crate::client::api::Api;
 use crate::k8s::kind::Kind;

@@ -1,6 +1,7 @@
 //! A new node-exporter image: every cluster that it reaches is held, and then stepped through, one after the other.
 
-use super::{Invocation, Work};
+use super::Invocation;
+use super::work::Work;
 use crate::cli::{CliError, Exit};
 use crate::k8s::meta::Id;
 use crate::model::target;

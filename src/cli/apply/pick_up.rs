@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Invocation, in_namespace};
+use super::Invocation;
+use super::work::in_namespace;
 use crate::cli::CliError;
 use crate::engine::activity;
 use crate::input::databases::PeerIndex;
