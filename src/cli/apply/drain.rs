@@ -72,10 +72,12 @@ impl Invocation<'_> {
     async fn drain(&mut self, names: BTreeSet<String>, tied: TiedPods) -> Result<Exit, CliError> {
         let hosts = self.hosts(&names).await?;
         let to_cordon: Vec<_> = hosts.iter().filter(|host| !Host::of(host).is_cordoned()).collect();
-        let mut pods = self.pods_on(&names).await?;
+        // From one listing, or a pod that is scheduled between two would be found neither on a host nor waiting for one.
+        let node_pods = self.node_pods().await?;
+        let mut pods = pods_on(&names, &node_pods);
         // A node that has left a host which is to return has nothing more to do.
         if tied != TiedPods::AwaitHost {
-            pods.extend(self.pods_that_wait_for(&hosts).await?);
+            pods.extend(self.pods_that_wait_for(&hosts, &node_pods).await?);
         }
         let exit = if pods.is_empty() {
             self.cordon_empty_hosts(&to_cordon).await?
@@ -95,7 +97,7 @@ impl Invocation<'_> {
             return Ok(exit);
         }
         // Until its cordon, a host could take the pod of a cluster that had none there.
-        let left = self.pods_on(&names).await?;
+        let left = pods_on(&names, &self.node_pods().await?);
         if !left.is_empty() {
             let left = words::list(left.iter().map(|resident| &resident.pod));
             return Err(CliError::Usage(format!("{left} came to these hosts meanwhile; run the drain again")));
@@ -177,16 +179,9 @@ impl Invocation<'_> {
         Ok(pods)
     }
 
-    async fn pods_on(&self, hosts: &BTreeSet<String>) -> Result<Vec<Resident>, CliError> {
-        let pods = self.node_pods().await?;
-        let here = pods.iter().filter(|pod| Pod::of(pod).host().is_some_and(|host| hosts.contains(host)));
-        Ok(here.map(|pod| Resident { pod: Id::of(pod), cluster: cluster_of(pod), is_on_the_host: true }).collect())
-    }
-
     /// The nodes that have their data on these hosts, and no pod there just now.
-    async fn pods_that_wait_for(&self, hosts: &[Value]) -> Result<Vec<Resident>, CliError> {
+    async fn pods_that_wait_for(&self, hosts: &[Value], pods: &[Value]) -> Result<Vec<Resident>, CliError> {
         let api = &self.contexts.own;
-        let pods = self.node_pods().await?;
         let placed: BTreeSet<_> = pods.iter().filter(|pod| Pod::of(pod).host().is_some()).map(Id::of).collect();
         let claims = api.read(&Address::all(Kind::PersistentVolumeClaim, "").labelled(labels::CLUSTER)).await?;
         let clusters = survey::cluster_ids(api, "").await?;
@@ -213,6 +208,11 @@ struct Resident {
     pod: Id,
     cluster: Id,
     is_on_the_host: bool,
+}
+
+fn pods_on(hosts: &BTreeSet<String>, pods: &[Value]) -> Vec<Resident> {
+    let here = pods.iter().filter(|pod| Pod::of(pod).host().is_some_and(|host| hosts.contains(host)));
+    here.map(|pod| Resident { pod: Id::of(pod), cluster: cluster_of(pod), is_on_the_host: true }).collect()
 }
 
 fn cluster_of(object: &Value) -> Id {
