@@ -127,7 +127,11 @@ impl Hosts {
     }
 
     fn register(&self, name: &str, zone: &str, pool: &str) {
-        let size = json!({"cpu": "64", "memory": "512Gi", "pods": "1000"});
+        let size = match self.tenancy {
+            Tenancy::OneTest => json!({"cpu": "64", "memory": "512Gi", "pods": "1000"}),
+            // The pods of a test that has ended stay, and a sweep makes a cluster for each write.
+            Tenancy::Shared => json!({"cpu": "6400", "memory": "50Ti", "pods": "10000"}),
+        };
         let node = json!({
             "kind": "Node",
             "metadata": {"name": name, "labels": {HOSTNAME: name, ZONE: zone, POOL: pool}},
