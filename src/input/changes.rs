@@ -77,6 +77,11 @@ impl From<Class> for String {
 }
 
 impl Change {
+    pub fn new(Edit { path, before, after }: Edit, class: Class, reason: String, pods: Vec<String>) -> Self {
+        let restarts_pods = !pods.is_empty();
+        Self { path, before, after, class, restarts_pods, pods, reason, location: None, flags: Vec::new() }
+    }
+
     /// Whether it is the same amount in another notation.
     pub fn is_respelled_quantity(&self) -> bool {
         is_respelled_quantity(&self.path, &self.before, &self.after)
@@ -133,18 +138,8 @@ fn of_the_fleet(input: &PlanInput) -> Vec<Change> {
         let kept = desired.racks().iter().filter(|rack| input.before.rack(&rack.name).is_some());
         let pods: Vec<_> =
             kept.flat_map(|rack| (0..rack.size()).rev().map(|ordinal| desired.pod_name(&rack.name, ordinal))).collect();
-        let (class, reason) = (Class::RolloutTriggering, format!("{reason}, and all clusters roll at the same time."));
-        Change {
-            path,
-            before,
-            after,
-            class,
-            restarts_pods: !pods.is_empty(),
-            pods,
-            reason,
-            location: None,
-            flags: Vec::new(),
-        }
+        let reason = format!("{reason}, and all clusters roll at the same time.");
+        Change::new(Edit { path, before, after }, Class::RolloutTriggering, reason, pods)
     };
     let upgrade = input.leaving.map(|leaving| {
         let [from, to] = [leaving, input.before.operator.release].map(|release| release.to_string().into());
@@ -187,18 +182,7 @@ impl<'a> Classifier<'a> {
         };
         let pods: Vec<_> =
             if class == Class::Rejected { Vec::new() } else { racks.into_iter().flat_map(pods_of).collect() };
-        let location = input.locate(Some(&edit.path));
-        Change {
-            path: edit.path,
-            before: edit.before,
-            after: edit.after,
-            class,
-            restarts_pods: !pods.is_empty(),
-            pods,
-            reason,
-            location,
-            flags: Vec::new(),
-        }
+        Change { location: input.locate(Some(&edit.path)), ..Change::new(edit, class, reason, pods) }
     }
 
     /// The racks whose templates this edit changes on its own, or together with the others.

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::nodes::Health;
+
 #[derive(Clone, Debug, Default)]
 pub struct Particulars {
     /// By the pod's name.
@@ -24,6 +26,13 @@ pub struct NodeParticulars {
     pub replaces: Option<String>,
     pub claim_uid: Option<String>,
     pub claim_is_terminating: bool,
+}
+
+impl NodeParticulars {
+    /// Its pod is failing for want of a host.
+    pub fn is_stranded(&self, health: &Health) -> bool {
+        matches!(health, Health::Broken(_)) && self.host.is_none()
+    }
 }
 
 impl Particulars {

@@ -235,17 +235,7 @@ impl ConfigInput {
             _ => Vec::from_iter((class == Class::Unknown).then(|| "perhaps every ScyllaDB pod".to_owned())),
         };
         let location = document::locate(&self.manifest, Some(&path));
-        Change {
-            path,
-            before,
-            after,
-            class,
-            restarts_pods: !pods.is_empty(),
-            pods,
-            reason,
-            location,
-            flags: Vec::new(),
-        }
+        Change { location, ..Change::new(Edit { path, before, after }, class, reason, pods) }
     }
 
     /// Files may hold only some of the fleet.

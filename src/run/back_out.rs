@@ -112,7 +112,7 @@ fn shards(resources: &Value) -> Option<i128> {
 }
 
 fn may_have_tablets(state: &State, database: &Database) -> bool {
-    let knows_tablets = state.running_version().is_none_or(|version| version.at_least(Version::new(6, 0, 0)));
+    let knows_tablets = state.running_version().is_none_or(Version::has_tablets);
     knows_tablets && database.requirements.iter().any(|requirement| requirement.distribution != Distribution::Vnodes)
 }
 

@@ -8,6 +8,7 @@ use super::RackSettings;
 use super::faults::{as_a_flag, in_words, why_ignored};
 use crate::checks::Context;
 use crate::input::changes::{Change, Class};
+use crate::k8s::diff::Edit;
 use crate::k8s::path::{Path, Segment};
 use crate::operator::startup::Startup;
 use crate::scylladb::version::Version;
@@ -93,15 +94,5 @@ fn unvalued(path: Path, [was_set, is_set]: [bool; 2], class: Class, reason: Stri
         _ => [was_set, is_set].map(|is_set| is_set.then_some("(a value)")),
     }
     .map(Value::from);
-    Change {
-        path,
-        before,
-        after,
-        class,
-        restarts_pods: false,
-        pods: Vec::new(),
-        reason,
-        location: None,
-        flags: Vec::new(),
-    }
+    Change::new(Edit { path, before, after }, class, reason, Vec::new())
 }

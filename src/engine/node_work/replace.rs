@@ -102,8 +102,7 @@ pub fn stranded_first(work: &NodeWork, gate: &Gate, desired: &ScyllaCluster) -> 
     super::tasks(work, state).find_map(|(task, node_ref)| {
         let Chore::Replace(old) = &task.chore else { return None };
         let rack = &state.racks[node_ref.rack];
-        let is_stranded =
-            matches!(state.node(node_ref)?.health, Health::Broken(_)) && state.particulars.of(&task.pod).host.is_none();
+        let is_stranded = state.particulars.of(&task.pod).is_stranded(&state.node(node_ref)?.health);
         let comes_back_moved = || {
             let wanted = state.project_racks(desired, |name| name == rack.name).pop();
             let coming = &rack.revision_at(node_ref.ordinal).template;

@@ -15,7 +15,6 @@ use crate::k8s::helm::overlay;
 use crate::k8s::kind::Kind;
 use crate::k8s::write::without_server_fields;
 use crate::model::node_work::{Chore, ConfigEdit, Eviction, FoundAs, NodeTask, NodeWork};
-use crate::model::nodes::Health;
 use crate::model::state::{NodeRef, State};
 use crate::observe::particulars::{self, contents};
 use crate::operator::pod_inputs::Input;
@@ -128,8 +127,7 @@ fn must_leave_its_volume(input: &PlanInput, nodes: NodesAtHand, node_ref: NodeRe
         node.revision.template.get(Input::Affinity) != input.desired_templates[position].get(Input::Affinity)
     });
     let is_stranded = position.is_some()
-        && nodes.state.node(node_ref).is_some_and(|node| matches!(node.health, Health::Broken(_)))
-        && nodes.particulars(node_ref).host.is_none();
+        && nodes.state.node(node_ref).is_some_and(|node| nodes.particulars(node_ref).is_stranded(&node.health));
     (is_moved || is_stranded)
         && !volume_can_follow(nodes.objects, &input.desired, rack, &nodes.state.pod_name(node_ref))
 }

@@ -50,42 +50,34 @@ fn only_the_nodes_that_read_it_restart_and_once_with_any_other_change() {
     assert_documented(&site, &dry_run, "restart.md", "settings");
 }
 
-#[test]
-fn an_abort_puts_the_old_contents_back_and_restarts_the_canary_that_is_down() {
-    let site = tuned();
+#[track_caller]
+fn abort_with_the_canary_down(site: &Site) {
     site.ns.kubelet.fail_pod(A, Failure::NotReady);
     let mut run = site.begin(APPLY_CONFIG);
     run.wait_for("c-dc-a-0 is not Ready");
     run.signal("INT");
     run.finish().exits(4);
-    assert_settings(&site, NEW);
+    assert_settings(site, NEW);
 
     let mut run = site.begin("apply --safe --abort c");
     run.wait_for(": restart c-dc-a-0");
     site.ns.kubelet.heal();
     run.finish().exits(0);
     site.assert_settled();
-    assert_settings(&site, OLD);
+    assert_settings(site, OLD);
     assert_eq!(site.stops(), [A, A]);
+}
+
+#[test]
+fn an_abort_puts_the_old_contents_back_and_restarts_the_canary_that_is_down() {
+    abort_with_the_canary_down(&tuned());
 }
 
 #[test]
 fn an_abort_restarts_that_canary_also_if_the_pods_are_to_be_adopted() {
     let site = tuned();
     site.user.write_file("desired.yaml", &site.with(|cluster| cluster["spec"]["externalSeeds"] = json!(["10.0.0.2"])));
-    site.ns.kubelet.fail_pod(A, Failure::NotReady);
-    let mut run = site.begin(APPLY_CONFIG);
-    run.wait_for("c-dc-a-0 is not Ready");
-    run.signal("INT");
-    run.finish().exits(4);
-
-    let mut run = site.begin("apply --safe --abort c");
-    run.wait_for(": restart c-dc-a-0");
-    site.ns.kubelet.heal();
-    run.finish().exits(0);
-    site.assert_settled();
-    assert_settings(&site, OLD);
-    assert_eq!(site.stops(), [A, A]);
+    abort_with_the_canary_down(&site);
 }
 
 #[test]
