@@ -48,6 +48,7 @@ pub struct LoadedMember<'a> {
 impl LoadedMember<'_> {
     fn member(&self) -> DatabaseMember {
         DatabaseMember {
+            is_recreated: false,
             id: self.input.id().clone(),
             datacenter: self.input.before.cluster.spec.datacenter.name.clone(),
             uid: or_empty(&self.input.stored)["metadata"]["uid"].as_str().map(str::to_owned),

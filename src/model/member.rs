@@ -17,6 +17,9 @@ pub struct DatabaseMember {
     pub uid: Option<String>,
     /// None if it came from files. On another machine the name may mean another cluster, so it is only where to look.
     pub context: Option<String>,
+    /// The apply grows its volumes, so it gets another uid on the way, and has only its journal for a moment.
+    #[serde(default, rename = "isRecreated", skip_serializing_if = "std::ops::Not::not")]
+    pub is_recreated: bool,
 }
 
 impl fmt::Display for DatabaseMember {

@@ -15,6 +15,9 @@ pub fn journal_name(id: &Id) -> String {
     format!("{}-kubectl-scylla", id.name)
 }
 
+/// The journal's key in that ConfigMap.
+pub const JOURNAL_KEY: &str = "journal.json";
+
 /// The ConfigMap, and the Secret, that an apply of a Helm command keeps until Helm has run.
 pub fn helm_record_name(id: &Id) -> String {
     format!("{}-helm", journal_name(id))

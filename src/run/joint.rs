@@ -84,9 +84,8 @@ pub fn bind(parts: &mut [RunPart]) -> Result<Vec<usize>, RunError> {
         return Err(RunError::CreatedWithOthers(members[new].datacenter.clone()));
     }
 
-    // One whose volumes grow gets another uid on the way, and has none for a moment.
     for (member, part) in members.iter_mut().zip(&*parts) {
-        member.uid.take_if(|_| part.job.has_work() && part.job.input.settings.grows_volumes);
+        member.is_recreated = part.job.has_work() && part.job.input.settings.grows_volumes;
     }
 
     let Journal { started_by, started_at, .. } = parts[keeper].job.journal.clone();

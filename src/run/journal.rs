@@ -21,7 +21,7 @@ use crate::k8s::{diff, ownership};
 use crate::model::node_work::NodeWork;
 use crate::model::settings::Settings;
 use crate::observe::stateful_sets;
-use crate::operator::names::journal_name;
+use crate::operator::names::{JOURNAL_KEY, journal_name};
 use crate::scylladb::keyspace::Keyspace;
 use crate::util::json::{Lenient, or_empty};
 use crate::util::words;
@@ -32,7 +32,6 @@ const PLAIN_FORMAT: u32 = 1;
 const JOINT_FORMAT: u32 = 2;
 /// That of either with work on single nodes, or a ScyllaCluster to create again, which an earlier release would leave undone.
 const WORK_FORMAT: u32 = 3;
-const KEY: &str = "journal.json";
 /// Beside the journal: the run that may write it.
 const RUN: &str = "run";
 
@@ -132,7 +131,7 @@ impl Journal {
     /// The journal of a cluster. One that belongs to an earlier object of the same name does not count.
     pub fn find(id: &Id, objects: &Inventory) -> Result<Option<Self>, RunError> {
         let Some(config_map) = objects.get(Kind::ConfigMap, &id.namespace, &journal_name(id)) else { return Ok(None) };
-        let mut journal = Self::decode(id, config_map["data"][KEY].text())?;
+        let mut journal = Self::decode(id, config_map["data"][JOURNAL_KEY].text())?;
         journal.read_at = config_map["metadata"]["resourceVersion"].as_str().map(str::to_owned);
         let uid = objects
             .get(Kind::ScyllaCluster, &id.namespace, &id.name)
@@ -231,7 +230,7 @@ impl Journal {
 
     /// The ConfigMap's data when `run` writes it.
     fn data(&self, run: &str) -> Value {
-        json!({KEY: json!(self).to_string(), RUN: run})
+        json!({JOURNAL_KEY: json!(self).to_string(), RUN: run})
     }
 }
 

@@ -52,6 +52,7 @@ impl Remains {
             datacenter: seen.datacenter().unwrap_or_default().to_owned(),
             uid: seen.found.as_ref().map(|found| found.uid.clone()),
             context: Some(seen.address.context.clone()),
+            is_recreated: false,
         };
         Self::new(&seen.api, &seen.address.id, Some(member))
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures::future::join_all;
+use serde_json::Value;
 
 use crate::client::ClientError;
 use crate::client::api::{Address, Api};
@@ -18,7 +19,7 @@ use crate::load::{LoadError, survey};
 use crate::model::member::DatabaseMember;
 use crate::observe::gossip_view;
 use crate::operator::labels;
-use crate::operator::names::journal_name;
+use crate::operator::names::{JOURNAL_KEY, journal_name};
 use crate::util::json::Lenient;
 use crate::util::words;
 
@@ -167,7 +168,7 @@ async fn find_one(
     contexts: &Contexts<'_>,
     configuration: &Configuration,
 ) -> Result<MemberAddress, LoadError> {
-    let DatabaseMember { id, datacenter, uid, context: hint } = member;
+    let DatabaseMember { id, datacenter, uid, context: hint, is_recreated } = member;
     let listed = configuration.spread_databases(id).flat_map(|(_, members)| members);
     let listed = listed.filter(|listed| listed.id == *id).map(|listed| listed.context.as_str());
     let given: Vec<_> = std::iter::once(contexts.own.context.as_str()).chain(contexts.peers()).collect();
@@ -180,17 +181,22 @@ async fn find_one(
             Ok(Sighting { found: Some(found), .. }) if found.datacenter != *datacenter => {
                 format!("has datacenter {}", found.datacenter)
             }
-            Ok(Sighting { found: Some(found), .. }) if uid.as_ref().is_some_and(|uid| *uid != found.uid) => {
+            Ok(Sighting { found: Some(found), .. })
+                if !is_recreated && uid.as_ref().is_some_and(|uid| *uid != found.uid) =>
+            {
                 "has another ScyllaCluster of that name".to_owned()
             }
             Ok(Sighting { found: Some(_), .. }) => return Ok(address),
-            // One that is yet to be created is where its journal is, or else where the user says.
-            Ok(Sighting { found: None, api, .. }) if uid.is_none() => {
-                if api.get(&Address::one(Kind::ConfigMap, &id.namespace, &journal_name(id))).await?.is_some() {
-                    return Ok(address);
+            // With no ScyllaCluster it is where its journal is. One that is new may also be where the user says.
+            Ok(Sighting { found: None, api, .. }) if uid.is_none() || *is_recreated => {
+                match datacenter_of_journal(&api, id).await? {
+                    Some(found) if found == *datacenter => return Ok(address),
+                    Some(other) => format!("has datacenter {other}"),
+                    None => {
+                        vacant = vacant.or((uid.is_none() && given.contains(&context)).then_some(address));
+                        "has no such ScyllaCluster".to_owned()
+                    }
                 }
-                vacant = vacant.or(given.contains(&context).then_some(address));
-                "has no such ScyllaCluster".to_owned()
             }
             Ok(_) => "has no such ScyllaCluster".to_owned(),
             Err(error) => format!("cannot be read ({})", unread(&address, &error).failure),
@@ -203,4 +209,12 @@ async fn find_one(
             misses.join("; ")
         ))
     })
+}
+
+/// A journal that cannot be parsed tells of no datacenter.
+async fn datacenter_of_journal(api: &Api, id: &Id) -> Result<Option<String>, ClientError> {
+    let config_map =
+        api.get(&Address::one(Kind::ConfigMap, &id.namespace, &journal_name(id))).await?.unwrap_or_default();
+    let journal: Value = serde_json::from_str(config_map["data"][JOURNAL_KEY].text()).unwrap_or_default();
+    Ok(journal["desired"]["spec"]["datacenter"]["name"].as_str().map(str::to_owned))
 }

@@ -249,12 +249,13 @@ fn abort_leaves_a_whole_cluster_from_every_write() {
     after_each_write(25, |write| {
         let bench = on_network_volumes("");
         let before = uids(&bench);
-        // Once the journal is removed, the apply is over.
-        let killed = Tripwire::set(&bench.user, write).kills(&bench.user, &format!("{GROW} -f desired.yaml"))
-            && bench.ns.find("ConfigMap", JOURNAL).is_some();
+        let killed = Tripwire::set(&bench.user, write).kills(&bench.user, &format!("{GROW} -f desired.yaml"));
         let stored = bench.ns.find("ScyllaCluster", "c").unwrap_or(bench.cluster.clone());
-        if killed {
+        if bench.ns.find("ConfigMap", JOURNAL).is_some() {
             bench.go("--abort c").exits(0);
+        } else {
+            // Once the journal is removed the apply is over, and only its Lease may be left to clear.
+            bench.go("--abort c").exits(1).says("has no unfinished apply");
         }
         assert_has_capacity(&bench, stored["spec"]["datacenter"]["racks"][0]["storage"]["capacity"].text());
         assert_kept(&bench, &before);

@@ -83,18 +83,29 @@ fn an_abort_reaches_the_start_of_both_from_every_write() {
 }
 
 /// These control planes bind no claim, so only the objects are created again.
+fn grows_after(write: usize, meanwhile: impl Fn(&Sides)) -> bool {
+    let Sides { mut us, mut eu } = Sides::new(2, 1);
+    (us.user, eu.user) = (us.ns.user(&grow::roles()), eu.ns.user(&grow::roles()));
+    let sides = Sides::joined(us, eu);
+    sides.write(grow::larger);
+    let killed = kills(&sides, write, &format!("{BOTH} --grow-volumes"));
+    meanwhile(&sides);
+    sides.us.go("--resume c --peer-context eu").exits(0);
+    [&sides.us, &sides.eu].into_iter().for_each(|side| grow::assert_has_capacity(side, "200Gi"));
+    assert_eq!(sides.history().lines(), [""; 0], "killed after write {write}");
+    killed
+}
+
+#[test]
+fn a_member_that_is_deleted_to_grow_is_told_from_the_other_by_its_journal() {
+    assert!(grows_after(10, |sides| {
+        wait_until("the ScyllaCluster to go", || sides.us.ns.find("ScyllaCluster", "c").is_none());
+        sides.eu.go("--resume c --dry-run").exits(1).says("datacenter us of").says("was not found");
+    }));
+}
+
 #[test]
 #[ignore = "takes minutes; docs/verification.md has the command"]
 fn volumes_grow_in_both_from_every_write() {
-    after_each_write(25, |write| {
-        let Sides { mut us, mut eu } = Sides::new(2, 1);
-        (us.user, eu.user) = (us.ns.user(&grow::roles()), eu.ns.user(&grow::roles()));
-        let sides = Sides::joined(us, eu);
-        sides.write(grow::larger);
-        let killed = kills(&sides, write, &format!("{BOTH} --grow-volumes"));
-        sides.us.go("--resume c --peer-context eu").exits(0);
-        [&sides.us, &sides.eu].into_iter().for_each(|side| grow::assert_has_capacity(side, "200Gi"));
-        assert_eq!(sides.history().lines(), [""; 0], "killed after write {write}");
-        killed
-    });
+    after_each_write(25, |write| grows_after(write, |_| ()));
 }
