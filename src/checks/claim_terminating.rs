@@ -1,12 +1,13 @@
-//! A node whose next restart wipes it.
+//! A claim that is deleted and still there: the next restart wipes its node, or a replace waits for it.
 
 use super::needs::nothing_more;
 use super::{Check, Context};
 use crate::engine::route::Outcome;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
-use crate::k8s::views::Claim;
+use crate::k8s::views::{Claim, View};
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::model::node_work::{Chore, NodeTask};
 use crate::model::nodes::NodeCondition;
 use crate::model::target;
 use crate::observe::identity::NodeIdentity;
@@ -19,7 +20,21 @@ pub const CLAIM_TERMINATING: FindingKind = FindingKind {
     advice: "Set the volume's reclaim policy to Retain at once. Then cordon every host that the pod may use, evict the pod, remove uid and resourceVersion from the volume's claimRef, and uncordon once the new claim is bound. Or give the data up, with `kubectl scylla replace`.",
 };
 
-pub const CHECK: Check = Check { defines: &[CLAIM_TERMINATING], needs: nothing_more, run: &[deleted_claims] };
+pub const CLAIM_FINALIZER: FindingKind = FindingKind {
+    id: "claim-finalizer",
+    severity: Severity::Warning,
+    meaning: "The claim of a node that is to be replaced has a finalizer of something other than Kubernetes, such as a backup tool. The node is stopped, and gets no new volume until that has let the claim go.",
+    advice: "Make sure that whatever set the finalizer is running, or remove the finalizer first.",
+};
+
+pub const CHECK: Check = Check {
+    defines: &[CLAIM_TERMINATING, CLAIM_FINALIZER],
+    needs: nothing_more,
+    run: &[deleted_claims, lingering_claims],
+};
+
+/// Kubernetes removes it when the claim's pod has ended.
+const IN_USE: &str = "kubernetes.io/pvc-protection";
 
 fn deleted_claims(context: &Context) -> Vec<Finding> {
     let before = context.before();
@@ -29,6 +44,18 @@ fn deleted_claims(context: &Context) -> Vec<Finding> {
     let doomed = doomed.filter(|(node_ref, _)| !context.replaces(&before.pod_name(*node_ref)));
     let finding = |pod: &str| with_rescue(&context.surroundings.current, context.input, pod).with_severity(severity);
     doomed.map(|(node_ref, _)| finding(&before.pod_name(node_ref))).collect()
+}
+
+fn lingering_claims(context: &Context) -> Vec<Finding> {
+    let finding = |task: &NodeTask| {
+        let Chore::Replace(old) = &task.chore else { return None };
+        let claim = context.node(&task.pod).claim.filter(|claim| claim.uid() == old.claim_uid.as_deref())?;
+        let others: Vec<_> = claim.finalizers().filter(|finalizer| *finalizer != IN_USE).collect();
+        let message =
+            format!("{} stays down until {} has let its claim {} go.", task.pod, words::list(&others), claim.name());
+        (!others.is_empty()).then(|| Finding::new(CLAIM_FINALIZER, message, CLAIM_FINALIZER.advice))
+    };
+    context.input.work().tasks.iter().filter_map(finding).collect()
 }
 
 pub fn of_deleted_claim(pod: &str) -> Finding {

@@ -99,11 +99,9 @@ impl Usage<'_> {
             "ScyllaCluster {others} reads ConfigMap {} too. Unless that is in the input, its nodes take the new settings whenever they next start.",
             self.name
         );
-        Some(Finding::new(
-            CONFIG_NOT_APPLIED,
-            message,
-            "Apply all of them together, or give each a ConfigMap of its own.",
-        ))
+        let remedy = "Apply all of them together, or give each a ConfigMap of its own. After a pause, a resume finishes one \
+                      cluster; restart the others with `kubectl scylla restart`.";
+        Some(Finding::new(CONFIG_NOT_APPLIED, message, remedy))
     }
 
     fn invalid(&self) -> Option<Finding> {

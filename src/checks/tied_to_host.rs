@@ -1,7 +1,7 @@
 //! The pods of a restart, a replace or a drain that would not come back.
 
 use super::needs::nothing_more;
-use super::unschedulable_pod::{NewPod, VolumeFate, first_without_a_host, has_local_volume};
+use super::unschedulable_pod::{NewPod, VolumeFate, first_not_to_return, first_without_a_host, has_local_volume};
 use super::{Check, Context};
 use crate::engine::node_work::is_to_come;
 use crate::k8s::inventory::Inventory;
@@ -70,8 +70,11 @@ pub fn first_stranded(
         .iter()
         .map(|(rack, pod, volume)| NewPod { rack: &state.racks[*rack].name, pod, volume: *volume })
         .collect();
-    first_without_a_host(objects, cluster, &pods, &work.drain.hosts)
-        .map(|finding| finding.with_severity(Severity::Error))
+    let finding = match work.stands_alone() {
+        true => first_not_to_return(objects, state, &pods, &work.drain.hosts),
+        false => first_without_a_host(objects, cluster, &pods, &work.drain.hosts),
+    };
+    finding.map(|finding| finding.with_severity(Severity::Error))
 }
 
 fn staying_down(context: &Context) -> Vec<Finding> {

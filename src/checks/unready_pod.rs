@@ -35,10 +35,12 @@ fn troubled_nodes(context: &Context) -> Vec<Finding> {
     let is_down = |node: &Node| !node.is_up() && !node.is_departing() && (before.exists || node.has_pod());
     let has_a_finding_of_its_own = |node: &Node| node.condition == Some(NodeCondition::ClaimDeleted) && node.is_ready();
     let mut troubled: Vec<_> = before.nodes(|node| is_down(node) && !has_a_finding_of_its_own(node)).collect();
-    // The very node that is to be restarted or replaced for it is in nobody's way.
-    troubled.retain(|(node_ref, _)| {
+    // The very node that is to be restarted or replaced for it is in nobody's way. But no restart ends a maintenance.
+    troubled.retain(|(node_ref, node)| {
         let pod = before.pod_name(*node_ref);
-        !context.replaces(&pod) && context.input.work().task_of(&pod).is_none_or(|task| task.found != FoundAs::Down)
+        let is_its_own_step = context.replaces(&pod)
+            || context.input.work().task_of(&pod).is_some_and(|task| task.found == FoundAs::Down);
+        !is_its_own_step || node.condition == Some(NodeCondition::Maintenance)
     });
     if troubled.is_empty() {
         return Vec::new();

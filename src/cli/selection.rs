@@ -1,11 +1,13 @@
 //! `NAME | -A`, for the commands that act on live clusters as they are.
 
+use crate::client::ClientError;
 use crate::client::api::Api;
 use crate::client::contexts::Contexts;
-use crate::load::LoadError;
+use crate::k8s::meta::Id;
 use crate::load::configuration::Configuration;
 use crate::load::members::live;
 use crate::load::sources::Loaded;
+use crate::load::{LoadError, survey};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ClusterSelection {
@@ -32,7 +34,23 @@ impl ClusterSelection {
 
     /// With neither, every cluster in the namespace.
     pub async fn load(&self, contexts: &Contexts<'_>, configuration: &Configuration) -> Result<Vec<Loaded>, LoadError> {
-        let namespace = if self.all_namespaces { "" } else { &contexts.own.namespace };
-        live::load_as_they_are(namespace, self.name.as_deref(), contexts, configuration).await
+        live::load_as_they_are(self.namespace(contexts), self.name.as_deref(), contexts, configuration).await
+    }
+
+    /// Those that [`Self::load`] passes over, since an unfinished apply is all that is there of them.
+    pub async fn deleted(&self, contexts: &Contexts<'_>) -> Result<Vec<Id>, ClientError> {
+        if self.name.is_some() {
+            return Ok(Vec::new());
+        }
+        let mut ids = survey::ownerless_journals(&contexts.own, self.namespace(contexts)).await?;
+        if !ids.is_empty() {
+            let present = survey::cluster_ids(&contexts.own, self.namespace(contexts)).await?;
+            ids.retain(|id| !present.contains(id));
+        }
+        Ok(ids)
+    }
+
+    fn namespace<'a>(&self, contexts: &'a Contexts) -> &'a str {
+        if self.all_namespaces { "" } else { &contexts.own.namespace }
     }
 }

@@ -17,8 +17,8 @@ use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
-use crate::load::LoadError;
 use crate::load::configuration::Configuration;
+use crate::load::{LoadError, sources};
 use crate::report::console::RunFormat;
 use crate::report::status::{self, Screen};
 use crate::run::journal::Journal;
@@ -75,11 +75,18 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
     if arguments.watch {
         return watch(statuses, read, write, arguments.output, screen).await;
     }
-    if let Some(limit) = arguments.wait {
-        if statuses.is_empty() {
-            return Err(CliError::Usage(format!("there is no ScyllaCluster to wait for {place}")));
-        }
+    if let Some(limit) = arguments.wait.filter(|_| !statuses.is_empty()) {
         statuses = wait(statuses, read, limit).await?;
+    }
+    // A user who may not list ConfigMaps still gets the status of the clusters that are there.
+    for id in arguments.selection.deleted(&contexts).await.unwrap_or_default() {
+        match arguments.wait {
+            Some(_) => return Err(sources::only_a_journal(&id).into()),
+            None => complain("warning", &sources::only_a_journal(&id).to_string()),
+        }
+    }
+    if arguments.wait.is_some() && statuses.is_empty() {
+        return Err(CliError::Usage(format!("there is no ScyllaCluster to wait for {place}")));
     }
     print(|out| write(out, &statuses))?;
     let Some(pending) = pending(&statuses).filter(|_| arguments.wait.is_some()) else { return Ok(Exit::Passed) };

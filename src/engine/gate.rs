@@ -82,6 +82,11 @@ pub enum Blocker {
     OtherTemplate {
         pod: String,
     },
+    /// The step is about `pod`, which is down, and no wait brings `missing` back before it.
+    KeepsAnotherDown {
+        pod: String,
+        missing: String,
+    },
     SeveralBudgets {
         pod: String,
         names: Vec<String>,
@@ -100,6 +105,7 @@ impl Blocker {
             | Self::LastReplica { .. }
             | Self::NoRaftToReplace { .. }
             | Self::OtherTemplate { .. }
+            | Self::KeepsAnotherDown { .. }
             | Self::SeveralBudgets { .. }
             | Self::ClaimDeleted { .. } => true,
             Self::Down { .. }
@@ -134,6 +140,7 @@ impl Blocker {
             | Self::NoRaftToReplace { .. }
             | Self::OperatorBusy(_)
             | Self::OtherTemplate { .. }
+            | Self::KeepsAnotherDown { .. }
             | Self::SeveralBudgets { .. }
             | Self::LastNode { .. } => &[],
         }
@@ -343,6 +350,9 @@ impl fmt::Display for Blocker {
             Self::OperatorBusy(work) => write!(f, "the operator is busy with {work}"),
             Self::OtherTemplate { pod } => {
                 write!(f, "the rack of {pod} is held, and would bring it back on another pod template")
+            }
+            Self::KeepsAnotherDown { pod, missing } => {
+                write!(f, "{missing} has no pod either, and its StatefulSet makes none until {pod} is Ready")
             }
             Self::SeveralBudgets { pod, names } => {
                 write!(f, "Kubernetes evicts no pod that has several budgets, and {pod} has {}", words::list(names))

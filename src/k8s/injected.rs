@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use super::labels::MANAGED_BY;
 use super::ownership;
 use super::path::Path;
 use super::write::Via;
@@ -25,7 +26,6 @@ pub(super) const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 /// What Argo CD's own chart has it track by.
 pub(super) const ARGO_INSTANCE: &str = "argocd.argoproj.io/instance";
 pub(super) const INSTANCE: &str = "app.kubernetes.io/instance";
-const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 pub const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 /// Flux's helm-controller adds Helm's keys too, so it comes before Helm.

@@ -1,4 +1,4 @@
-//! The labels that Kubernetes itself puts on pods, and the one that names a pod's ScyllaCluster.
+//! The labels that Kubernetes itself puts on pods, and those that name an object's ScyllaCluster and its tool.
 
 pub const POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
 
@@ -9,3 +9,5 @@ pub const REVISION: &str = "controller-revision-hash";
 pub const JOB_NAME: &str = "batch.kubernetes.io/job-name";
 
 pub const CLUSTER: &str = "scylla/cluster";
+
+pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";

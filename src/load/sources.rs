@@ -205,17 +205,17 @@ pub async fn live_as_they_are(
     let objects = live_objects(api, &ids, configuration).await?;
     let with_document = |id: Id| match stored(&objects, &id) {
         Some(document) => Ok((id, document)),
-        None if objects.get(Kind::ConfigMap, &id.namespace, &journal_name(&id)).is_some() => {
-            let resume = target::command("apply --safe --resume", &id);
-            Err(LoadError::Usage(format!(
-                "there is no ScyllaCluster {id}, but it has an unfinished apply; go on with `{resume}`"
-            )))
-        }
+        None if objects.get(Kind::ConfigMap, &id.namespace, &journal_name(&id)).is_some() => Err(only_a_journal(&id)),
         None => Err(LoadError::Usage(format!("there is no ScyllaCluster {id}"))),
     };
     let clusters = ids.into_iter().map(with_document).collect::<Result<_, _>>()?;
     let drafts = as_they_are(clusters, &objects, configuration)?;
     ask_the_rest(drafts, objects, Inventory::default(), api, configuration).await
+}
+
+pub fn only_a_journal(id: &Id) -> LoadError {
+    let resume = target::command("apply --safe --resume", id);
+    LoadError::Usage(format!("there is no ScyllaCluster {id}, but it has an unfinished apply; go on with `{resume}`"))
 }
 
 /// Makes the dry runs, reads what only some plans need, and asks ScyllaDB. Then it builds the planner's input.

@@ -11,9 +11,11 @@ use crate::client::{ClientError, patch};
 use crate::input::transition::Transition;
 use crate::k8s::inventory::{Failure, Inventory, Unread};
 use crate::k8s::kind::Kind;
+use crate::k8s::labels::MANAGED_BY;
 use crate::k8s::meta::Id;
 use crate::k8s::write;
 use crate::operator::{capacity, labels, names};
+use crate::util::json::Lenient;
 
 /// The most requests that are under way at once.
 pub const CONCURRENCY: usize = 24;
@@ -156,6 +158,17 @@ pub async fn list_if_served(api: &Api, address: &Address) -> Result<Vec<Value>, 
 /// The ScyllaClusters in a namespace; in all of them if it is empty.
 pub async fn cluster_ids(api: &Api, namespace: &str) -> Result<Vec<Id>, ClientError> {
     Ok(list_if_served(api, &Address::all(Kind::ScyllaCluster, namespace)).await?.iter().map(Id::of).collect())
+}
+
+/// The clusters there that have a journal with no owner, as from the start of a creation and while their volumes grow.
+pub async fn ownerless_journals(api: &Api, namespace: &str) -> Result<Vec<Id>, ClientError> {
+    let ours = Address::all(Kind::ConfigMap, namespace).labelled(format!("{MANAGED_BY}={}", write::MANAGER));
+    let cluster = |config_map: &Value| {
+        let Id { namespace, name } = Id::of(config_map);
+        let name = name.strip_suffix(&names::journal_name(&Id::default()))?;
+        config_map["metadata"]["ownerReferences"].items().is_empty().then(|| Id::new(&namespace, name))
+    };
+    Ok(api.read(&ours).await?.iter().filter_map(cluster).collect())
 }
 
 /// Asks the API server and its webhooks about the direct write, without making it.

@@ -1,5 +1,6 @@
 //! One cluster's apply, planned and ready to run: a new one, or one that is picked up from its journal.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -50,6 +51,8 @@ pub struct ApplyJob {
     pub notes: Vec<PlanNote>,
     /// A member of the database that nothing was asked of, so that its plan is neither shown nor judged.
     pub is_bystander: bool,
+    /// The racks' ConfigMaps that the plan has judged, by name. None for one that is not there.
+    pub judged_settings: BTreeMap<String, Option<Value>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -224,6 +227,7 @@ impl ApplyJob {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
             found_journal: None,
             is_bystander: false,
+            judged_settings: config_maps_of_racks(&input.desired, &surroundings.current),
             plan,
             input,
             database,
@@ -253,6 +257,16 @@ impl ApplyJob {
     pub fn has_work(&self) -> bool {
         !self.journal.stands_by && (self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty())
     }
+}
+
+/// Those that were not read are left out.
+fn config_maps_of_racks(cluster: &ScyllaCluster, objects: &Inventory) -> BTreeMap<String, Option<Value>> {
+    let as_read = |name: &str| {
+        let found = objects.get(Kind::ConfigMap, &cluster.id.namespace, name).cloned();
+        (found.is_some() || objects.is_absent(Kind::ConfigMap, &cluster.id.namespace, name))
+            .then(|| (name.to_owned(), found))
+    };
+    cluster.racks().iter().filter_map(|rack| as_read(rack.config_map())).collect()
 }
 
 /// What a run that picks up work on single nodes leaves as it is.

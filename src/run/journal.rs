@@ -15,6 +15,7 @@ use crate::engine::grow::recreation::Recreation;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
+use crate::k8s::labels::MANAGED_BY;
 use crate::k8s::meta::{Id, Metadata};
 use crate::k8s::write::{self, MANAGER};
 use crate::k8s::{diff, ownership};
@@ -313,7 +314,7 @@ pub fn metadata(id: &Id, owner: Option<&str>) -> Value {
     // No label here is one that the operator selects on.
     json!({
         "name": journal_name(id),
-        "labels": {"app.kubernetes.io/managed-by": MANAGER},
+        "labels": {MANAGED_BY: MANAGER},
         "ownerReferences": Vec::from_iter(owner),
     })
 }

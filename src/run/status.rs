@@ -8,6 +8,7 @@ use super::journal::{Direction, Journal};
 use super::pause::{PauseReason, Unguarded};
 use super::rollout::{self, NodeMark};
 use crate::checks::claim_terminating;
+use crate::checks::config_not_applied::CONFIG_NOT_APPLIED;
 use crate::checks::unschedulable_pod::{self, NewPod, VolumeFate};
 use crate::engine::gate::{Blocker, Gate};
 use crate::input::evidence::{self, Missing};
@@ -16,6 +17,7 @@ use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::{ApplyRunner, Surroundings};
 use crate::k8s::budget::Allowance;
 use crate::k8s::inventory::Inventory;
+use crate::k8s::kind::Kind;
 use crate::k8s::views::{Host, StatefulSet};
 use crate::model::assumption::Assumption;
 use crate::model::finding::Finding;
@@ -24,6 +26,7 @@ use crate::model::nodes::{Node, NodeCondition};
 use crate::model::state::{NodeRef, Outage, Rack, State};
 use crate::model::target::Target;
 use crate::observe::identity::NodeIdentity;
+use crate::scylladb::config::{self, ScyllaYaml};
 use crate::scylladb::database::{Availability, Database};
 use crate::util::words;
 
@@ -220,7 +223,7 @@ fn rack_status(gate: &Gate, objects: &Inventory, index: usize, rack: &Rack) -> R
     let node_ref =
         rack.nodes.such_that(|node| node.is_up()).next_back().map(|(ordinal, _)| NodeRef { rack: index, ordinal });
     let no_node = || Some("no node of it is up".to_owned());
-    let stranded = stranding(state, objects, rack);
+    let stranded = stranding(state, objects, rack).or_else(|| fatal_settings(state, objects, rack));
     RackStatus {
         name: rack.name.clone(),
         members: rack.replicas,
@@ -245,8 +248,16 @@ fn stranding(state: &State, objects: &Inventory, rack: &Rack) -> Option<String> 
     let names: Vec<_> =
         (0..rack.nodes.count()).rev().map(|ordinal| state.cluster.pod_name(&rack.name, ordinal)).collect();
     let pods: Vec<_> = names.iter().map(|pod| NewPod { rack: &rack.name, pod, volume: VolumeFate::Kept }).collect();
-    let finding = unschedulable_pod::first_without_a_host(objects, &state.cluster, &pods, &BTreeSet::new())?;
+    let finding = unschedulable_pod::first_not_to_return(objects, state, &pods, &BTreeSet::new())?;
     Some(format!("{}: {}", finding.kind, finding.message.trim_end_matches('.')))
+}
+
+/// Why ScyllaDB would not start in a pod of the rack.
+fn fatal_settings(state: &State, objects: &Inventory, rack: &Rack) -> Option<String> {
+    let name = state.cluster.rack(&rack.name)?.config_map();
+    let config_map = objects.get(Kind::ConfigMap, &state.cluster.id.namespace, name)?;
+    matches!(config::settings(config_map), ScyllaYaml::Invalid { .. })
+        .then(|| format!("{CONFIG_NOT_APPLIED}: the scylla.yaml of ConfigMap {name} is no valid YAML mapping"))
 }
 
 fn pod_status(state: &State, objects: &Inventory, node_ref: NodeRef, node: &Node, rollout: NodeMark) -> PodStatus {

@@ -1,5 +1,7 @@
 //! The requests behind the engine's work on single nodes. Each names the very object that it was decided on.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use super::hand_back;
@@ -16,6 +18,10 @@ use crate::model::node_work::ConfigEdit;
 use crate::model::state::NodeRef;
 use crate::operator::labels;
 
+/// In a replace of its own, the operator sleeps for 10 seconds and then evicts whichever pod has the name. That must not
+/// be the replacement.
+const OPERATORS_PAUSE: Duration = Duration::from_secs(12);
+
 pub async fn perform(api: &Api, reading: &Reading, action: &WorkAction) -> Result<(), ClientError> {
     match action {
         WorkAction::Cordon(host) => set_schedulable(api, reading.objects.get(Kind::Node, "", host), Some(true)).await,
@@ -25,7 +31,12 @@ pub async fn perform(api: &Api, reading: &Reading, action: &WorkAction) -> Resul
             api.evict(reading.pod(*node_ref)?).await
         }
         WorkAction::Replace(node_ref, ReplaceWrite::Mark { host_id }) => {
-            label(api, reading, *node_ref, json!({labels::REPLACE: "", labels::REPLACING_HOST_ID: host_id})).await
+            let has = |key| reading.node(*node_ref).service.is_some_and(|service| service.label(key).is_some());
+            label(api, reading, *node_ref, json!({labels::REPLACE: "", labels::REPLACING_HOST_ID: host_id})).await?;
+            if has(labels::REPLACE) && !has(labels::REPLACING_HOST_ID) {
+                tokio::time::sleep(OPERATORS_PAUSE).await;
+            }
+            Ok(())
         }
         WorkAction::Replace(node_ref, ReplaceWrite::DeleteClaim) => {
             let claim = reading.node(*node_ref).claim.ok_or_else(gone)?;

@@ -11,6 +11,7 @@ use crate::checks::rack_held::RACK_HELD;
 use crate::checks::raft_majority_loss::RAFT_MAJORITY_LOSS;
 use crate::checks::rollout_stuck::ROLLOUT_STUCK;
 use crate::checks::unexpected_template::UNEXPECTED_TEMPLATE;
+use crate::checks::unready_pod::UNREADY_POD;
 use crate::engine::decision::Refusal;
 use crate::engine::gate::Blocker;
 use crate::model::finding::{Finding, Severity};
@@ -20,7 +21,7 @@ use crate::util::words;
 
 pub fn of_refusal(state: &State, refusal: &Refusal) -> Finding {
     match refusal {
-        Refusal::Gate(blocker) => of_blocker(blocker, &state.cluster.spec.datacenter.name),
+        Refusal::Gate(blocker) => of_blocker(blocker, state),
         Refusal::Orphans(mismatch) => crate::checks::orphaned_nodes::of_mismatch(mismatch),
         Refusal::AnotherNode(pod) => {
             overtaken(format!("{pod} has another volume claim or host ID than the plan named."))
@@ -75,10 +76,19 @@ fn overtaken(message: String) -> Finding {
     Finding::new(PLAN_OVERTAKEN, message, PLAN_OVERTAKEN.advice)
 }
 
-fn of_blocker(blocker: &Blocker, datacenter: &str) -> Finding {
+fn of_blocker(blocker: &Blocker, state: &State) -> Finding {
     if let Blocker::ClaimDeleted { pod } = blocker {
         return of_deleted_claim(pod);
     }
+    if let Blocker::KeepsAnotherDown { pod, .. } = blocker {
+        let remedy = format!(
+            "Bring {pod} back first. Its budget refuses an eviction now, but not `kubectl delete pod {} -n {}`.",
+            words::shell(pod),
+            words::shell(&state.cluster.id.namespace)
+        );
+        return Finding::new(UNREADY_POD, format!("Two nodes are down: {blocker}."), remedy);
+    }
+    let datacenter = &state.cluster.spec.datacenter.name;
     let remedy = match blocker {
         Blocker::Quorum { outage: Outage::Restart, quorum_status, .. } => {
             crate::checks::quorum_loss::topology_remedy(quorum_status)

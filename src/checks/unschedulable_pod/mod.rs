@@ -1,5 +1,6 @@
 //! Pods that no host would take.
 
+mod as_made;
 mod daemons;
 mod moved;
 mod reads;
@@ -18,11 +19,13 @@ use crate::k8s::kind::Kind;
 use crate::k8s::scheduling::{self, Objection, Occupancy, Stranding, StrandingCause, node_selector};
 use crate::k8s::views::{Host, Volume};
 use crate::model::finding::{Finding, FindingKind, Severity};
+use crate::model::state::{Rack, State};
 use crate::observe::{self, identity::NodeIdentity};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::pod_demands;
 use crate::operator::release::{self, Release};
 use crate::operator::spec::RackSpec;
+use as_made::AsMade;
 use starts::Starts;
 use wording::{Commands, Stranded};
 
@@ -64,9 +67,30 @@ pub fn first_without_a_host(
     pods: &[NewPod],
     cordoned: &BTreeSet<String>,
 ) -> Option<Finding> {
+    first_stranded(objects, cluster, pods.iter().map(|&pod| (cluster, pod)), cordoned)
+}
+
+/// The same for pods that start with no change of the spec, from the templates that their StatefulSets have now.
+pub fn first_not_to_return(
+    objects: &Inventory,
+    state: &State,
+    pods: &[NewPod],
+    cordoned: &BTreeSet<String>,
+) -> Option<Finding> {
+    let made = AsMade::of(state);
+    first_stranded(objects, &state.cluster, pods.iter().map(|&pod| (made.spec_of(pod.pod), pod)), cordoned)
+}
+
+/// Each pod comes with the spec that it is made from.
+fn first_stranded<'a>(
+    objects: &'a Inventory,
+    cluster: &'a ScyllaCluster,
+    pods: impl Iterator<Item = (&'a ScyllaCluster, NewPod<'a>)>,
+    cordoned: &BTreeSet<String>,
+) -> Option<Finding> {
     let occupancy = Occupancy::of(objects, cordoned)?;
     let mut starts = Starts::new(objects, cluster, release_of(objects, cluster));
-    pods.iter().for_each(|&pod| starts.start(cluster, pod));
+    pods.for_each(|(spec, pod)| starts.start(spec, pod));
     starts.first_stranded(&occupancy, &Commands::default()).map(|(.., finding)| finding)
 }
 
@@ -160,10 +184,13 @@ fn unschedulable(context: &Context) -> Vec<Finding> {
     findings
 }
 
-/// Whether the check of the work on nodes speaks for this pod. It knows of a drain's cordons, but not of the change's other pods.
+/// Whether the check of the work on nodes speaks for this pod. It knows of a drain's cordons and of held templates, but
+/// not of the change's other pods.
 fn is_left_to_the_work(context: &Context, pod: &str) -> bool {
     let work = context.input.work();
-    work.task_of(pod).is_some() && (!work.drain.hosts.is_empty() || !tied_to_host::stranded(context).is_empty())
+    let is_under_a_hold = work.stands_alone() && context.before().racks.iter().any(Rack::is_restrained);
+    work.task_of(pod).is_some()
+        && (!work.drain.hosts.is_empty() || is_under_a_hold || !tied_to_host::stranded(context).is_empty())
 }
 
 /// What the route does to pods, but for those of the racks that are `stuck`.

@@ -75,10 +75,9 @@ impl Invocation<'_> {
         // From one listing, or a pod that is scheduled between two would be found neither on a host nor waiting for one.
         let node_pods = self.node_pods().await?;
         let mut pods = pods_on(&names, &node_pods);
-        // A node that has left a host which is to return has nothing more to do.
-        if tied != TiedPods::AwaitHost {
-            pods.extend(self.pods_that_wait_for(&hosts, &node_pods).await?);
-        }
+        // A node that a cordon keeps off a host which is to return has nothing more to do.
+        let awaited = if tied == TiedPods::AwaitHost { to_cordon.clone() } else { hosts.iter().collect() };
+        pods.extend(self.pods_that_wait_for(&awaited, &node_pods).await?);
         let exit = if pods.is_empty() {
             self.cordon_empty_hosts(&to_cordon).await?
         } else {
@@ -180,7 +179,7 @@ impl Invocation<'_> {
     }
 
     /// The nodes that have their data on these hosts, and no pod there just now.
-    async fn pods_that_wait_for(&self, hosts: &[Value], pods: &[Value]) -> Result<Vec<Resident>, CliError> {
+    async fn pods_that_wait_for(&self, hosts: &[&Value], pods: &[Value]) -> Result<Vec<Resident>, CliError> {
         let api = &self.contexts.own;
         let placed: BTreeSet<_> = pods.iter().filter(|pod| Pod::of(pod).host().is_some()).map(Id::of).collect();
         let claims = api.read(&Address::all(Kind::PersistentVolumeClaim, "").labelled(labels::CLUSTER)).await?;

@@ -12,6 +12,7 @@ pub fn may_evict(gate: &Gate, node_ref: NodeRef, found: FoundAs) -> Result<(), B
     let pod = state.pod_name(node_ref);
     let Some(node) = state.node(node_ref) else { return Ok(()) };
     if found == FoundAs::Down && node.health != Health::Ready {
+        keeps_none_down(state, node_ref)?;
         Gate { state: &as_if_up(state, node_ref, |_| false), ..*gate }.all_up()?;
         // One that is merely unready may be serving.
         if !matches!(node.health, Health::Broken(_)) {
@@ -29,6 +30,7 @@ pub fn may_evict(gate: &Gate, node_ref: NodeRef, found: FoundAs) -> Result<(), B
 
 /// No override lets a node be wiped while another is down, or while it has the last replica of anything.
 pub fn may_wipe(gate: &Gate, node_ref: NodeRef) -> Result<(), Blocker> {
+    keeps_none_down(gate.state, node_ref)?;
     let state = &as_if_up(gate.state, node_ref, Node::is_losing_its_data);
     let mut allowed = gate.allowed.clone();
     allowed.remove(&Override::DatabaseUnsettled);
@@ -67,6 +69,16 @@ pub fn all_are_back(gate: &Gate, staying_down: Option<NodeRef>) -> Result<(), Bl
     match staying_down {
         Some(node_ref) => Gate { state: &as_if_up(gate.state, node_ref, |_| false), ..*gate }.all_up(),
         None => gate.all_up(),
+    }
+}
+
+/// A StatefulSet makes its pods in order, each when those before it are Ready.
+fn keeps_none_down(state: &State, node_ref: NodeRef) -> Result<(), Blocker> {
+    let is_stuck = state.node(node_ref).is_some_and(|node| node.has_pod() && !node.is_ready()) && !state.is_parallel();
+    let is_behind = |other: &NodeRef| is_stuck && other.rack == node_ref.rack && other.ordinal > node_ref.ordinal;
+    match state.nodes(|node| node.health == Health::Missing).map(|(other, _)| other).find(is_behind) {
+        Some(other) => Err(Blocker::KeepsAnotherDown { pod: state.pod_name(node_ref), missing: state.pod_name(other) }),
+        None => Ok(()),
     }
 }
 

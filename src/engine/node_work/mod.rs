@@ -68,7 +68,10 @@ pub fn tasks<'a>(work: &'a NodeWork, state: &'a State) -> impl Iterator<Item = (
 /// Whether nothing has been done for a task that cannot be taken back.
 pub fn is_to_come(state: &State, task: &NodeTask) -> bool {
     match &task.chore {
-        Chore::Evict { pod_uid, .. } => eviction::is_due(state, &task.pod, pod_uid),
+        Chore::Evict { pod_uid, .. } => {
+            let still_has_no_pod = pod_uid.is_none() && state.particulars.of(&task.pod).pod_uid.is_none();
+            still_has_no_pod || eviction::is_due(state, &task.pod, pod_uid)
+        }
         Chore::Replace(old) => {
             matches!(replace::stage(state, &task.pod, old), ReplaceStage::Unmarked | ReplaceStage::Marked)
         }
@@ -99,8 +102,10 @@ fn cordon(work: &NodeWork, gate: &Gate) -> Option<Decision> {
             .map(Decision::from);
     }
     let host = work.drain.hosts.difference(cordoned).next()?;
-    // A host is cordoned only when its first pod can follow at once.
-    match next_task(work, gate) {
+    // A host is cordoned only when its first pod can follow at once. With none to follow, a node that has no pod just
+    // now would be kept off its volume.
+    let first = next_task(work, gate).or_else(|| gate.all_up().err().map(Decision::from));
+    match first {
         Some(shut @ (Decision::Wait(Waiting::Gate(_)) | Decision::Refuse(_))) => Some(shut),
         _ => Some(WorkAction::Cordon(host.clone()).into()),
     }

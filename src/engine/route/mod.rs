@@ -308,7 +308,7 @@ pub fn describe(state: &State, action: &Action) -> Option<String> {
 }
 
 fn describe_work(state: &State, action: &WorkAction) -> Option<String> {
-    let host = |node_ref: &NodeRef| state.particulars.of(&state.pod_name(*node_ref)).host.unwrap_or_default();
+    let host = |node_ref: &NodeRef| state.particulars.of(&state.pod_name(*node_ref)).host.unwrap_or("its host".into());
     Some(match action {
         WorkAction::Cordon(host) | WorkAction::Uncordon(host) => format!("host {host}"),
         WorkAction::WriteConfig(edit) => format!("ConfigMap {}", edit.name),

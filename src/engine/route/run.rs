@@ -78,6 +78,8 @@ pub(super) struct Run<'a> {
     takes_strides: bool,
     standstill: Option<StallReason>,
     began_held: bool,
+    /// No template is ours, so whatever a StatefulSet restarts is the operator's doing.
+    only_works_on_nodes: bool,
     /// By budget.
     matches: Vec<KnownMatches>,
     pub steps: Vec<Step>,
@@ -100,6 +102,7 @@ impl<'a> Run<'a> {
         let standstill = simulation::standstill(&state);
         Self {
             matches: state.budgets.iter().map(|_| KnownMatches::default()).collect(),
+            only_works_on_nodes: work.stands_alone(),
             began_held: state.racks.iter().any(|rack| rack.holder.is_some()),
             state,
             database: std::borrow::Cow::Borrowed(database),
@@ -172,8 +175,10 @@ impl<'a> Run<'a> {
 
     /// Lets the operator move; if it cannot, lets pods recover and Jobs end; if there are none, gives up.
     fn wait(&mut self, waiting: &Waiting) -> Result<(), Obstacle> {
-        if let Waiting::Replace(node_ref, _) = waiting {
-            self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
+        if let Waiting::Replace(node_ref, pod) = waiting {
+            if !self.lists_replace_of(pod) {
+                self.record(StepKind::Wait, None, None).detail = Some(waiting.to_string());
+            }
             self.state.finish_replace(*node_ref);
             return Ok(());
         }
@@ -235,7 +240,10 @@ impl<'a> Run<'a> {
     pub(super) fn play(&mut self, played: Move) -> Result<(), Obstacle> {
         match played {
             Move::Restart(node_ref) if self.state.is_doomed(node_ref) => self.record_replace(node_ref),
-            Move::Restart(node_ref) => drop(self.record(StepKind::Restart, Some(node_ref), Some(Outage::Restart))),
+            Move::Restart(node_ref) => {
+                let detail = self.only_works_on_nodes.then(|| "by the operator's rollout".to_owned());
+                self.record(StepKind::Restart, Some(node_ref), Some(Outage::Restart)).detail = detail;
+            }
             Move::Stop(node_ref) => drop(self.record(StepKind::Stop, Some(node_ref), Some(Outage::Decommission))),
             Move::Discard(node_ref) => drop(self.record(StepKind::Delete, Some(node_ref), Some(Outage::Decommission))),
             Move::Decommission(node_ref) => {
@@ -318,11 +326,14 @@ impl<'a> Run<'a> {
 
     /// One step stands for all writes of a replace.
     fn record_replace(&mut self, node_ref: NodeRef) {
-        let pod = Some(self.state.pod_name(node_ref));
-        if !self.steps.iter().any(|step| step.action == StepKind::Replace && step.pod == pod) {
+        if !self.lists_replace_of(&self.state.pod_name(node_ref)) {
             let detail = describe(&self.state, &Action::Work(WorkAction::Replace(node_ref, ReplaceWrite::DeleteClaim)));
             self.record(StepKind::Replace, Some(node_ref), Some(Outage::Restart)).detail = detail;
         }
+    }
+
+    fn lists_replace_of(&self, pod: &str) -> bool {
+        self.steps.iter().any(|step| step.action == StepKind::Replace && step.pod.as_deref() == Some(pod))
     }
 
     fn record(&mut self, action: StepKind, node_ref: Option<NodeRef>, outage: Option<Outage>) -> &mut Step {

@@ -58,9 +58,9 @@ impl<'a> Supply<'a> {
         if (class.is_none() && !objects.is_complete(Kind::StorageClass, "")) || (!provisions && !has_volumes) {
             return Self::Anywhere;
         }
-        // The provisioner of local disks wipes a released one and offers it again.
-        let offered_again =
-            released.iter().copied().filter(suits).filter(|volume| !provisions && volume.is_deleted_by_a_provisioner());
+        // The provisioner of local disks wipes a released one and offers it again, for as long as its class is there.
+        let is_offered_again = |volume: &Volume| class.is_some() && !provisions && volume.is_deleted_by_a_provisioner();
+        let offered_again = released.iter().copied().filter(suits).filter(is_offered_again);
         let mut free: Vec<_> = unbound().filter(|volume| volume.is_available()).chain(offered_again).collect();
         free.sort_by_key(|volume| volume.capacity());
         Self::Fresh(Stock { class_name, class, free })

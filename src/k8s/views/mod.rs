@@ -52,6 +52,10 @@ pub trait View<'a>: Copy {
         self.json().managed_fields()
     }
 
+    fn finalizers(self) -> impl Iterator<Item = &'a str> {
+        self.json()["metadata"]["finalizers"].items().iter().map(Lenient::text)
+    }
+
     fn is_terminating(self) -> bool {
         !self.json()["metadata"]["deletionTimestamp"].is_null()
     }

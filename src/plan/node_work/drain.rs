@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::NodesAtHand;
-use crate::checks::unschedulable_pod::{NewPod, VolumeFate, first_without_a_host, has_local_volume};
+use crate::checks::unschedulable_pod::{NewPod, VolumeFate, first_not_to_return, has_local_volume};
 use crate::input::databases::Peer;
 use crate::input::plan_input::PlanInput;
 use crate::k8s::inventory::Inventory;
@@ -74,7 +74,7 @@ fn tasks(
         let pod = nodes.state.pod_name(node_ref);
         let new_pod = NewPod { rack: &nodes.state.racks[node_ref.rack].name, pod: &pod, volume: VolumeFate::Kept };
         let replacement = match tied {
-            TiedPods::AwaitHost if first_without_a_host(objects, &input.desired, &[new_pod], hosts).is_some() => {
+            TiedPods::AwaitHost if first_not_to_return(objects, nodes.state, &[new_pod], hosts).is_some() => {
                 return eviction(node_ref, Eviction::AwaitHost);
             }
             TiedPods::Replace if has_local_volume(objects, &input.id().namespace, &pod) == Some(true) => {

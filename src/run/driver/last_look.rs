@@ -7,21 +7,24 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::Driver;
-use crate::checks::healthy_node;
 use crate::checks::tied_to_host::first_stranded;
 use crate::checks::unschedulable_pod::{self, UNSCHEDULABLE_POD};
+use crate::checks::{healthy_node, plan_overtaken};
 use crate::client::api::Address;
 use crate::engine::decision::Action;
 use crate::engine::node_work::WorkAction;
 use crate::engine::node_work::replace::ReplaceWrite;
 use crate::k8s::inventory::Failure;
+use crate::k8s::kind::Kind;
 use crate::load::survey;
 use crate::model::finding::Finding;
 use crate::model::node_work::{Chore, Eviction, FoundAs, NodeTask};
 use crate::model::nodes::Health;
 use crate::model::overrides::Override;
+use crate::model::state::State;
 use crate::run::reading::Reading;
 use crate::run::{RunError, permissions};
+use crate::scylladb::config;
 
 /// How long a look at the hosts is good for.
 const FRESH: Duration = Duration::from_secs(30);
@@ -44,6 +47,9 @@ impl Driver<'_> {
         if matches!(task.chore, Chore::Replace(_)) && task.found == FoundAs::Down && is_up {
             return Ok(LastLook::Failed(Box::new(healthy_node::of_node_that_is_back(&task.pod))));
         }
+        if let Some(finding) = self.unjudged_settings(state, &task).await? {
+            return Ok(LastLook::Failed(Box::new(finding)));
+        }
         let settings = &self.job.input.settings;
         let is_fresh = self.looked_at.as_ref().is_some_and(|(pod, at)| *pod == task.pod && at.elapsed() < FRESH);
         if is_fresh || settings.allowed.contains(UNSCHEDULABLE_POD.id) {
@@ -65,6 +71,17 @@ impl Driver<'_> {
         }
         self.looked_at = Some((task.pod, Instant::now()));
         Ok(LastLook::JustTaken)
+    }
+
+    /// The node would start with a scylla.yaml that no plan has seen. In a change, that may be the change's own.
+    async fn unjudged_settings(&self, state: &State, task: &NodeTask) -> Result<Option<Finding>, RunError> {
+        let rack =
+            state.node_named(&task.pod).and_then(|node_ref| state.cluster.rack(&state.racks[node_ref.rack].name));
+        let judged = rack.and_then(|rack| self.job.judged_settings.get_key_value(rack.config_map()));
+        let Some((name, judged)) = judged.filter(|_| self.goal.work().stands_alone()) else { return Ok(None) };
+        let now = self.api.get(&Address::one(Kind::ConfigMap, &self.id.namespace, name)).await?;
+        Ok((!config::mean_the_same(judged.as_ref(), now.as_ref()))
+            .then(|| plan_overtaken::of_settings(name, &task.pod)))
     }
 
     /// The task whose node this action would stop, or doom, while it can still be left alone.

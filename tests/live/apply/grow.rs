@@ -189,7 +189,10 @@ fn a_run_that_dies_with_the_cluster_deleted_leaves_no_pod_to_evict_and_can_go_ei
     kill_with_a_rack_ownerless(&bench);
     assert!(["c-dc-a-0", "c-dc-b-0"].iter().all(|pod| ns.evict(pod).is_err_and(|error| error.code == 429)));
     bench.go(&format!("{GROW} -f desired.yaml")).exits(1).says("has an unfinished apply");
-    support::run(&bench.user, "status c").exits(1).says("but it has an unfinished apply");
+    let reader = ns.user(&documented_roles("read-only.yaml")[..1]);
+    for (command, code) in [("status c", 1), ("status", 0), ("status --wait", 1)] {
+        support::run(&reader, command).exits(code).says("but it has an unfinished apply");
+    }
     bench.go("--resume c --dry-run").exits(0).says("stopped with the ScyllaCluster deleted");
     assert_eq!(ns.names("StatefulSet"), ["c-dc-b"]);
 

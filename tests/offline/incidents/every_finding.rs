@@ -12,11 +12,12 @@ use crate::project::{Project, cluster};
 use crate::support::{edited, plan, plan_texts, root, run};
 
 /// What takes an API server to raise, with the file and name of the live test that asserts it.
-const LIVE: [(&str, &str, &str); 9] = [
+const LIVE: [(&str, &str, &str); 10] = [
     ("disk-space", "usage.rs", "a_decommission_that_would_fill_the_other_nodes_is_a_warning"),
     ("maintenance-task", "usage.rs", "a_repair_that_runs_and_a_backup_that_is_due_are_told"),
     ("gate-shut", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
     ("last-replica", "apply/runbooks/replace.rs", "nothing_is_deleted_beside_a_node_that_is_down_or_of_a_last_replica"),
+    ("claim-finalizer", "apply/runbooks/replace.rs", "a_claim_that_would_not_go_or_not_come_again_is_told_beforehand"),
     ("healthy-node", "apply/runbooks/replace.rs", "a_healthy_node_goes_only_when_that_is_typed_or_asked_for"),
     ("plan-overtaken", "apply/runbooks/config.rs", "another_edit_of_the_config_map_is_not_written_over"),
     ("tied-to-host", "apply/runbooks/drain.rs", "a_local_volume_is_refused_unless_its_host_returns_or_goes"),

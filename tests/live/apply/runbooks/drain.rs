@@ -101,3 +101,23 @@ fn a_pod_that_may_be_streaming_or_cannot_end_is_not_evicted_and_one_that_has_lef
     site.run(&format!("drain {host} --replace-nodes")).exits(0);
     site.assert_replaced(&[A]);
 }
+
+#[test]
+fn a_node_that_has_no_pod_just_now_is_not_cordoned_off_its_volume() {
+    let cluster = testbed::hosted_cluster(TWO_RACKS, Storage::Local);
+    let site = Site::of(Namespace::on_own_hosts(), cluster, &["drain", "restart", "replace"]);
+    let host = site.ns.host_of("c-dc-a-1");
+    assert_ne!(host, site.ns.host_of(A));
+    // Its StatefulSet makes no new one while a lower pod is not Ready.
+    site.ns.kubelet.fail_now(A, Failure::NotReady);
+    site.ns.wait_ready(A, false);
+    site.ns.delete("Pod", "c-dc-a-1");
+    wait_until("the pod to go", || site.ns.find("Pod", "c-dc-a-1").is_none());
+
+    site.run(&format!("drain {host} --will-return")).exits(3).says("gate-shut");
+    site.run(&format!("drain {host}")).exits(3).says("tied-to-host");
+    for command in ["restart c c-dc-a-0", "replace c c-dc-a-0"] {
+        site.run(command).exits(3).says("makes none until c-dc-a-0 is Ready");
+    }
+    site.assert_nothing_was_written();
+}

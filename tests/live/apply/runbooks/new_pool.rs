@@ -56,3 +56,23 @@ fn a_pod_that_got_the_new_placement_ahead_of_its_turn_is_replaced_first() {
     site.run(MOVE).exits(0);
     site.assert_replaced(&["c-dc-a-1", A]);
 }
+
+#[test]
+fn under_a_hold_a_pod_needs_a_host_of_the_old_pool() {
+    let site = moving(Namespace::on_own_hosts(), 2);
+    site.run(&format!("{MOVE} --max-steps 0")).exits(4);
+    let replace = "replace c c-dc-a-0 --allow healthy-node";
+    site.run(&format!("{replace} --dry-run")).exits(0);
+    ["host-0", "host-3"].into_iter().for_each(|host| site.ns.hosts().cordon(host));
+    site.run(replace).exits(3).says("unschedulable-pod");
+    assert_eq!(site.claims_deleted(), NONE);
+}
+
+#[test]
+fn a_placement_that_a_hold_keeps_back_is_no_obstacle_to_a_restart() {
+    let site = Site::new(Namespace::on_shared_hosts(), Storage::Local, &["apply", "restart"]);
+    support::run(&site.user, "hold c").exits(0);
+    site.ns.edit("ScyllaCluster", "c", |cluster| racks(cluster)[0]["placement"] = testbed::placement("a", "new"));
+    site.run("restart c c-dc-a-0").exits(0);
+    assert_eq!(site.stops(), [A]);
+}

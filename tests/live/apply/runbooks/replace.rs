@@ -48,6 +48,7 @@ fn a_lost_host_is_left_for_another_if_there_is_one() {
     hosts.delete(&site.ns.host_of(B));
     site.ns.wait_ready(B, false);
     wait_until("the plan to see the pod", || site.run("replace c c-dc-b-0 --dry-run").code == 0);
+    assert!(!site.run("replace c c-dc-b-0 --dry-run").stdout.contains("  wait "));
     site.run("replace c c-dc-b-0").exits(0);
     site.assert_replaced(&[A, B]);
 }
@@ -166,4 +167,33 @@ fn a_pod_that_a_rollout_has_just_restarted_is_not_wiped_unasked_and_can_be_resta
     run.finish().exits(0);
     site.assert_settled();
     assert_eq!(site.claims_deleted(), NONE);
+}
+
+#[test]
+fn a_claim_that_would_not_go_or_not_come_again_is_told_beforehand() {
+    let site = Site::new(Namespace::on_own_hosts(), Storage::Local, &["replace"]);
+    let replace = "replace c c-dc-a-0 --allow healthy-node";
+    let dry_run = || site.run(&format!("{replace} --dry-run"));
+    assert!(!dry_run().exits(0).stdout.contains("claim-finalizer"));
+    let finalizers = json!({"metadata": {"finalizers": ["kubernetes.io/pvc-protection", "backup.example/hold"]}});
+    site.ns.patch("PersistentVolumeClaim", "data-c-dc-a-0", finalizers);
+    dry_run().exits(0).says("claim-finalizer").says("until backup.example/hold has let");
+
+    site.ns.plane.api().delete("StorageClass", "", Storage::Local.class()).unwrap();
+    site.run(replace).exits(3).says("unschedulable-pod");
+    site.assert_nothing_was_written();
+}
+
+#[test]
+fn a_replace_that_the_operator_has_begun_does_not_stop_the_replacement() {
+    let ns = Namespace::on_shared_hosts();
+    if !ns.release().is_real {
+        return skip("the stand-in does not pause between the claim and the pod");
+    }
+    let site = Site::new(ns, Storage::Local, &["replace"]);
+    site.ns.patch("Service", A, json!({"metadata": {"labels": {"scylla/replace": ""}}}));
+    wait_until("the operator to delete the claim", || !site.claims_deleted().is_empty());
+    site.run("replace c c-dc-a-0 --allow healthy-node").exits(0);
+    site.assert_replaced(&[A]);
+    assert_eq!(site.stops(), [A]);
 }

@@ -73,6 +73,7 @@ fn a_pod_that_would_not_come_back_is_left_running() {
     let config = json!({"kind": "ConfigMap", "metadata": {"name": "scylla-config"}, "data": {"scylla.yaml": "a: [1"}});
     site.ns.create(&config);
     site.run("restart c").exits(3).says("config-not-applied");
+    support::run(&site.user, "status c").exits(0).says("is no valid YAML");
     site.ns.delete("ConfigMap", "scylla-config");
     site.ns.delete_claim_of(C);
     site.run("restart c c-dc-c-0").exits(3).says("claim-terminating");
@@ -98,4 +99,24 @@ fn a_rollout_of_the_operator_is_not_overlapped() {
     assert!(
         !site.user.requests().iter().any(|request| request.resource == "pods/eviction" && request.name != "c-dc-a-1")
     );
+}
+
+#[test]
+fn settings_that_change_under_the_run_are_judged_before_a_node_starts_with_them() {
+    let site = Site::new(Namespace::on_shared_hosts(), Storage::Local, &["restart"]);
+    site.ns.kubelet.hold_stops(true);
+    let mut run = site.begin("restart c");
+    run.wait_for("c-dc-a-0 is terminating");
+    let config = json!({"kind": "ConfigMap", "metadata": {"name": "scylla-config"}, "data": {"scylla.yaml": "a: [1"}});
+    site.ns.create(&config);
+    site.ns.kubelet.hold_stops(false);
+    run.finish().exits(4).says("plan-overtaken").says("c-dc-b-0 would start with it");
+    site.resume().exits(3).says("config-not-applied");
+    site.ns.delete("ConfigMap", "scylla-config");
+    site.resume().exits(0);
+    assert_eq!(site.stops(), [A, B, C]);
+
+    site.ns.set_maintenance(A, true);
+    site.ns.wait_ready(A, false);
+    site.run("restart c c-dc-a-0 --dry-run").exits(0).says("warning: unready-pod").says("End the maintenance");
 }
