@@ -92,15 +92,17 @@ impl Usage<'_> {
             let racks = ScyllaCluster::new(Id::of(cluster), cluster).map(|cluster| cluster.spec.datacenter.racks);
             cluster.name() != id.name && racks.unwrap_or_default().iter().any(|rack| rack.config_map() == self.name)
         };
-        self.context.input.work().config_maps.iter().find(|edit| edit.name == self.name && self.is_rewritten())?;
+        // A resume has no input, and may have written it already.
+        let is_changed = self.is_rewritten() || self.written.is_none();
+        self.context.input.work().config_maps.iter().find(|edit| edit.name == self.name && is_changed)?;
         let others = self.context.surroundings.current.all(Kind::ScyllaCluster, &id.namespace).filter(reads_it);
         let others = Some(words::list(others.map(|cluster| cluster.name()))).filter(|others| !others.is_empty())?;
         let message = format!(
-            "ScyllaCluster {others} reads ConfigMap {} too. Unless that is in the input, its nodes take the new settings whenever they next start.",
+            "ScyllaCluster {others} reads ConfigMap {} too, and its nodes take the new settings when they next start.",
             self.name
         );
-        let remedy = "Apply all of them together, or give each a ConfigMap of its own. After a pause, a resume finishes one \
-                      cluster; restart the others with `kubectl scylla restart`.";
+        let remedy = "One run restarts the clusters whose manifests it is given, and a resume only one. Give the others a \
+                      `kubectl scylla restart` afterwards, or a ConfigMap of their own.";
         Some(Finding::new(CONFIG_NOT_APPLIED, message, remedy))
     }
 

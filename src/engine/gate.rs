@@ -76,6 +76,10 @@ pub enum Blocker {
         pod: String,
         margin: Margin,
     },
+    /// `spec.version` is one with which the operator does not replace a node by its host ID.
+    NoReplaceWith {
+        version: String,
+    },
     /// With something of its own, which an eviction must not overlap.
     OperatorBusy(String),
     /// A hold would bring the pod back on another template than it has.
@@ -104,6 +108,7 @@ impl Blocker {
             | Self::Tablets { .. }
             | Self::LastReplica { .. }
             | Self::NoRaftToReplace { .. }
+            | Self::NoReplaceWith { .. }
             | Self::OtherTemplate { .. }
             | Self::KeepsAnotherDown { .. }
             | Self::SeveralBudgets { .. }
@@ -138,6 +143,7 @@ impl Blocker {
             | Self::Tablets { .. }
             | Self::LastReplica { .. }
             | Self::NoRaftToReplace { .. }
+            | Self::NoReplaceWith { .. }
             | Self::OperatorBusy(_)
             | Self::OtherTemplate { .. }
             | Self::KeepsAnotherDown { .. }
@@ -346,6 +352,9 @@ impl fmt::Display for Blocker {
             Self::NoRaftToReplace { pod, margin } => {
                 let voters = words::count(margin.live as usize, "Raft voter");
                 write!(f, "without {pod} there may be {voters}, and ScyllaDB needs {} to replace it", margin.needed)
+            }
+            Self::NoReplaceWith { version } => {
+                write!(f, "the operator needs a full version of 5.2, 2023.1 or later for that, and this is {version:?}")
             }
             Self::OperatorBusy(work) => write!(f, "the operator is busy with {work}"),
             Self::OtherTemplate { pod } => {

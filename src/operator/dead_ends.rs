@@ -60,12 +60,24 @@ pub fn ignored(cluster: &ScyllaCluster, release: Release) -> Option<DeadEnd> {
         || ["nodes", "clients"]
             .iter()
             .any(|to| broadcast[to]["type"].as_str().is_some_and(|kind| kind != "ServiceClusterIP"));
-    let least = if version.major < 2000 { (5, 2) } else { (2023, 1) };
-    if exposed && (version.major, version.minor) < least {
+    if exposed && !goes_by_host_ids(&version) {
         let cause = format!("ScyllaDB {version} cannot be exposed in this way, so operator {release} {silently}.");
         return dead_end(path, cause, "Use ScyllaDB 5.2, 2023.1 or later.");
     }
     None
+}
+
+/// Whether the operator sees a replace through, with the old host ID that we give it.
+///
+/// For any other version it turns Degraded. Old releases replace by address instead, and delete the claim themselves.
+pub fn can_replace_nodes(cluster: &ScyllaCluster, release: Release) -> bool {
+    let written = cluster.spec.version.as_str();
+    let tag = written.split_once('@').filter(|_| release.does(Behaviour::UsesDatacenter)).map_or(written, |it| it.0);
+    strict_version(tag).is_some_and(|version| goes_by_host_ids(&version))
+}
+
+fn goes_by_host_ids(version: &semver::Version) -> bool {
+    *version >= if version.major < 2000 { semver::Version::new(5, 2, 0) } else { semver::Version::new(2023, 1, 0) }
 }
 
 /// Why no StatefulSet of this cluster can be touched.
@@ -314,4 +326,27 @@ fn immutable_service_field(old: &ScyllaCluster, new: &ScyllaCluster) -> Option<D
     };
     let cause = format!("Kubernetes does not let {path} change on a Service, and the operator never recreates one.");
     dead_end(path, cause, "Keep the old value, or move to a new datacenter that is created with the new one.")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::k8s::meta::Id;
+
+    #[test]
+    fn a_replace_takes_a_full_version_that_knows_host_ids() {
+        let can = |version: &str, release: &str| {
+            let cluster = ScyllaCluster::new(Id::default(), &json!({"spec": {"version": version}})).unwrap();
+            can_replace_nodes(&cluster, release.parse().unwrap())
+        };
+        for release in ["1.11.0", "1.21.1"] {
+            assert!(["5.2.0", "6.2.3", "2023.1.0", "2026.1.0-rc1"].iter().all(|version| can(version, release)));
+            assert!(
+                !["5.1.15", "5.2.0-rc1", "2022.2.9", "2025.3", "latest"].iter().any(|version| can(version, release))
+            );
+        }
+        assert!(can("6.2.3@sha256:00", "1.21.1") && !can("6.2.3@sha256:00", "1.11.0"));
+    }
 }

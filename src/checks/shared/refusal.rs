@@ -110,13 +110,16 @@ fn of_blocker(blocker: &Blocker, state: &State) -> Finding {
         Blocker::NoRaftToReplace { .. } => {
             "Bring a node back, or follow ScyllaDB's recovery procedure for Raft.".into()
         }
+        Blocker::NoReplaceWith { .. } => {
+            "Set spec.version to the three numbers of the version that is running. With an older ScyllaDB, upgrade first, or follow the operator's manual.".into()
+        }
         Blocker::OtherTemplate { .. } => RACK_HELD.advice.into(),
         Blocker::SeveralBudgets { .. } => "Keep the operator's own budget, and delete or narrow the others.".into(),
         _ => "Keep a node, or delete the ScyllaCluster if the data is not needed.".into(),
     };
     let message = match blocker {
         Blocker::Tablets { .. } => format!("ScyllaDB refuses the decommission: {blocker}."),
-        Blocker::NoRaftToReplace { .. } | Blocker::LastReplica { .. } => {
+        Blocker::NoRaftToReplace { .. } | Blocker::LastReplica { .. } | Blocker::NoReplaceWith { .. } => {
             format!("The node cannot be replaced: {blocker}.")
         }
         _ => format!("There is no safe route, even with every node up: {blocker}."),

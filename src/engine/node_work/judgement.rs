@@ -6,6 +6,7 @@ use crate::model::node_work::FoundAs;
 use crate::model::nodes::{Health, Node};
 use crate::model::overrides::Override;
 use crate::model::state::{NodeRef, Outage, State};
+use crate::operator::dead_ends;
 
 pub fn may_evict(gate: &Gate, node_ref: NodeRef, found: FoundAs) -> Result<(), Blocker> {
     let state = gate.state;
@@ -30,6 +31,7 @@ pub fn may_evict(gate: &Gate, node_ref: NodeRef, found: FoundAs) -> Result<(), B
 
 /// No override lets a node be wiped while another is down, or while it has the last replica of anything.
 pub fn may_wipe(gate: &Gate, node_ref: NodeRef) -> Result<(), Blocker> {
+    operator_can_replace(gate.state)?;
     keeps_none_down(gate.state, node_ref)?;
     let state = &as_if_up(gate.state, node_ref, Node::is_losing_its_data);
     let mut allowed = gate.allowed.clone();
@@ -57,6 +59,8 @@ pub fn may_wipe(gate: &Gate, node_ref: NodeRef) -> Result<(), Blocker> {
 
 /// What a replace needs besides, where its pod is stopped by an eviction.
 pub fn may_evict_to_wipe(gate: &Gate, node_ref: NodeRef) -> Result<(), Blocker> {
+    // This comes before any wait, since an operator that fails on the version may never be idle.
+    operator_can_replace(gate.state)?;
     // A rollout waits for a node that is down, so that node cannot wait for the rollout.
     if is_serving(gate.state, node_ref) {
         operator_is_idle(&as_if_up(gate.state, node_ref, Node::is_losing_its_data))?;
@@ -69,6 +73,13 @@ pub fn all_are_back(gate: &Gate, staying_down: Option<NodeRef>) -> Result<(), Bl
     match staying_down {
         Some(node_ref) => Gate { state: &as_if_up(gate.state, node_ref, |_| false), ..*gate }.all_up(),
         None => gate.all_up(),
+    }
+}
+
+fn operator_can_replace(state: &State) -> Result<(), Blocker> {
+    match dead_ends::can_replace_nodes(&state.cluster, state.operator.release) {
+        true => Ok(()),
+        false => Err(Blocker::NoReplaceWith { version: state.cluster.spec.version.clone() }),
     }
 }
 

@@ -311,6 +311,7 @@ fn describe_work(state: &State, action: &WorkAction) -> Option<String> {
     let host = |node_ref: &NodeRef| state.particulars.of(&state.pod_name(*node_ref)).host.unwrap_or("its host".into());
     Some(match action {
         WorkAction::Cordon(host) | WorkAction::Uncordon(host) => format!("host {host}"),
+        WorkAction::WriteConfig(edit) if edit.change.is_none() => format!("ConfigMap {}, by deleting it", edit.name),
         WorkAction::WriteConfig(edit) => format!("ConfigMap {}", edit.name),
         WorkAction::Evict(_, Eviction::Restart) => return None,
         WorkAction::Evict(node_ref, Eviction::Move) => format!("off {}", host(node_ref)),

@@ -51,6 +51,9 @@ impl Driver<'_> {
         let Some((kind, node_ref)) = route::step_of(action) else {
             return self.act(reading, action).await.map(|()| None);
         };
+        // The pod's claim is deleted, so its restart is the last write of a replace.
+        let is_doomed = kind == StepKind::Restart && node_ref.is_some_and(|node_ref| reading.state.is_doomed(node_ref));
+        let kind = if is_doomed { StepKind::Replace } else { kind };
         let step = match self.job.input.membership() {
             // Steps are counted by their names, and each member has one of this.
             Some(membership) if matches!(kind, StepKind::Upgrade | StepKind::Grow | StepKind::Recreate) => {

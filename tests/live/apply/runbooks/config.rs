@@ -89,9 +89,13 @@ fn a_config_map_that_is_shared_or_immutable_is_said_to_be() {
     }));
     let dry_run = || site.run(&format!("{APPLY_CONFIG} --dry-run"));
     wait_until("the plan to see it", || dry_run().stdout.contains("ScyllaCluster d reads ConfigMap tuned too"));
+    site.run(&format!("{APPLY_CONFIG} --max-steps 1")).exits(4);
+    site.resume().exits(0).says("ScyllaCluster d reads ConfigMap tuned too");
+
     site.ns.patch("ConfigMap", "tuned", json!({"immutable": true}));
+    site.user.write_file("config.yaml", &config_map(OLD));
     site.run(APPLY_CONFIG).exits(3).says("ConfigMap tuned is immutable");
-    site.assert_nothing_was_written();
+    assert!(!site.has_journal());
 }
 
 #[test]

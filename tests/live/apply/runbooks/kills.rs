@@ -128,3 +128,13 @@ fn a_move_to_a_new_pool_resumes_from_every_write() {
         killed
     });
 }
+
+#[test]
+fn a_move_that_is_killed_with_a_claim_deleted_goes_on_with_that_replace() {
+    let site = new_pool::moving(Namespace::on_own_hosts(), 2);
+    let deletion = Tripwire::at(&site.user, "DELETE /api/v1/");
+    assert!(deletion.kills_command(&site.user, &unattended(new_pool::MOVE), ""));
+    let resumed = site.run("apply --safe --resume c -o json").exits(0);
+    assert_eq!(announced(&resumed), ["replace c-dc-a-1", "replace c-dc-a-0"]);
+    site.assert_replaced(&["c-dc-a-1", A]);
+}

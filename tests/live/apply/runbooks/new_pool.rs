@@ -66,6 +66,14 @@ fn under_a_hold_a_pod_needs_a_host_of_the_old_pool() {
     ["host-0", "host-3"].into_iter().for_each(|host| site.ns.hosts().cordon(host));
     site.run(replace).exits(3).says("unschedulable-pod");
     assert_eq!(site.claims_deleted(), NONE);
+
+    ["host-0", "host-3"].into_iter().for_each(|host| site.ns.hosts().uncordon(host));
+    site.run(replace).exits(0);
+    assert!(site.ns.host_of(A).starts_with("host-"));
+    site.run("apply --safe --resume c -f desired.yaml").exits(0);
+    site.assert_settled();
+    assert_eq!(site.claims_deleted(), ["data-c-dc-a-0", "data-c-dc-a-1", "data-c-dc-a-0"]);
+    assert!([A, "c-dc-a-1"].iter().all(|pod| site.ns.host_of(pod).starts_with("new-")));
 }
 
 #[test]

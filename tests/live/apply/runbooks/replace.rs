@@ -197,3 +197,19 @@ fn a_replace_that_the_operator_has_begun_does_not_stop_the_replacement() {
     site.assert_replaced(&[A]);
     assert_eq!(site.stops(), [A]);
 }
+
+#[test]
+fn no_node_is_replaced_with_a_version_that_the_operator_would_not_see_through() {
+    let ns = Namespace::on_own_hosts();
+    let cluster =
+        edited(&testbed::hosted_cluster(THREE_RACKS, Storage::Local), |c| c["spec"]["version"] = "5.1.15".into());
+    let site = Site::of(ns, cluster, &["replace", "drain"]);
+    let drain = format!("drain {} --replace-nodes", site.ns.host_of(A));
+    for version in ["5.1.15", "5.1"] {
+        site.ns.patch("ScyllaCluster", "c", json!({"spec": {"version": version}}));
+        for command in ["replace c c-dc-a-0 --allow healthy-node,rollout-stuck,gate-shut", &drain] {
+            site.run(command).exits(3).says("needs a full version of 5.2");
+        }
+    }
+    site.assert_nothing_was_written();
+}
