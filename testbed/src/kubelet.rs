@@ -224,13 +224,13 @@ impl Kubelet {
             let binding = json!({"metadata": metadata, "target": {"name": self.namespace}});
             return self.mirror.api.request("POST", &(path + "/binding"), Some(&binding)).map(drop);
         }
+        if self.hosts.is_some() && !is_bound {
+            return Ok(());
+        }
         if pod.owner()["kind"] == "Job" && !state.hold_jobs {
             let conditions = [json!({"type": "Ready", "status": "False", "reason": "PodCompleted"})];
             let status = json!({"status": {"phase": "Succeeded", "conditions": conditions}});
             return self.mirror.patch(pod, "/status", status).map(drop);
-        }
-        if self.hosts.is_some() && !is_bound {
-            return Ok(());
         }
         let hold_joins = state.hold_joins;
         let run = state.run_of(pod);

@@ -257,6 +257,12 @@ fn the_plan_agrees_with_the_scheduler() {
     compare(1..1 + AT_ONCE);
 }
 
+/// The operator adds a node by the old placement, and its local volume then ties it to a host that the new one shuns.
+#[test]
+fn the_plan_agrees_with_the_scheduler_on_a_node_that_is_added_and_then_restarted() {
+    compare(201..202);
+}
+
 /// `SCHEDULER_SEEDS=FIRST..END` chooses others.
 #[test]
 #[ignore = "takes minutes"]

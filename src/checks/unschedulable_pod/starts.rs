@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::wording::{self, Commands, Stranded};
-use super::{NewPod, VolumeFate, volume_of};
+use super::{NewPod, VolumeFate, has_local_volume, volume_of};
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::quantity::millis;
@@ -47,6 +47,7 @@ impl<'a> Starts<'a> {
                 self.released.extend(volume_of(self.objects, self.namespace(), pod));
                 self.renew(rack, pod)
             }
+            _ if self.renewed.contains(pod) && self.has_local_volumes(rack) => Supply::WhereItWas,
             _ if self.renewed.contains(pod) => Supply::Anywhere,
             (_, Some(claim)) if claim.volume().is_none() && claim.is_pending() => self.renew(rack, pod),
             _ if has_no_claim => self.renew(rack, pod),
@@ -107,6 +108,11 @@ impl<'a> Starts<'a> {
 
     fn kept(&self, pod: &str) -> Supply<'a> {
         volume_of(self.objects, self.namespace(), pod).map_or(Supply::Anywhere, Supply::Bound)
+    }
+
+    /// A class does not say what its driver makes, but the rack's first volume does.
+    fn has_local_volumes(&self, rack: &RackSpec) -> bool {
+        has_local_volume(self.objects, self.namespace(), &self.cluster.pod_name(&rack.name, 0)) == Some(true)
     }
 
     fn renew(&mut self, rack: &'a RackSpec, pod: &'a str) -> Supply<'a> {

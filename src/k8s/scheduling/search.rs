@@ -85,7 +85,7 @@ fn can_all_stay(mut occupancy: Occupancy, events: &[PodEvent]) -> bool {
         let new = &demand.footprint;
         let Some((index, old)) = occupancy.unseat(&new.namespace, &new.name) else { return false };
         let keeps_its_volume = match supply {
-            Supply::Anywhere => true,
+            Supply::Anywhere | Supply::WhereItWas => true,
             Supply::Bound(volume) => reaches(occupancy.hosts[index], *volume),
             Supply::Fresh(_) => false,
         };
@@ -246,20 +246,20 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Where the pod can run, and how it can come to run nowhere. There may be both.
     fn berths(&self, demand: &Demand, supply: &Supply<'a>) -> (Vec<Berth<'a>>, Option<StrandingCause>) {
-        let taken = || self.way.iter().enumerate().filter_map(|(position, fork)| Some((position, fork.taken?.1?)));
         let stock = match supply {
             Supply::Fresh(stock) => stock,
             Supply::Bound(volume) => return self.berths_by(demand, *volume, None),
-            Supply::Anywhere => {
-                let is_own =
-                    |(position, _): &(usize, _)| self.events[*position].pod() == self.events[self.way.len()].pod();
-                return match taken().find(is_own) {
-                    Some((_, volume)) => self.berths_by(demand, volume, None),
-                    None => self.berths_with(demand, |_| Some(Ok(None))),
+            Supply::Anywhere | Supply::WhereItWas => {
+                let pod = self.events[self.way.len()].pod();
+                let own = self.events.iter().zip(&self.way).filter(|(event, _)| event.pod() == pod);
+                return match own.filter_map(|(_, fork)| fork.taken).min_by_key(|(_, volume)| volume.is_none()) {
+                    Some((_, Some(volume))) => self.berths_by(demand, volume, None),
+                    Some((host, None)) if matches!(supply, Supply::WhereItWas) => self.berths_on(demand, host),
+                    _ => self.berths_with(demand, |_| Some(Ok(None))),
                 };
             }
         };
-        let taken: BTreeSet<_> = taken().map(|(_, volume)| volume.name()).collect();
+        let taken: BTreeSet<_> = self.way.iter().filter_map(|fork| Some(fork.taken?.1?.name())).collect();
         let free: Vec<_> = stock.free.iter().copied().filter(|volume| !taken.contains(volume.name())).collect();
         if let Some(smallest) = free.first().filter(|_| !stock.waits_for_the_pod()) {
             // The claim is bound before anyone asks where its pod can run.
@@ -294,6 +294,16 @@ impl<'s, 'a> Search<'s, 'a> {
             cause => cause,
         });
         (berths, cause)
+    }
+
+    /// For a pod whose volume is on this host.
+    fn berths_on(&self, demand: &Demand, host: usize) -> (Vec<Berth<'a>>, Option<StrandingCause>) {
+        match self.berths_with(demand, |index| (index == host).then_some(Ok(None))) {
+            (berths, Some(StrandingCause::NoHost(Some((host, objection))))) => {
+                (berths, Some(StrandingCause::Tied(host, objection)))
+            }
+            other => other,
+        }
     }
 
     /// `volume_on` gives None for a host that is out of the question, or else the free volume that the pod takes there.

@@ -13,6 +13,8 @@ pub enum Supply<'a> {
     /// It has no volume, or nothing at hand tells of it.
     Anywhere,
     Bound(Volume<'a>),
+    /// A local volume that was made for an earlier pod of its name, on whichever host that one got.
+    WhereItWas,
     Fresh(Stock<'a>),
 }
 
