@@ -108,7 +108,8 @@ impl Usage<'_> {
 
     fn invalid(&self) -> Option<Finding> {
         // The safe route does not write the input's ConfigMap, which may be the cure.
-        let in_use = [self.written.or(self.existing), if self.context.writes_config() { None } else { self.existing }];
+        let in_use =
+            [self.context.coming_config_map(self.name), self.existing.filter(|_| !self.context.writes_config())];
         let line = in_use.into_iter().flatten().find_map(|map| match config::settings(map) {
             ScyllaYaml::Invalid { line } => Some(line),
             _ => None,

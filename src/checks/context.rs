@@ -59,6 +59,11 @@ impl Context<'_> {
         self.surroundings.input.get(kind, &self.desired().id.namespace, name)
     }
 
+    /// A ConfigMap as it is to be. A resume or an abort has that from its journal, and not from the input.
+    pub fn coming_config_map(&self, name: &str) -> Option<&Value> {
+        self.written(Kind::ConfigMap, name).or(self.input.edited_config(name)).or(self.existing(Kind::ConfigMap, name))
+    }
+
     /// Whether a ConfigMap is known not to be there now.
     pub fn lacks_config_map(&self, name: &str) -> bool {
         // Every namespace has this one, so files that hold it hold all ConfigMaps.

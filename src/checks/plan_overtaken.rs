@@ -13,8 +13,14 @@ pub const PLAN_OVERTAKEN: FindingKind = FindingKind {
 
 pub const CHECK: Check = Check { defines: &[PLAN_OVERTAKEN], needs: nothing_more, run: &[] };
 
-pub fn of_settings(config_map: &str, pod: &str) -> Finding {
-    let message =
-        format!("Someone else has edited ConfigMap {config_map} since the plan, and {pod} would start with it.");
+pub fn of_revert(config_map: &str) -> Finding {
+    let message = format!("Someone else has changed ConfigMap {config_map} back since it was written.");
+    Finding::new(PLAN_OVERTAKEN, message, "If that is Flux or Argo CD, suspend it. Resuming shows the new plan.")
+}
+
+pub fn of_settings(config_map: &str) -> Finding {
+    let message = format!(
+        "Someone else has edited ConfigMap {config_map} since the plan, and the next node would start with it."
+    );
     Finding::new(PLAN_OVERTAKEN, message, "Resuming shows the new plan.")
 }

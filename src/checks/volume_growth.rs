@@ -26,14 +26,14 @@ pub const GROWTH_BLOCKED: FindingKind = FindingKind {
 pub const CLUSTER_RECREATED: FindingKind = FindingKind {
     id: "cluster-recreated",
     severity: Severity::Warning,
-    meaning: "`--grow-volumes` deletes the ScyllaCluster and creates it again, so ScyllaDB Manager gives the cluster a new id.",
+    meaning: "`--grow-volumes` deletes the ScyllaCluster and creates it again, so ScyllaDB Manager gives the cluster a new id. Its StatefulSets forget their older pod templates.",
     advice: "Note the old id, to restore or delete the backups that are filed under it. Create again the tasks that were made with `sctool`.",
 };
 
 pub const CHECK: Check = Check {
     defines: &[GROWTH_BLOCKED, CLUSTER_RECREATED],
     needs: storage_classes,
-    run: &[fixed_classes, finalizers, unfinished_upgrade, new_manager_id],
+    run: &[fixed_classes, finalizers, unfinished_upgrade, new_manager_id, lost_revisions],
 };
 
 fn storage_classes(outlook: &Outlook) -> Vec<Wanted> {
@@ -132,4 +132,23 @@ fn new_manager_id(context: &Context) -> Vec<Finding> {
     let remedy = "Let running backups and repairs end, and note the id and the tasks that \
         `sctool tasks` shows. Afterwards, create again those that the spec does not have.";
     vec![Finding::new(CLUSTER_RECREATED, message, remedy)]
+}
+
+/// A hold brings a pod back on its old template only while its StatefulSet knows of that.
+fn lost_revisions(context: &Context) -> Vec<Finding> {
+    if context.route.count(StepKind::Recreate) == 0 {
+        return Vec::new();
+    }
+    let before = context.before();
+    let outdated = before.nodes(|_| true).filter(|(node_ref, node)| {
+        node.has_pod() && node.revision.template != before.racks[node_ref.rack].revision.template
+    });
+    let pods: Vec<_> = outdated.map(|(node_ref, _)| before.pod_name(node_ref)).collect();
+    let message = format!(
+        "A rollout is unfinished, and new StatefulSets know only its new pod template. From then on, no hold keeps {} from coming back on that one.",
+        words::list(&pods)
+    );
+    let remedy =
+        "Finish or abort the rollout first. If a volume is about to fill, patch its claim: that restarts nothing.";
+    Vec::from_iter((!pods.is_empty()).then(|| Finding::new(CLUSTER_RECREATED, message, remedy)))
 }

@@ -8,6 +8,7 @@ use crate::load::configuration::Configuration;
 use crate::load::members::live;
 use crate::load::sources::Loaded;
 use crate::load::{LoadError, survey};
+use crate::run::lock;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ClusterSelection {
@@ -48,6 +49,17 @@ impl ClusterSelection {
             ids.retain(|id| !present.contains(id));
         }
         Ok(ids)
+    }
+
+    /// A cluster that a running apply deletes and creates again just now, to grow its volumes.
+    pub async fn being_recreated(&self, contexts: &Contexts<'_>) -> Option<Id> {
+        let ids = survey::ownerless_journals(&contexts.own, self.namespace(contexts)).await.ok()?;
+        for id in ids.into_iter().filter(|id| self.name.as_ref().is_none_or(|name| *name == id.name)) {
+            if let Ok(Some(_)) = lock::holder(&contexts.own, &id).await {
+                return Some(id);
+            }
+        }
+        None
     }
 
     fn namespace<'a>(&self, contexts: &'a Contexts) -> &'a str {

@@ -17,6 +17,7 @@ use crate::input::databases::{self, Peer, PeerIndex};
 use crate::input::evidence::{self, Missing};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
+use crate::k8s::meta::Id;
 use crate::load::configuration::Configuration;
 use crate::load::{LoadError, sources};
 use crate::report::console::RunFormat;
@@ -71,13 +72,25 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
         RunFormat::Table => status::write(out, statuses, &place, screen),
         RunFormat::Json => status::write_json(out, statuses),
     };
-    let mut statuses = read().await?;
     if arguments.watch {
-        return watch(statuses, read, write, arguments.output, screen).await;
+        return watch(read().await?, read, write, arguments.output, screen).await;
     }
-    if let Some(limit) = arguments.wait.filter(|_| !statuses.is_empty()) {
-        statuses = wait(statuses, read, limit).await?;
-    }
+    let being_recreated = async || arguments.selection.being_recreated(&contexts).await;
+    // A cluster may be deleted or created again during a reading, so that is asked on both sides of it.
+    let read_to_wait = async || {
+        let (before, reading) = (being_recreated().await, read().await);
+        match before.or(being_recreated().await) {
+            Some(id) => Ok(Awaited::BeingRecreated(id)),
+            None => reading.map(Awaited::Clusters),
+        }
+    };
+    let statuses = match arguments.wait {
+        None => read().await?,
+        Some(limit) => match wait(read_to_wait, limit).await? {
+            Awaited::Clusters(statuses) => statuses,
+            Awaited::BeingRecreated(id) => return Ok(time_is_up(&recreating(&id))),
+        },
+    };
     // A user who may not list ConfigMaps still gets the status of the clusters that are there.
     for id in arguments.selection.deleted(&contexts).await.unwrap_or_default() {
         match arguments.wait {
@@ -90,8 +103,22 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
     }
     print(|out| write(out, &statuses))?;
     let Some(pending) = pending(&statuses).filter(|_| arguments.wait.is_some()) else { return Ok(Exit::Passed) };
+    Ok(time_is_up(&pending))
+}
+
+/// What a wait finds.
+enum Awaited {
+    Clusters(Vec<Status>),
+    BeingRecreated(Id),
+}
+
+fn time_is_up(pending: &str) -> Exit {
     complain("error", &format!("the time is up, and {pending}"));
-    Ok(Exit::Refused)
+    Exit::Refused
+}
+
+fn recreating(id: &Id) -> String {
+    format!("an apply is creating ScyllaCluster {id} again")
 }
 
 /// A terminal shows the latest status in place. Anything else gets one after another.
@@ -134,19 +161,20 @@ async fn watch(
 }
 
 /// Reads again until nothing is pending or the time is up, and returns the last reading.
-async fn wait(
-    first: Vec<Status>,
-    read: impl AsyncFn() -> Result<Vec<Status>, CliError>,
-    limit: Duration,
-) -> Result<Vec<Status>, CliError> {
+async fn wait(read: impl AsyncFn() -> Result<Awaited, CliError>, limit: Duration) -> Result<Awaited, CliError> {
+    let first = read().await?;
+    if matches!(&first, Awaited::Clusters(statuses) if statuses.is_empty()) {
+        return Ok(first);
+    }
     let deadline = Instant::now().checked_add(limit).filter(|_| !limit.is_zero());
     let (mut reading, mut pause, mut told) = (Ok(first), PAUSES.0, None);
     loop {
         let awaited = match &reading {
-            Ok(statuses) if statuses.is_empty() => {
+            Ok(Awaited::Clusters(statuses)) if statuses.is_empty() => {
                 return Err(CliError::Usage("the ScyllaClusters that were waited for are gone".into()));
             }
-            Ok(statuses) => pending(statuses),
+            Ok(Awaited::Clusters(statuses)) => pending(statuses),
+            Ok(Awaited::BeingRecreated(id)) => Some(recreating(id)),
             // The API server may be back in time.
             Err(error @ CliError::Load(LoadError::Client(_))) => Some(error.to_string()),
             Err(_) => None,

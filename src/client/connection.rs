@@ -111,6 +111,9 @@ impl Connection {
         if let Some(uid) = config.auth_info.impersonate_uid.take() {
             config.headers.push((http::HeaderName::from_static("impersonate-uid"), uid.parse().map_err(broken)?));
         }
+        // An audit log names the client by this.
+        let agent = http::HeaderValue::from_static(concat!("kubectl-scylla/", env!("CARGO_PKG_VERSION")));
+        config.headers.push((http::header::USER_AGENT, agent));
         let server = config.cluster_url.to_string();
         let namespace = self.namespace.clone().unwrap_or(config.default_namespace.clone());
         let timeout =

@@ -361,7 +361,10 @@ impl fmt::Display for Blocker {
                 write!(f, "the rack of {pod} is held, and would bring it back on another pod template")
             }
             Self::KeepsAnotherDown { pod, missing } => {
-                write!(f, "{missing} has no pod either, and its StatefulSet makes none until {pod} is Ready")
+                write!(
+                    f,
+                    "{missing} gets no pod until {pod} is Ready, and only `kubectl delete pod` can restart that now"
+                )
             }
             Self::SeveralBudgets { pod, names } => {
                 write!(f, "Kubernetes evicts no pod that has several budgets, and {pod} has {}", words::list(names))

@@ -13,6 +13,7 @@ use crate::k8s::quantity::millis;
 use crate::k8s::write;
 use crate::manifest::Location;
 use crate::model::settings::RouteKind;
+use crate::operator::capacity;
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::config::CONFIG_KIND;
 use crate::operator::fields::{self, Need, Rule};
@@ -237,11 +238,18 @@ impl<'a> Classifier<'a> {
         let refuses = |at: &Path| {
             path.overlaps(at) && *at != Path::of("spec") && (*at == Path::racks()) == (*path == Path::racks())
         };
+        let is_safe = input.settings.route == RouteKind::Safe;
+        let grows = || (Class::InPlace, "The volumes grow under their running pods.".into());
         if let Some(rejection) = input.rejections.iter().find(|rejection| refuses(&rejection.path)) {
-            if input.grows_past(rejection) && input.settings.route == RouteKind::Safe {
-                return (Class::InPlace, "The volumes grow under their running pods.".into());
+            if input.grows_past(rejection) && is_safe {
+                return grows();
             }
             return (Class::Rejected, format!("{} {}", rejection.path, rejection.complaint));
+        }
+        // The target of an apply that is picked up is not admitted again, and so has no rejection.
+        let is_capacity = path.rack_name().is_some_and(|rack| *path == capacity::path(rack));
+        if is_capacity && is_safe && input.settings.grows_volumes && millis(&edit.after) > millis(&edit.before) {
+            return grows();
         }
         let Some(rule) = fields::rule_for(path) else {
             return (

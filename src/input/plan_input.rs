@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::answers::{NodeUsage, Probing};
 use super::evidence::{self, Evidence, Missing};
 use super::membership::Membership;
@@ -14,6 +16,7 @@ use super::{keyspaces, profile};
 use crate::client::dry_run::DryRun;
 use crate::engine::goal::{Goal, Operation, Restoration, SpecChange};
 use crate::engine::grow::Growth;
+use crate::engine::node_work;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::KIND;
 use crate::k8s::meta::Id;
@@ -23,6 +26,7 @@ use crate::model::nodes::Health;
 use crate::model::target::{self, Target};
 use crate::observe::particulars;
 use crate::operator::cluster::ScyllaCluster;
+use crate::operator::startup::Startup;
 use crate::scylladb::datacenters::DatacenterNames;
 use crate::scylladb::gossip::RemoteNode;
 use crate::scylladb::keyspace::Keyspace;
@@ -37,6 +41,10 @@ pub struct PlanInput {
     /// Set when the safe route goes back to where an apply began.
     restoration: Option<Restoration>,
     work: NodeWork,
+    /// What the work leaves in its ConfigMaps, by name.
+    edited_config: BTreeMap<String, Value>,
+    /// The cluster as an unfinished apply found it.
+    start: Option<Arc<ScyllaCluster>>,
     keyspaces: Arc<[Keyspace]>,
     seen_keyspaces: Option<Arc<[Keyspace]>>,
     seen_datacenters: Vec<Datacenter>,
@@ -97,6 +105,8 @@ impl PlanInput {
             usage: learned.usage,
             transition,
             restoration: None,
+            edited_config: BTreeMap::new(),
+            start: None,
             work: NodeWork::default(),
             keyspaces: judged.keyspaces,
             seen_keyspaces,
@@ -157,7 +167,27 @@ impl PlanInput {
             self.transition.before.particulars = particulars::of(&self.before, &work, objects);
             self.transition.settings.writes_config |= !work.config_maps.is_empty();
         }
-        Self { work, ..self }
+        Self { edited_config: node_work::edited_config(&work, &self.before), work, ..self }
+    }
+
+    /// The same for an unfinished apply, which found the cluster as `start`.
+    pub fn since(self, start: Option<Arc<ScyllaCluster>>) -> Self {
+        Self { start, ..self }
+    }
+
+    pub fn edited_config(&self, name: &str) -> Option<&Value> {
+        self.edited_config.get(name)
+    }
+
+    /// How a rack started before an unfinished apply, as long as some node has not come up on newer settings.
+    pub fn startup_at_start(&self, rack: &str) -> Option<Startup<'_>> {
+        let (state, start) = (&self.before, self.start.as_ref()?);
+        let lags = |pod: &String| {
+            let node = state.node_named(pod).and_then(|node_ref| state.node(node_ref));
+            node.is_some_and(|node| !node.is_ready() || !self.work.has_started_since(pod, &state.particulars.of(pod)))
+        };
+        let settings = self.work.settings_at_start.get(rack).filter(|_| self.work.pods_at_start.keys().any(lags))?;
+        Some(Startup::new(start, start.rack(rack)?, state.operator.release, Some(settings)))
     }
 
     pub fn work(&self) -> &NodeWork {

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::particulars::NodeParticulars;
 use crate::k8s::meta::Id;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,8 +21,15 @@ pub struct NodeWork {
     pub config_maps: Vec<ConfigEdit>,
     /// The racks that restart for their settings.
     pub reconfigured_racks: BTreeSet<String>,
-    /// The uids of their pods before those were written. An abort restarts the pods that have started since.
+    /// The uids of their pods before those were written, or of all pods for work that stands alone. The abort of a change
+    /// restarts the pods that have started since.
     pub pods_at_start: BTreeMap<String, String>,
+    /// How often ScyllaDB had restarted within those pods, where it had.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub restarts_at_start: BTreeMap<String, u32>,
+    /// The scylla.yaml that those pods ran on, by rack, in the shape of a ConfigMap.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings_at_start: BTreeMap<String, Value>,
     pub is_an_abort: bool,
 }
 
@@ -133,6 +141,12 @@ impl NodeWork {
 
     pub fn task_of(&self, pod: &str) -> Option<&NodeTask> {
         self.tasks.iter().find(|task| task.pod == pod)
+    }
+
+    /// A container that restarts within its pod reads the settings anew too.
+    pub fn has_started_since(&self, pod: &str, node: &NodeParticulars) -> bool {
+        node.pod_uid.as_ref() != self.pods_at_start.get(pod)
+            || node.restarts > self.restarts_at_start.get(pod).copied().unwrap_or(0)
     }
 
     pub fn replaces_nodes(&self) -> bool {

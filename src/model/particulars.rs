@@ -18,6 +18,8 @@ pub struct Particulars {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NodeParticulars {
     pub pod_uid: Option<String>,
+    /// How often ScyllaDB has restarted within that pod.
+    pub restarts: u32,
     pub host: Option<String>,
     /// Its host is gone or not Ready, so no kubelet will confirm that the pod has ended.
     pub host_is_lost: bool,

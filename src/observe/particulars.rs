@@ -37,6 +37,7 @@ pub fn of_node(identity: &NodeIdentity, objects: &Inventory) -> NodeParticulars 
     };
     NodeParticulars {
         pod_uid: identity.pod_uid().map(str::to_owned),
+        restarts: identity.pod.and_then(|pod| pod.container("scylla")).map_or(0, |scylla| scylla.restarts()),
         host: identity.host().map(str::to_owned),
         host_is_lost: identity.host().is_some_and(is_lost),
         host_id: identity.host_id().map(str::to_owned),

@@ -1,6 +1,5 @@
 //! One cluster's apply, planned and ready to run: a new one, or one that is picked up from its journal.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -8,6 +7,7 @@ use serde_json::Value;
 use super::back_out::back_out;
 use super::events::PlanNote;
 use super::journal::{Direction, Journal};
+use super::judged_settings::JudgedSettings;
 use super::{RunError, reading};
 use crate::checks::rack_held::RACK_HELD;
 use crate::checks::rollout_in_flight::ROLLOUT_IN_FLIGHT;
@@ -51,8 +51,7 @@ pub struct ApplyJob {
     pub notes: Vec<PlanNote>,
     /// A member of the database that nothing was asked of, so that its plan is neither shown nor judged.
     pub is_bystander: bool,
-    /// The racks' ConfigMaps that the plan has judged, by name. None for one that is not there.
-    pub judged_settings: BTreeMap<String, Option<Value>>,
+    pub judged_settings: JudgedSettings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,14 +170,20 @@ impl ApplyJob {
                 back.target
             }
         };
-        let input = input.toward(Arc::new(target), restoration);
+        let start = journal.start.as_ref().map(|start| cluster(&id, start)).transpose()?;
+        let input = input.toward(Arc::new(target), restoration).since(start.map(Arc::new));
         let earlier = journal.work().clone();
-        let work = match mode {
+        let mut work = match mode {
             ResumeMode::Abort if stands_alone => node_work::given_up(earlier.clone()),
             ResumeMode::Abort => with_change::back(&input, surroundings, extras, &earlier),
             ResumeMode::Redirect => with_change::forward(&input, surroundings, extras, &earlier),
             ResumeMode::Resume => node_work::resumed(earlier.clone(), &input.before),
         };
+        let input = input.with_work(work.clone(), &surroundings.current);
+        // Every restart is due again when settings are written anew, and the plan must say so.
+        if engine::node_work::unwritten_config(&work, &input.before).next().is_some() {
+            with_change::note_pods(&mut work, &input.before);
+        }
         let input = input.with_work(work.clone(), &surroundings.current);
         notes.extend(work_notes(&input, &earlier, mode, &surroundings.current));
         notes.extend(journal.has_set_one_aside().then_some(PlanNote::SetsAside));
@@ -227,7 +232,7 @@ impl ApplyJob {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
             found_journal: None,
             is_bystander: false,
-            judged_settings: config_maps_of_racks(&input.desired, &surroundings.current),
+            judged_settings: JudgedSettings::of(&input, surroundings),
             plan,
             input,
             database,
@@ -259,16 +264,6 @@ impl ApplyJob {
     }
 }
 
-/// Those that were not read are left out.
-fn config_maps_of_racks(cluster: &ScyllaCluster, objects: &Inventory) -> BTreeMap<String, Option<Value>> {
-    let as_read = |name: &str| {
-        let found = objects.get(Kind::ConfigMap, &cluster.id.namespace, name).cloned();
-        (found.is_some() || objects.is_absent(Kind::ConfigMap, &cluster.id.namespace, name))
-            .then(|| (name.to_owned(), found))
-    };
-    cluster.racks().iter().filter_map(|rack| as_read(rack.config_map())).collect()
-}
-
 /// What a run that picks up work on single nodes leaves as it is.
 fn work_notes(input: &PlanInput, earlier: &NodeWork, mode: ResumeMode, objects: &Inventory) -> Vec<PlanNote> {
     if mode != ResumeMode::Abort {
@@ -289,7 +284,9 @@ fn work_notes(input: &PlanInput, earlier: &NodeWork, mode: ResumeMode, objects: 
         Chore::Evict { .. } => None,
     };
     let stops = earlier.stands_alone().then_some(PlanNote::GivesUp);
-    stops.into_iter().chain(earlier.tasks.iter().filter_map(note)).collect()
+    let edited = input.work().config_maps.iter().filter(|edit| engine::node_work::is_edited_by_another(edit, &state));
+    let undone = edited.map(|edit| PlanNote::UndoesForeignChange(format!("ConfigMap {}", edit.name)));
+    stops.into_iter().chain(undone).chain(earlier.tasks.iter().filter_map(note)).collect()
 }
 
 /// Why nothing new can be begun while this journal is there.

@@ -15,6 +15,7 @@ pub mod interruption;
 pub mod job;
 pub mod joint;
 pub mod journal;
+pub mod judged_settings;
 mod keyspaces;
 pub mod leftovers;
 pub mod lock;

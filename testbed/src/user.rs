@@ -20,6 +20,7 @@ pub struct Request {
     pub resource: String,
     pub name: String,
     pub dry_run: bool,
+    pub user_agent: String,
 }
 
 impl Request {
@@ -105,6 +106,7 @@ impl User {
                     resource: resource.join("/").trim_end_matches('/').into(),
                     name: target["name"].text().into(),
                     dry_run: entry["requestURI"].text().contains("dryRun=All"),
+                    user_agent: entry["userAgent"].text().into(),
                 }
             })
             .collect()

@@ -84,6 +84,8 @@ struct RackSettings<'a> {
     context: &'a Context<'a>,
     /// None for a new cluster, and where the old file is not at hand to compare with. For a new rack, another's.
     old: Option<Startup<'a>>,
+    /// What an unfinished apply has given to some nodes, while others run on `old`.
+    meanwhile: Option<Startup<'a>>,
     new: Startup<'a>,
 }
 
@@ -144,7 +146,11 @@ impl<'a> RackSettings<'a> {
             };
             are_at_hand && !old.has_an_unread_file() && !new.has_an_unread_file()
         };
-        Self { context, old: former(context, rack).filter(is_comparable), new }
+        let stored = former(context, rack).filter(is_comparable);
+        match context.input.startup_at_start(&rack.name).filter(is_comparable) {
+            Some(at_start) => Self { context, old: Some(at_start), meanwhile: stored, new },
+            None => Self { context, old: stored, meanwhile: None, new },
+        }
     }
 
     fn findings(&self) -> Vec<Finding> {
@@ -161,6 +167,11 @@ impl<'a> RackSettings<'a> {
             of_the_change.extend(permanent::of_the_database(old, &self.new));
             of_the_change.extend(encryption::of_change(self.context, old, &self.new));
             of_the_change.extend(logins::of_change(old, &self.new));
+        }
+        // Going back to `old` ends a split, if there is one.
+        let goes_back = self.old.as_ref().is_some_and(|old| config::mean_the_same(old.config_map, self.new.config_map));
+        if let Some(meanwhile) = self.meanwhile.as_ref().filter(|_| !goes_back) {
+            of_the_change.extend(encryption::of_change(self.context, meanwhile, &self.new));
         }
         let is_told_already = |hazard: &OptionHazard| {
             of_the_change.iter().any(|told| (told.option, told.finding.kind) == (hazard.option, hazard.finding.kind))

@@ -80,13 +80,16 @@ fn of_blocker(blocker: &Blocker, state: &State) -> Finding {
     if let Blocker::ClaimDeleted { pod } = blocker {
         return of_deleted_claim(pod);
     }
-    if let Blocker::KeepsAnotherDown { pod, .. } = blocker {
+    if let Blocker::KeepsAnotherDown { pod, missing } = blocker {
         let remedy = format!(
             "Bring {pod} back first. Its budget refuses an eviction now, but not `kubectl delete pod {} -n {}`.",
             words::shell(pod),
             words::shell(&state.cluster.id.namespace)
         );
-        return Finding::new(UNREADY_POD, format!("Two nodes are down: {blocker}."), remedy);
+        let message = format!(
+            "Two nodes are down: {missing} has no pod either, and its StatefulSet makes none until {pod} is Ready."
+        );
+        return Finding::new(UNREADY_POD, message, remedy);
     }
     let datacenter = &state.cluster.spec.datacenter.name;
     let remedy = match blocker {

@@ -13,9 +13,7 @@ pub fn former<'a>(context: &'a Context, rack: &RackSpec) -> Option<Startup<'a>> 
 }
 
 pub fn coming<'a>(context: &'a Context, rack: &'a RackSpec) -> Startup<'a> {
-    let name = rack.config_map();
-    let config_map = context.written(Kind::ConfigMap, name).or(context.existing(Kind::ConfigMap, name));
-    Startup::new(context.desired(), rack, context.release(), config_map)
+    Startup::new(context.desired(), rack, context.release(), context.coming_config_map(rack.config_map()))
 }
 
 /// The racks that are to have nodes with data.

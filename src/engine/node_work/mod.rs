@@ -19,7 +19,7 @@ use super::decision::{Action, Decided, Decision, Refusal, Waiting};
 use super::gate::Gate;
 use crate::model::node_work::{Chore, ConfigEdit, Eviction, FoundAs, NodeTask, NodeWork};
 use crate::model::state::{NodeRef, State};
-pub use config::write_config;
+pub use config::{edited_config, is_edited_by_another, unwritten_config, write_config};
 use replace::{ReplaceStage, ReplaceWrite};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,9 +113,8 @@ fn cordon(work: &NodeWork, gate: &Gate) -> Option<Decision> {
 
 pub fn next_task(work: &NodeWork, gate: &Gate) -> Option<Decision> {
     tasks(work, gate.state).find_map(|(task, node_ref)| match &task.chore {
-        Chore::Evict { pod_uid, purpose } => {
-            eviction::is_due(gate.state, &task.pod, pod_uid).then(|| eviction::next(gate, task, node_ref, *purpose))
-        }
+        Chore::Evict { pod_uid, purpose } => eviction::is_due(gate.state, &task.pod, pod_uid)
+            .then(|| eviction::next(work, gate, task, node_ref, *purpose)),
         Chore::Replace(old) => replace::next(gate, node_ref, old),
         Chore::Spare(_) => None,
     })
@@ -130,7 +129,7 @@ pub fn evict_pod_that_is_down(work: &NodeWork, gate: &Gate) -> Option<Decision> 
         // A pod that is outdated too needs its template, which is a repair.
         let is_up_to_date = !Cures::Anything.apply_to(state, node_ref);
         (is_down && is_up_to_date && eviction::is_due(state, &task.pod, pod_uid))
-            .then(|| eviction::next(gate, task, node_ref, *purpose))
+            .then(|| eviction::next(work, gate, task, node_ref, *purpose))
     })
 }
 

@@ -1,6 +1,8 @@
 //! From what the user asks of single nodes to the tasks that a run goes by.
 
+mod config_edits;
 pub mod drain;
+mod outset;
 pub mod with_change;
 
 use crate::input::plan_input::PlanInput;
@@ -66,6 +68,14 @@ pub fn replace(input: &PlanInput, objects: &Inventory, pod: &str) -> Result<Node
     let nodes = NodesAtHand { state: &input.before, objects };
     let task = nodes.replacement(nodes.named(pod)?).ok_or_else(|| WorkError::NeverJoined(pod.to_owned()))?;
     Ok(NodeWork { runbook: Runbook::Replace, tasks: vec![task], ..NodeWork::default() })
+}
+
+/// Work that stands alone, with what the nodes run on as it begins. The settings may be edited before it ends.
+pub fn begun(mut work: NodeWork, state: &State, objects: &Inventory) -> NodeWork {
+    if work.stands_alone() {
+        outset::note(&mut work, NodesAtHand { state, objects }, |_| true);
+    }
+    work
 }
 
 /// The same work for a later run. A node that has come back since is judged as one that is up.

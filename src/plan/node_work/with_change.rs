@@ -1,22 +1,18 @@
 //! The work that goes with a change of the spec: `--restart-for-config` and `--replace-nodes`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
-
-use super::NodesAtHand;
+use super::config_edits::{config_edits, sides, undoing};
+use super::{NodesAtHand, outset};
 use crate::checks::unschedulable_pod::volume_can_follow;
 use crate::engine::node_work::replace::{self, ReplaceStage};
 use crate::input::changes::{self, Class};
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
-use crate::k8s::diff;
-use crate::k8s::helm::overlay;
 use crate::k8s::kind::Kind;
-use crate::k8s::write::without_server_fields;
-use crate::model::node_work::{Chore, ConfigEdit, Eviction, FoundAs, NodeTask, NodeWork};
+use crate::model::node_work::{Chore, Eviction, FoundAs, NodeTask, NodeWork};
 use crate::model::state::{NodeRef, State};
-use crate::observe::particulars::{self, contents};
+use crate::observe::particulars;
 use crate::operator::pod_inputs::Input;
 use crate::operator::spec::RackSpec;
 use crate::scylladb::config;
@@ -35,7 +31,12 @@ pub struct ChangeExtras {
 /// `earlier` is the work of an unfinished apply that is given a new manifest.
 pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExtras, earlier: &NodeWork) -> NodeWork {
     let nodes = NodesAtHand { state: &input.before, objects: &surroundings.current };
-    let mut work = NodeWork { pods_at_start: earlier.pods_at_start.clone(), ..NodeWork::default() };
+    let mut work = NodeWork {
+        pods_at_start: earlier.pods_at_start.clone(),
+        restarts_at_start: earlier.restarts_at_start.clone(),
+        settings_at_start: earlier.settings_at_start.clone(),
+        ..NodeWork::default()
+    };
     let replaces = extras.replace_nodes || (earlier.replaces_nodes() && !earlier.is_an_abort);
     work.tasks = replacements(input, nodes, replaces, earlier);
     if !extras.restart_for_config && earlier.reconfigured_racks.is_empty() && earlier.config_maps.is_empty() {
@@ -43,12 +44,10 @@ pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExt
     }
     work.config_maps = config_edits(input, surroundings, earlier);
     let anew = reconfigured_racks(input, surroundings);
-    work.reconfigured_racks = &anew | &earlier.reconfigured_racks;
-    for node_ref in staying(input, nodes, &work.reconfigured_racks) {
-        let task = restart(nodes, node_ref, &work.pods_at_start);
-        if let Some(uid) = nodes.particulars(node_ref).pod_uid {
-            work.pods_at_start.entry(task.pod.clone()).or_insert(uid);
-        }
+    let racks = &anew | &earlier.reconfigured_racks;
+    outset::note(&mut work, nodes, |rack| racks.contains(rack));
+    for node_ref in staying(input, nodes, &racks) {
+        let task = restart(nodes, node_ref, earlier);
         let task = if anew.contains(&nodes.state.racks[node_ref.rack].name) {
             Some(task)
         } else {
@@ -57,7 +56,7 @@ pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExt
         work.tasks
             .extend(task.filter(|task| matches!(task.chore, Chore::Evict { .. }) && work.task_of(&task.pod).is_none()));
     }
-    work
+    NodeWork { reconfigured_racks: racks, ..work }
 }
 
 /// `input` is on its way back. Nodes are replaced on that way only if the user asks for it again.
@@ -73,12 +72,11 @@ pub fn back(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExtras
         earlier.tasks.iter().filter(|task| matches!(task.chore, Chore::Evict { .. })).cloned().collect()
     } else {
         for edit in &mut work.config_maps {
-            *edit =
-                ConfigEdit { expected: edit.change.take(), change: edit.undo.clone(), manifest: None, ..edit.clone() };
+            *edit = undoing(edit, surroundings.current.get(Kind::ConfigMap, &input.id().namespace, &edit.name));
         }
         let started = staying(input, nodes, &earlier.reconfigured_racks)
-            .filter(|&node_ref| has_started_since(nodes, node_ref, &earlier.pods_at_start));
-        started.map(|node_ref| restart(nodes, node_ref, &earlier.pods_at_start)).collect()
+            .filter(|&node_ref| outset::has_started_since(earlier, nodes, node_ref));
+        started.map(|node_ref| restart(nodes, node_ref, earlier)).collect()
     };
     for task in restarts {
         if work.task_of(&task.pod).is_none() {
@@ -145,14 +143,11 @@ fn staying<'a>(
 }
 
 /// Only our own canary is restarted while it is down: any other pod may be streaming its data.
-fn restart(nodes: NodesAtHand, node_ref: NodeRef, pods_at_start: &BTreeMap<String, String>) -> NodeTask {
+fn restart(nodes: NodesAtHand, node_ref: NodeRef, earlier: &NodeWork) -> NodeTask {
     let task = nodes.eviction(node_ref, Eviction::Restart);
-    let is_a_canary = pods_at_start.contains_key(&task.pod) && has_started_since(nodes, node_ref, pods_at_start);
+    let is_a_canary =
+        earlier.pods_at_start.contains_key(&task.pod) && outset::has_started_since(earlier, nodes, node_ref);
     if is_a_canary { task } else { NodeTask { found: FoundAs::Up, ..task } }
-}
-
-fn has_started_since(nodes: NodesAtHand, node_ref: NodeRef, pods_at_start: &BTreeMap<String, String>) -> bool {
-    nodes.particulars(node_ref).pod_uid.as_ref() != pods_at_start.get(&nodes.state.pod_name(node_ref))
 }
 
 /// The racks whose nodes would start with other settings than they have, though their pod template may be the same.
@@ -165,48 +160,4 @@ fn reconfigured_racks(input: &PlanInput, surroundings: &Surroundings) -> BTreeSe
             || pending.iter().any(|change| change.path.rack_name().is_none_or(|name| name == rack.name))
     };
     input.desired.racks().iter().filter(is_reconfigured).map(|rack| rack.name.clone()).collect()
-}
-
-fn sides<'a>(input: &PlanInput, surroundings: &'a Surroundings, name: &str) -> [Option<&'a Value>; 2] {
-    [&surroundings.current, &surroundings.input]
-        .map(|objects| objects.get(Kind::ConfigMap, &input.id().namespace, name))
-}
-
-fn config_edits(input: &PlanInput, surroundings: &Surroundings, earlier: &NodeWork) -> Vec<ConfigEdit> {
-    let mut edits: BTreeMap<_, _> = earlier.config_maps.iter().map(|edit| (edit.name.as_str(), edit.clone())).collect();
-    for name in input.desired.racks().iter().map(RackSpec::config_map).collect::<BTreeSet<_>>() {
-        let [existing, Some(written)] = sides(input, surroundings, name) else { continue };
-        let mut edit = config_edit(name, existing, written);
-        match edits.remove(name) {
-            Some(first) => {
-                edit.undo = edit.undo.zip(first.undo).map(|(mut undo, first)| {
-                    overlay(&mut undo, &first);
-                    undo
-                })
-            }
-            None if edit.change == Some(json!({})) && existing.is_some() => continue,
-            None => {}
-        }
-        edits.insert(name, edit);
-    }
-    edits.into_values().collect()
-}
-
-/// The files that nodes read become exactly the input's. Other keys that the input lacks may be another's, and stay.
-fn config_edit(name: &str, existing: Option<&Value>, written: &Value) -> ConfigEdit {
-    let old = contents(existing.unwrap_or(&Value::Null));
-    let mut new = old.clone();
-    for map in ["data", "binaryData"] {
-        [config::SETTINGS, config::SNITCH].iter().for_each(|file| new[map][file] = Value::Null);
-    }
-    overlay(&mut new, &contents(written));
-    let new = contents(&new);
-    let undo = existing.map(|_| diff::merge_patch(&new, &old));
-    ConfigEdit {
-        name: name.to_owned(),
-        expected: undo.clone(),
-        change: Some(diff::merge_patch(&old, &new)),
-        undo,
-        manifest: Some(without_server_fields(written)),
-    }
 }

@@ -1,7 +1,8 @@
-//! Before a node is stopped for work of its own: is it still the node that was agreed to, and will its pod come back?
+//! Before a node is stopped: is it still the node that was agreed to, and will its pod come back?
 //!
 //! Hosts and volumes are lists of the whole Kubernetes cluster, so they are read here and not on every turn.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -22,9 +23,9 @@ use crate::model::node_work::{Chore, Eviction, FoundAs, NodeTask};
 use crate::model::nodes::Health;
 use crate::model::overrides::Override;
 use crate::model::state::State;
+use crate::operator::spec::RackSpec;
 use crate::run::reading::Reading;
 use crate::run::{RunError, permissions};
-use crate::scylladb::config;
 
 /// How long a look at the hosts is good for.
 const FRESH: Duration = Duration::from_secs(30);
@@ -38,17 +39,17 @@ pub(super) enum LastLook {
 
 impl Driver<'_> {
     pub(super) async fn last_look(&mut self, reading: &Reading, action: &Action) -> Result<LastLook, RunError> {
-        let Some(task) = self.task_at_stake(reading, action) else { return Ok(LastLook::Passed) };
-        let state = &reading.state;
+        let (state, task) = (&reading.state, self.task_at_stake(reading, action));
+        if let Some(finding) = self.unjudged_settings(state, action, task.as_ref()).await? {
+            return Ok(LastLook::Failed(Box::new(finding)));
+        }
+        let Some(task) = task else { return Ok(LastLook::Passed) };
         let is_up = state
             .node_named(&task.pod)
             .and_then(|node_ref| state.node(node_ref))
             .is_some_and(|node| node.health == Health::Ready);
         if matches!(task.chore, Chore::Replace(_)) && task.found == FoundAs::Down && is_up {
             return Ok(LastLook::Failed(Box::new(healthy_node::of_node_that_is_back(&task.pod))));
-        }
-        if let Some(finding) = self.unjudged_settings(state, &task).await? {
-            return Ok(LastLook::Failed(Box::new(finding)));
         }
         let settings = &self.job.input.settings;
         let is_fresh = self.looked_at.as_ref().is_some_and(|(pod, at)| *pod == task.pod && at.elapsed() < FRESH);
@@ -73,15 +74,29 @@ impl Driver<'_> {
         Ok(LastLook::JustTaken)
     }
 
-    /// The node would start with a scylla.yaml that no plan has seen. In a change, that may be the change's own.
-    async fn unjudged_settings(&self, state: &State, task: &NodeTask) -> Result<Option<Finding>, RunError> {
-        let rack =
-            state.node_named(&task.pod).and_then(|node_ref| state.cluster.rack(&state.racks[node_ref.rack].name));
-        let judged = rack.and_then(|rack| self.job.judged_settings.get_key_value(rack.config_map()));
-        let Some((name, judged)) = judged.filter(|_| self.goal.work().stands_alone()) else { return Ok(None) };
-        let now = self.api.get(&Address::one(Kind::ConfigMap, &self.id.namespace, name)).await?;
-        Ok((!config::mean_the_same(judged.as_ref(), now.as_ref()))
-            .then(|| plan_overtaken::of_settings(name, &task.pod)))
+    /// A node would start with a scylla.yaml that no plan has seen.
+    async fn unjudged_settings(
+        &self,
+        state: &State,
+        action: &Action,
+        task: Option<&NodeTask>,
+    ) -> Result<Option<Finding>, RunError> {
+        let starting = match action {
+            Action::Restart(node_ref) if !state.is_doomed(*node_ref) => vec![node_ref.rack],
+            Action::SetMembers { rack, members } if *members > state.racks[*rack].replicas => vec![*rack],
+            Action::Upgrade(_) => Vec::from_iter(0..state.racks.len()),
+            _ => Vec::from_iter(task.and_then(|task| Some(state.node_named(&task.pod)?.rack))),
+        };
+        let judged = &self.job.judged_settings;
+        let racks = starting.into_iter().filter_map(|rack| state.cluster.rack(&state.racks[rack].name));
+        let names: BTreeSet<_> = racks.map(RackSpec::config_map).filter(|name| judged.watches(name)).collect();
+        for name in names {
+            let now = self.api.get(&Address::one(Kind::ConfigMap, &self.id.namespace, name)).await?;
+            if !judged.has_seen(name, now.as_ref()) {
+                return Ok(Some(plan_overtaken::of_settings(name)));
+            }
+        }
+        Ok(None)
     }
 
     /// The task whose node this action would stop, or doom, while it can still be left alone.

@@ -6,6 +6,7 @@ use tokio::time::Instant;
 
 use super::last_look::LastLook;
 use super::{Driver, RETRY, Stop};
+use crate::checks::plan_overtaken;
 use crate::client::api::Address;
 use crate::client::watch::Changes;
 use crate::client::{self, patch};
@@ -47,6 +48,12 @@ impl Driver<'_> {
             | Action::Repair(..)
             | Action::Work(_)
             | Action::Upgrade(_) => changes.distrust(),
+        }
+        self.job.judged_settings.note_reading(self.goal.work(), &reading.state);
+        if let Action::Work(WorkAction::WriteConfig(edit)) = action
+            && !self.job.judged_settings.may_write(&edit.name)
+        {
+            return Ok(Some(Stop::Pause(Pause::Refused(Box::new(plan_overtaken::of_revert(&edit.name))))));
         }
         let Some((kind, node_ref)) = route::step_of(action) else {
             return self.act(reading, action).await.map(|()| None);
@@ -157,6 +164,9 @@ impl Driver<'_> {
         let only_rests = matches!(action, Action::Hold(_) | Action::Pin { .. } | Action::Advance(_));
         self.unanswered = if only_rests { earlier } else { None };
         self.progress.note(&reading.state, action);
+        if let Action::Work(WorkAction::WriteConfig(edit)) = action {
+            self.job.judged_settings.note_write(&edit.name);
+        }
         // From here on, a return to how things were before is someone else's doing.
         self.partitions.confirm();
         if let Action::Write(..) | Action::Upgrade(_) = action {

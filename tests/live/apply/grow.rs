@@ -266,3 +266,20 @@ fn abort_leaves_a_whole_cluster_from_every_write() {
         killed
     });
 }
+
+#[test]
+fn a_wait_outlasts_a_growth_and_a_resume_says_what_it_costs_a_rollout() {
+    let bench = on_network_volumes("--server-side");
+    let reader = bench.ns.user(&documented_roles("read-only.yaml")[..1]);
+    bench.user.write_file("rolling.yaml", &bench.with(more_memory));
+    bench.go("-f rolling.yaml --max-steps 1").exits(4);
+    let waits = ["status --wait 200s", "status c --wait 200s"].map(|command| Background::start(&reader, command));
+
+    bench.user.write_file("both.yaml", &edited(&bench.with(more_memory), larger));
+    let resumed = bench.go(&format!("--resume c -f both.yaml {GROW}")).exits(0);
+    resumed.says("no hold keeps c-dc-a-0 and c-dc-b-0 from").says("The volumes grow under their running pods");
+    for wait in waits {
+        wait.finish().exits(0);
+    }
+    assert_has_capacity(&bench, "200Gi");
+}

@@ -12,9 +12,14 @@ fn config_map(settings: &str) -> Value {
 
 /// Racks `a` and `b` refer to the ConfigMap, and the user's files have new settings for it.
 pub(super) fn tuned() -> Site {
+    with_settings(THREE_RACKS, OLD)
+}
+
+/// The same for the first two of any racks.
+fn with_settings(layout: &[(&str, u32)], settings: &str) -> Site {
     let ns = Namespace::on_shared_hosts();
-    ns.create(&edited(&config_map(OLD), |map| map["data"]["notes"] = "another's".into()));
-    let mut cluster = testbed::hosted_cluster(THREE_RACKS, Storage::Local);
+    ns.create(&edited(&config_map(settings), |map| map["data"]["notes"] = "another's".into()));
+    let mut cluster = testbed::hosted_cluster(layout, Storage::Local);
     racks(&mut cluster)[..2].iter_mut().for_each(|rack| rack["scyllaConfig"] = "tuned".into());
     let site = Site::of(ns, cluster, &["apply", "restart"]);
     site.user.write_file("desired.yaml", &site.cluster);
@@ -115,4 +120,130 @@ fn another_edit_of_the_config_map_is_not_written_over() {
     site.assert_settled();
     assert_settings(&site, NEW);
     assert_eq!(site.stops(), [A, A, B]);
+}
+
+fn edit_settings(site: &Site, settings: &str) {
+    site.ns.patch("ConfigMap", "tuned", json!({"data": {"scylla.yaml": settings}}));
+}
+
+/// Runs the command, and edits the ConfigMap while this pod is the first to stop.
+fn edited_under(site: &Site, command: &str, pod: &str, settings: &str) -> Run {
+    site.ns.kubelet.hold_stops(true);
+    let mut run = site.begin(command);
+    run.wait_for(&format!(": restart {pod}"));
+    edit_settings(site, settings);
+    site.ns.kubelet.hold_stops(false);
+    run.finish()
+}
+
+#[test]
+fn a_config_map_that_is_put_back_is_not_written_again_unasked() {
+    let site = tuned();
+    edited_under(&site, APPLY_CONFIG, A, OLD).exits(4).says("has changed ConfigMap tuned back");
+    assert_settings(&site, OLD);
+    assert_eq!(site.stops(), [A]);
+    site.run("apply --safe --resume c --max-steps 1").exits(4).says("This restarts 2 pods");
+    assert_eq!(site.stops(), [A, A]);
+
+    edited_under(&site, "apply --safe --abort c", A, NEW).exits(4).says("has changed ConfigMap tuned back");
+    site.abort().exits(0);
+    site.assert_settled();
+    assert_settings(&site, OLD);
+    assert_eq!(site.stops(), [A; 4]);
+    assert!(site.user.requests().iter().all(|request| request.user_agent.starts_with("kubectl-scylla/")));
+}
+
+#[test]
+fn a_change_of_the_spec_pauses_too_for_settings_that_no_plan_has_seen() {
+    let site = tuned();
+    site.user.write_file("desired.yaml", &site.with(more_memory));
+    edited_under(&site, "apply --safe -f desired.yaml", A, "a: [1").exits(4).says("plan-overtaken");
+    site.resume().exits(3).says("no valid YAML");
+    assert_eq!(site.stops(), [A]);
+    edit_settings(&site, OLD);
+    site.resume().exits(0);
+    assert_eq!(site.stops(), [A, B, C]);
+}
+
+#[test]
+fn an_abort_takes_back_a_feature_only_until_every_node_has_run_with_it() {
+    let site = with_settings(TWO_RACKS, OLD);
+    site.user
+        .write_file("config.yaml", &config_map("enable_user_defined_functions: true\nexperimental_features: [udf]\n"));
+    site.run(&format!("{APPLY_CONFIG} --max-steps 2")).exits(4);
+    site.run("apply --safe --abort c --dry-run").exits(0).says("This restarts 2 pods");
+
+    site.ns.kubelet.fail_pod(B, Failure::NotReady);
+    let mut run = site.begin("apply --safe --resume c");
+    run.wait_for("c-dc-b-0 is not Ready");
+    run.signal("INT");
+    run.finish().exits(4);
+    site.run("apply --safe --abort c --dry-run").exits(0).says("This restarts 3 pods");
+    site.ns.kubelet.heal();
+    site.ns.kubelet.recover(B);
+    site.ns.wait_ready(B, true);
+    site.abort().exits(3).says("scylla-option-permanent");
+    site.resume().exits(0);
+    assert_eq!(site.stops().len(), 3);
+}
+
+#[test]
+fn a_resume_compares_new_settings_with_all_that_nodes_run_on() {
+    let [first, second] = [7100, 7200].map(|port| format!("storage_port: {port}\n"));
+    let site = with_settings(THREE_RACKS, &first);
+    let given = |settings: &str, command: &str| {
+        site.user.write_file("config.yaml", &config_map(settings));
+        site.run(command)
+    };
+    let redirect = "apply --safe --resume c -f desired.yaml -f config.yaml --dry-run";
+    given(&format!("{first}{OLD}"), &format!("{APPLY_CONFIG} --max-steps 1")).exits(4);
+    given(&format!("{first}{NEW}"), redirect).exits(0);
+    edit_settings(&site, &second);
+    // Some nodes run on the first, and any that starts now on the second.
+    given(&second, redirect).exits(3).says("scylla-option-splits");
+    given(&format!("{first}{NEW}"), redirect).exits(3).says("scylla-option-splits");
+    site.abort().exits(0).says("Someone else has changed ConfigMap tuned since");
+    assert_settings(&site, &first);
+
+    edited_under(&site, "restart c", A, &second).exits(4).says("plan-overtaken");
+    site.resume().exits(3).says("scylla-option-splits");
+    edit_settings(&site, &first);
+    site.resume().exits(0);
+}
+
+#[test]
+fn an_abort_writes_the_old_settings_although_the_canary_keeps_another_pod_missing() {
+    let site = with_settings(TWO_RACKS, OLD);
+    site.ns.kubelet.fail_pod(A, Failure::NotReady);
+    let mut run = site.begin(APPLY_CONFIG);
+    run.wait_for("c-dc-a-0 is not Ready");
+    run.signal("INT");
+    run.finish().exits(4);
+    site.ns.force_delete("c-dc-a-1");
+
+    let mut run = site.begin("apply --safe --abort c");
+    run.wait_for("waiting: c-dc-a-1 gets no pod until c-dc-a-0 is Ready");
+    assert_settings(&site, OLD);
+    site.ns.kubelet.heal();
+    site.ns.delete("Pod", A);
+    run.finish().exits(0);
+    site.assert_settled();
+}
+
+#[test]
+fn an_abort_keeps_the_keys_of_others_and_restarts_what_has_restarted_within_its_pod() {
+    let site = tuned();
+    site.ns.delete("ConfigMap", "tuned");
+    site.run(&format!("{APPLY_CONFIG} --max-steps 1")).exits(4);
+    site.run("apply --safe --abort c --dry-run").exits(0).says("by deleting it");
+    site.ns.patch("ConfigMap", "tuned", json!({"data": {"notes": "another's"}}));
+    site.run("apply --safe --abort c --dry-run").exits(0).says("This restarts 1 pod");
+    site.ns.kubelet.fail_now(B, Failure::CrashLoop);
+    site.ns.wait_ready(B, false);
+    let mut run = site.begin("apply --safe --abort c");
+    run.wait_for(": restart c-dc-b-0");
+    site.ns.kubelet.heal();
+    run.finish().exits(0);
+    assert_eq!(site.ns.get("ConfigMap", "tuned")["data"], json!({"notes": "another's"}));
+    assert_eq!(site.stops(), [A, B, A]);
 }

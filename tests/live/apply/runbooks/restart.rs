@@ -110,7 +110,7 @@ fn settings_that_change_under_the_run_are_judged_before_a_node_starts_with_them(
     let config = json!({"kind": "ConfigMap", "metadata": {"name": "scylla-config"}, "data": {"scylla.yaml": "a: [1"}});
     site.ns.create(&config);
     site.ns.kubelet.hold_stops(false);
-    run.finish().exits(4).says("plan-overtaken").says("c-dc-b-0 would start with it");
+    run.finish().exits(4).says("plan-overtaken").says("the next node would start with it");
     site.resume().exits(3).says("config-not-applied");
     site.ns.delete("ConfigMap", "scylla-config");
     site.resume().exits(0);

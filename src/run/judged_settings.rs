@@ -1,0 +1,64 @@
+//! The racks' ConfigMaps as a plan has judged them. Another writer may change them under a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::engine::node_work::unwritten_config;
+use crate::input::plan_input::PlanInput;
+use crate::input::surroundings::Surroundings;
+use crate::k8s::kind::Kind;
+use crate::model::node_work::NodeWork;
+use crate::model::state::State;
+use crate::scylladb::config;
+
+pub struct JudgedSettings {
+    /// For each that the run does not write: what it had, and what the input has for it. None stands for no ConfigMap.
+    watched: BTreeMap<String, Vec<Option<Value>>>,
+    /// Those that the run has yet to write.
+    unwritten: BTreeSet<String>,
+}
+
+impl JudgedSettings {
+    pub fn of(input: &PlanInput, surroundings: &Surroundings) -> Self {
+        let (work, namespace) = (input.work(), &input.id().namespace);
+        let is_ours = |name: &str| match work.config_maps.as_slice() {
+            // Those of a Helm release are written, and put back, before the run.
+            [] => input.settings.writes_config && !work.stands_alone(),
+            edits => edits.iter().any(|edit| edit.name == name),
+        };
+        let versions = |name: &str| {
+            let [stored, given] = [&surroundings.current, &surroundings.input]
+                .map(|objects| objects.get(Kind::ConfigMap, namespace, name).cloned());
+            let is_read = stored.is_some() || surroundings.current.is_absent(Kind::ConfigMap, namespace, name);
+            is_read.then(|| (name.to_owned(), [stored].into_iter().chain(given.map(Some)).collect()))
+        };
+        let names = input.desired.racks().iter().map(|rack| rack.config_map());
+        Self {
+            watched: names.filter(|name| !is_ours(name)).filter_map(versions).collect(),
+            unwritten: unwritten_config(work, &input.before).map(|edit| edit.name.clone()).collect(),
+        }
+    }
+
+    pub fn watches(&self, name: &str) -> bool {
+        self.watched.contains_key(name)
+    }
+
+    pub fn has_seen(&self, name: &str, now: Option<&Value>) -> bool {
+        self.watched.get(name).into_iter().flatten().any(|judged| config::mean_the_same(judged.as_ref(), now))
+    }
+
+    /// Each is written once. Another write would follow someone's revert, and make every restart due again.
+    pub fn may_write(&self, name: &str) -> bool {
+        self.unwritten.contains(name)
+    }
+
+    pub fn note_write(&mut self, name: &str) {
+        self.unwritten.remove(name);
+    }
+
+    /// A write may land unanswered, or be that of another cluster that shares the ConfigMap.
+    pub fn note_reading(&mut self, work: &NodeWork, state: &State) {
+        self.unwritten.retain(|name| unwritten_config(work, state).any(|edit| edit.name == *name));
+    }
+}
