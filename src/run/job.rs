@@ -232,7 +232,7 @@ impl ApplyJob {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
             found_journal: None,
             is_bystander: false,
-            judged_settings: JudgedSettings::of(&input, surroundings),
+            judged_settings: JudgedSettings::of(&input, surroundings, origin),
             plan,
             input,
             database,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::job::JobOrigin;
 use crate::engine::node_work::unwritten_config;
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
@@ -20,11 +21,11 @@ pub struct JudgedSettings {
 }
 
 impl JudgedSettings {
-    pub fn of(input: &PlanInput, surroundings: &Surroundings) -> Self {
+    pub fn of(input: &PlanInput, surroundings: &Surroundings, origin: JobOrigin) -> Self {
         let (work, namespace) = (input.work(), &input.id().namespace);
         let is_ours = |name: &str| match work.config_maps.as_slice() {
-            // Those of a Helm release are written, and put back, before the run.
-            [] => input.settings.writes_config && !work.stands_alone(),
+            // Those of a Helm release are written, and put back, after the plan. One that is picked up may be such.
+            [] => (input.settings.writes_config || origin == JobOrigin::Journal) && !work.stands_alone(),
             edits => edits.iter().any(|edit| edit.name == name),
         };
         let versions = |name: &str| {
