@@ -3,12 +3,13 @@
 use crate::client::ClientError;
 use crate::client::api::Api;
 use crate::client::contexts::Contexts;
+use crate::k8s::inventory::Failure;
 use crate::k8s::meta::Id;
 use crate::load::configuration::Configuration;
 use crate::load::members::live;
 use crate::load::sources::Loaded;
 use crate::load::{LoadError, survey};
-use crate::run::lock;
+use crate::run::{RunError, lock};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ClusterSelection {
@@ -43,7 +44,7 @@ impl ClusterSelection {
         if self.name.is_some() {
             return Ok(Vec::new());
         }
-        let mut ids = survey::ownerless_journals(&contexts.own, self.namespace(contexts)).await?;
+        let mut ids = self.ownerless_journals(contexts).await?;
         if !ids.is_empty() {
             let present = survey::cluster_ids(&contexts.own, self.namespace(contexts)).await?;
             ids.retain(|id| !present.contains(id));
@@ -52,17 +53,31 @@ impl ClusterSelection {
     }
 
     /// A cluster that a running apply deletes and creates again just now, to grow its volumes.
-    pub async fn being_recreated(&self, contexts: &Contexts<'_>) -> Option<Id> {
-        let ids = survey::ownerless_journals(&contexts.own, self.namespace(contexts)).await.ok()?;
+    pub async fn being_recreated(&self, contexts: &Contexts<'_>) -> Result<Option<Id>, ClientError> {
+        let ids = self.ownerless_journals(contexts).await?;
         for id in ids.into_iter().filter(|id| self.name.as_ref().is_none_or(|name| *name == id.name)) {
-            if let Ok(Some(_)) = lock::holder(&contexts.own, &id).await {
-                return Some(id);
+            match lock::holder(&contexts.own, &id).await {
+                Ok(Some(_)) => return Ok(Some(id)),
+                Err(RunError::Client(error)) if !is_forbidden(&error) => return Err(error),
+                _ => {}
             }
         }
-        None
+        Ok(None)
+    }
+
+    /// A user who may not list ConfigMaps still gets the status of the clusters that are there.
+    async fn ownerless_journals(&self, contexts: &Contexts<'_>) -> Result<Vec<Id>, ClientError> {
+        match survey::ownerless_journals(&contexts.own, self.namespace(contexts)).await {
+            Err(error) if is_forbidden(&error) => Ok(Vec::new()),
+            listed => listed,
+        }
     }
 
     fn namespace<'a>(&self, contexts: &'a Contexts) -> &'a str {
         if self.all_namespaces { "" } else { &contexts.own.namespace }
     }
+}
+
+fn is_forbidden(error: &ClientError) -> bool {
+    survey::failure(error) == Failure::Forbidden
 }

@@ -78,8 +78,8 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
     let being_recreated = async || arguments.selection.being_recreated(&contexts).await;
     // A cluster may be deleted or created again during a reading, so that is asked on both sides of it.
     let read_to_wait = async || {
-        let (before, reading) = (being_recreated().await, read().await);
-        match before.or(being_recreated().await) {
+        let (before, reading) = (being_recreated().await?, read().await);
+        match before.or(being_recreated().await?) {
             Some(id) => Ok(Awaited::BeingRecreated(id)),
             None => reading.map(Awaited::Clusters),
         }
@@ -91,11 +91,14 @@ pub async fn run(arguments: StatusArguments, connection: &Connection) -> Result<
             Awaited::BeingRecreated(id) => return Ok(time_is_up(&recreating(&id))),
         },
     };
-    // A user who may not list ConfigMaps still gets the status of the clusters that are there.
-    for id in arguments.selection.deleted(&contexts).await.unwrap_or_default() {
+    let unseen: Vec<LoadError> = match arguments.selection.deleted(&contexts).await {
+        Ok(ids) => ids.iter().map(sources::only_a_journal).collect(),
+        Err(error) => vec![error.into()],
+    };
+    for error in unseen {
         match arguments.wait {
-            Some(_) => return Err(sources::only_a_journal(&id).into()),
-            None => complain("warning", &sources::only_a_journal(&id).to_string()),
+            Some(_) => return Err(error.into()),
+            None => complain("warning", &error.to_string()),
         }
     }
     if arguments.wait.is_some() && statuses.is_empty() {

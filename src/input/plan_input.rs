@@ -181,12 +181,12 @@ impl PlanInput {
 
     /// How a rack started before an unfinished apply, as long as some node has not come up on newer settings.
     pub fn startup_at_start(&self, rack: &str) -> Option<Startup<'_>> {
-        let (state, start) = (&self.before, self.start.as_ref()?);
+        let (state, start, outset) = (&self.before, self.start.as_ref()?, &self.work.outset);
         let lags = |pod: &String| {
             let node = state.node_named(pod).and_then(|node_ref| state.node(node_ref));
-            node.is_some_and(|node| !node.is_ready() || !self.work.has_started_since(pod, &state.particulars.of(pod)))
+            node.is_some_and(|node| !node.is_ready() || !outset.has_started_since(pod, &state.particulars.of(pod)))
         };
-        let settings = self.work.settings_at_start.get(rack).filter(|_| self.work.pods_at_start.keys().any(lags))?;
+        let settings = outset.settings.get(rack).filter(|_| outset.pod_uids.keys().any(lags))?;
         Some(Startup::new(start, start.rack(rack)?, state.operator.release, Some(settings)))
     }
 

@@ -113,6 +113,12 @@ impl Inventory {
         self.absent.contains(&(kind, namespace.to_owned(), name.to_owned()))
     }
 
+    /// The object, or `Some(None)` if it was asked for and is not there. None if nothing is known of it.
+    pub fn known(&self, kind: Kind, namespace: &str, name: &str) -> Option<Option<&Value>> {
+        let object = self.get(kind, namespace, name);
+        (object.is_some() || self.is_absent(kind, namespace, name)).then_some(object)
+    }
+
     /// The names of the objects whose selectors name this cluster or, for `None`, no cluster at all.
     pub fn selecting(
         &self,

@@ -21,16 +21,24 @@ pub struct NodeWork {
     pub config_maps: Vec<ConfigEdit>,
     /// The racks that restart for their settings.
     pub reconfigured_racks: BTreeSet<String>,
-    /// The uids of their pods before those were written, or of all pods for work that stands alone. The abort of a change
-    /// restarts the pods that have started since.
-    pub pods_at_start: BTreeMap<String, String>,
-    /// How often ScyllaDB had restarted within those pods, where it had.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub restarts_at_start: BTreeMap<String, u32>,
-    /// The scylla.yaml that those pods ran on, by rack, in the shape of a ConfigMap.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub settings_at_start: BTreeMap<String, Value>,
+    /// Of those racks before their settings were written, or of all racks for work that stands alone.
+    #[serde(flatten)]
+    pub outset: Outset,
     pub is_an_abort: bool,
+}
+
+/// What nodes ran on when the work began. The abort of a change restarts those that have started since.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Outset {
+    #[serde(rename = "podsAtStart")]
+    pub pod_uids: BTreeMap<String, String>,
+    /// How often ScyllaDB had restarted within those pods, where it had.
+    #[serde(rename = "restartsAtStart", skip_serializing_if = "BTreeMap::is_empty")]
+    pub restarts: BTreeMap<String, u32>,
+    /// The files that those pods had read, by rack, in the shape of a ConfigMap.
+    #[serde(rename = "settingsAtStart", skip_serializing_if = "BTreeMap::is_empty")]
+    pub settings: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,14 +151,15 @@ impl NodeWork {
         self.tasks.iter().find(|task| task.pod == pod)
     }
 
-    /// A container that restarts within its pod reads the settings anew too.
-    pub fn has_started_since(&self, pod: &str, node: &NodeParticulars) -> bool {
-        node.pod_uid.as_ref() != self.pods_at_start.get(pod)
-            || node.restarts > self.restarts_at_start.get(pod).copied().unwrap_or(0)
-    }
-
     pub fn replaces_nodes(&self) -> bool {
         self.tasks.iter().any(|task| matches!(task.chore, Chore::Replace(_)))
+    }
+}
+
+impl Outset {
+    /// A container that restarts within its pod reads the settings anew too.
+    pub fn has_started_since(&self, pod: &str, node: &NodeParticulars) -> bool {
+        node.pod_uid.as_ref() != self.pod_uids.get(pod) || node.restarts > self.restarts.get(pod).copied().unwrap_or(0)
     }
 }
 

@@ -15,10 +15,8 @@ use crate::util::json::Lenient;
 pub fn of(state: &State, work: &NodeWork, objects: &Inventory) -> Particulars {
     let namespace = &state.cluster.id.namespace;
     let identities = state.nodes(|_| true).map(|(node_ref, _)| NodeIdentity::of(state, objects, node_ref));
-    let config_map = |name: &String| match objects.get(Kind::ConfigMap, namespace, name) {
-        Some(object) => Some((name.clone(), Some(contents(object)))),
-        None => objects.is_absent(Kind::ConfigMap, namespace, name).then(|| (name.clone(), None)),
-    };
+    let config_map =
+        |name: &String| Some((name.clone(), objects.known(Kind::ConfigMap, namespace, name)?.map(contents)));
     let cordoned = objects.every::<Host>().filter(|host| host.is_cordoned()).map(|host| host.name().to_owned());
     // No pod can come to a host that is gone either. An abort has none to uncordon there.
     let gone = work.drain.hosts.iter().filter(|host| !work.is_an_abort && objects.is_absent(Kind::Node, "", host));

@@ -153,8 +153,9 @@ impl ApplyJob {
                 journal.manifest = None;
             }
         }
+        let start = journal.start.as_ref().map(|start| cluster(&id, start)).transpose()?;
         let mut restoration = None;
-        let target = match (journal.direction, &journal.start) {
+        let target = match (journal.direction, &start) {
             (Direction::Forward, _) => cluster(&id, &journal.desired)?,
             (Direction::Back, _) if stands_alone => cluster(&id, &journal.desired)?,
             (Direction::Back, None) => {
@@ -163,14 +164,13 @@ impl ApplyJob {
             }
             (Direction::Back, Some(start)) => {
                 let database = databases::database(&input, &peers, &mut Vec::new());
-                let back = back_out(&input.before, &cluster(&id, start)?, &journal, &database);
+                let back = back_out(&input.before, start, &journal, &database);
                 notes.push(PlanNote::GoesBack);
                 notes.extend(back.kept);
                 restoration = Some(back.restoration);
                 back.target
             }
         };
-        let start = journal.start.as_ref().map(|start| cluster(&id, start)).transpose()?;
         let input = input.toward(Arc::new(target), restoration).since(start.map(Arc::new));
         let earlier = journal.work().clone();
         let mut work = match mode {
@@ -179,12 +179,12 @@ impl ApplyJob {
             ResumeMode::Redirect => with_change::forward(&input, surroundings, extras, &earlier),
             ResumeMode::Resume => node_work::resumed(earlier.clone(), &input.before),
         };
-        let input = input.with_work(work.clone(), &surroundings.current);
+        let mut input = input.with_work(work.clone(), &surroundings.current);
         // Every restart is due again when settings are written anew, and the plan must say so.
         if engine::node_work::unwritten_config(&work, &input.before).next().is_some() {
             with_change::note_pods(&mut work, &input.before);
+            input = input.with_work(work.clone(), &surroundings.current);
         }
-        let input = input.with_work(work.clone(), &surroundings.current);
         notes.extend(work_notes(&input, &earlier, mode, &surroundings.current));
         notes.extend(journal.has_set_one_aside().then_some(PlanNote::SetsAside));
         journal.set_work(work);
@@ -232,7 +232,7 @@ impl ApplyJob {
             dead_journal: if origin == JobOrigin::New { in_the_way.cloned() } else { None },
             found_journal: None,
             is_bystander: false,
-            judged_settings: JudgedSettings::of(&input, surroundings, origin),
+            judged_settings: JudgedSettings::of(&input, surroundings),
             plan,
             input,
             database,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::job::JobOrigin;
+use super::helm::WrittenConfigMaps;
 use crate::engine::node_work::unwritten_config;
 use crate::input::plan_input::PlanInput;
 use crate::input::surroundings::Surroundings;
@@ -14,30 +14,32 @@ use crate::model::state::State;
 use crate::scylladb::config;
 
 pub struct JudgedSettings {
-    /// For each that the run does not write: what it had, and what the input has for it. None stands for no ConfigMap.
+    /// For each that is not written by a step: what it had, and what the input has for it. None stands for no ConfigMap.
     watched: BTreeMap<String, Vec<Option<Value>>>,
     /// Those that the run has yet to write.
     unwritten: BTreeSet<String>,
 }
 
 impl JudgedSettings {
-    pub fn of(input: &PlanInput, surroundings: &Surroundings, origin: JobOrigin) -> Self {
+    pub fn of(input: &PlanInput, surroundings: &Surroundings) -> Self {
         let (work, namespace) = (input.work(), &input.id().namespace);
-        let is_ours = |name: &str| match work.config_maps.as_slice() {
-            // Those of a Helm release are written, and put back, after the plan. One that is picked up may be such.
-            [] => (input.settings.writes_config || origin == JobOrigin::Journal) && !work.stands_alone(),
-            edits => edits.iter().any(|edit| edit.name == name),
-        };
+        let is_ours = |name: &str| work.config_maps.iter().any(|edit| edit.name == name);
         let versions = |name: &str| {
-            let [stored, given] = [&surroundings.current, &surroundings.input]
-                .map(|objects| objects.get(Kind::ConfigMap, namespace, name).cloned());
-            let is_read = stored.is_some() || surroundings.current.is_absent(Kind::ConfigMap, namespace, name);
-            is_read.then(|| (name.to_owned(), [stored].into_iter().chain(given.map(Some)).collect()))
+            let stored = surroundings.current.known(Kind::ConfigMap, namespace, name)?;
+            let given = surroundings.input.get(Kind::ConfigMap, namespace, name);
+            Some((name.to_owned(), [stored.cloned()].into_iter().chain(given.cloned().map(Some)).collect()))
         };
         let names = input.desired.racks().iter().map(|rack| rack.config_map());
         Self {
             watched: names.filter(|name| !is_ours(name)).filter_map(versions).collect(),
             unwritten: unwritten_config(work, &input.before).map(|edit| edit.name.clone()).collect(),
+        }
+    }
+
+    /// Those of a Helm release are written, and put back, after the plan. That is no edit by another.
+    pub fn accept(&mut self, written: &WrittenConfigMaps) {
+        for (name, versions) in &mut self.watched {
+            versions.extend(written.get(name).cloned());
         }
     }
 

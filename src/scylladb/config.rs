@@ -1,6 +1,6 @@
 //! The files that nodes read from their rack's ConfigMap.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::manifest::{self, Cause};
 use crate::util::json::Lenient;
@@ -39,6 +39,17 @@ pub fn datacenter_suffix(config_map: &Value) -> Option<&str> {
 /// What nodes read of a ConfigMap.
 pub fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
     [SETTINGS, SNITCH].map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+}
+
+/// A ConfigMap with nothing but what nodes read of this one.
+pub fn only_the_files(config_map: Option<&Value>) -> Value {
+    let mut kept = json!({"data": {}});
+    for (map, file) in [("data", SETTINGS), ("data", SNITCH), ("binaryData", SETTINGS), ("binaryData", SNITCH)] {
+        if let Some(text) = config_map.and_then(|config_map| config_map[map].get(file)) {
+            kept[map][file] = text.clone();
+        }
+    }
+    kept
 }
 
 /// Comments and the order of keys do not count.

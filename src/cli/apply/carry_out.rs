@@ -99,7 +99,7 @@ impl Invocation<'_> {
     /// None if the next one is to follow.
     async fn run(
         &mut self,
-        parts: Vec<RunPart>,
+        mut parts: Vec<RunPart>,
         upgrade: Option<&HelmUpgrade>,
         interruption: &Interruption,
     ) -> Result<Option<Exit>, CliError> {
@@ -115,10 +115,11 @@ impl Invocation<'_> {
             prepare(part).await?;
         }
         let mut changed = Vec::new();
-        for part in parts.iter().filter(|part| part.job.has_work()) {
+        for part in parts.iter_mut().filter(|part| part.job.has_work()) {
             // A Helm command is for our own context.
             let upgrade = upgrade.filter(|_| part.api.context == self.contexts.own.context);
-            self.before_steps(part, upgrade).await?;
+            let written = self.before_steps(part, upgrade).await?;
+            part.job.judged_settings.accept(&written);
             let direction = part.job.journal.direction;
             if upgrade.is_none() || direction == Direction::Back {
                 changed.push((part.api.clone(), part.job.input.id().clone(), direction));

@@ -16,7 +16,7 @@ use crate::operator::names::journal_name;
 use crate::plan::removal;
 use crate::run::custody::RunPart;
 use crate::run::events::{Completion, Event, PlanNote, Reporter};
-use crate::run::helm::{self, HelmWriter};
+use crate::run::helm::{self, HelmWriter, WrittenConfigMaps};
 use crate::run::interruption::Interruption;
 use crate::run::job::{ApplyJob, JobOrigin, ResumeMode};
 use crate::run::journal::Direction;
@@ -177,15 +177,19 @@ impl Invocation<'_> {
     }
 
     /// Before a cluster's first step, whether or not this run has the Helm command.
-    pub(super) async fn before_steps(&mut self, part: &RunPart, upgrade: Option<&HelmUpgrade>) -> Result<(), CliError> {
+    pub(super) async fn before_steps(
+        &mut self,
+        part: &RunPart,
+        upgrade: Option<&HelmUpgrade>,
+    ) -> Result<WrittenConfigMaps, CliError> {
         let RunPart { api, job, vacancy } = part;
         let id = job.input.id();
         if (job.journal.was_written_by_another() && upgrade.is_none()) || job.input.work().stands_alone() {
-            return Ok(());
+            return Ok(WrittenConfigMaps::new());
         }
         match (job.journal.direction, upgrade, self.find_record(api, id).await?) {
             (Direction::Back, _, Some(record)) => {
-                self.helm_writer(api, id, vacancy).begin_abort(&job.journal, &record).await?
+                Ok(self.helm_writer(api, id, vacancy).begin_abort(&job.journal, &record).await?)
             }
             (Direction::Forward, Some(upgrade), found) => {
                 let begun = self
@@ -193,20 +197,19 @@ impl Invocation<'_> {
                     .begin(upgrade, job, HelmWriter::record(upgrade, job, found))
                     .await;
                 let stored = self.find_record(api, id).await;
-                begun?;
-                stored?;
+                let written = begun?;
+                stored.map(|_| written)
             }
             (Direction::Forward, None, Some(record))
                 if job.origin == JobOrigin::New || record.objects == EarlyObjects::BeingWritten =>
             {
-                return Err(CliError::Usage(format!(
+                Err(CliError::Usage(format!(
                     "nothing was written: {id} has an unfinished apply of a Helm command; finish that, or go back with `{}`",
                     job.input.command("apply --safe --abort")
-                )));
+                )))
             }
-            _ => {}
+            _ => Ok(WrittenConfigMaps::new()),
         }
-        Ok(())
     }
 
     /// After the last step of a run that has no Helm command. What is left to do is told once more, and then forgotten.

@@ -73,7 +73,7 @@ pub fn replace(input: &PlanInput, objects: &Inventory, pod: &str) -> Result<Node
 /// Work that stands alone, with what the nodes run on as it begins. The settings may be edited before it ends.
 pub fn begun(mut work: NodeWork, state: &State, objects: &Inventory) -> NodeWork {
     if work.stands_alone() {
-        outset::note(&mut work, NodesAtHand { state, objects }, |_| true);
+        outset::note(&mut work.outset, NodesAtHand { state, objects }, |_| true);
     }
     work
 }

@@ -31,12 +31,7 @@ pub struct ChangeExtras {
 /// `earlier` is the work of an unfinished apply that is given a new manifest.
 pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExtras, earlier: &NodeWork) -> NodeWork {
     let nodes = NodesAtHand { state: &input.before, objects: &surroundings.current };
-    let mut work = NodeWork {
-        pods_at_start: earlier.pods_at_start.clone(),
-        restarts_at_start: earlier.restarts_at_start.clone(),
-        settings_at_start: earlier.settings_at_start.clone(),
-        ..NodeWork::default()
-    };
+    let mut work = NodeWork { outset: earlier.outset.clone(), ..NodeWork::default() };
     let replaces = extras.replace_nodes || (earlier.replaces_nodes() && !earlier.is_an_abort);
     work.tasks = replacements(input, nodes, replaces, earlier);
     if !extras.restart_for_config && earlier.reconfigured_racks.is_empty() && earlier.config_maps.is_empty() {
@@ -45,7 +40,7 @@ pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExt
     work.config_maps = config_edits(input, surroundings, earlier);
     let anew = reconfigured_racks(input, surroundings);
     let racks = &anew | &earlier.reconfigured_racks;
-    outset::note(&mut work, nodes, |rack| racks.contains(rack));
+    outset::note(&mut work.outset, nodes, |rack| racks.contains(rack));
     for node_ref in staying(input, nodes, &racks) {
         let task = restart(nodes, node_ref, earlier);
         let task = if anew.contains(&nodes.state.racks[node_ref.rack].name) {
@@ -75,7 +70,7 @@ pub fn back(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExtras
             *edit = undoing(edit, surroundings.current.get(Kind::ConfigMap, &input.id().namespace, &edit.name));
         }
         let started = staying(input, nodes, &earlier.reconfigured_racks)
-            .filter(|&node_ref| outset::has_started_since(earlier, nodes, node_ref));
+            .filter(|&node_ref| outset::has_started_since(&earlier.outset, nodes, node_ref));
         started.map(|node_ref| restart(nodes, node_ref, earlier)).collect()
     };
     for task in restarts {
@@ -146,7 +141,7 @@ fn staying<'a>(
 fn restart(nodes: NodesAtHand, node_ref: NodeRef, earlier: &NodeWork) -> NodeTask {
     let task = nodes.eviction(node_ref, Eviction::Restart);
     let is_a_canary =
-        earlier.pods_at_start.contains_key(&task.pod) && outset::has_started_since(earlier, nodes, node_ref);
+        earlier.outset.pod_uids.contains_key(&task.pod) && outset::has_started_since(&earlier.outset, nodes, node_ref);
     if is_a_canary { task } else { NodeTask { found: FoundAs::Up, ..task } }
 }
 

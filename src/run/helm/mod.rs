@@ -7,6 +7,8 @@ mod early;
 mod objects;
 mod originals;
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
 use super::RunError;
@@ -27,6 +29,9 @@ use crate::util::json::or_empty;
 pub use early::check;
 use early::early_objects;
 use originals::ObjectPatches;
+
+/// The contents that were given to ConfigMaps, by name. None stands for one that was deleted.
+pub type WrittenConfigMaps = BTreeMap<String, Option<Value>>;
 
 /// The writes for one cluster, each made under its lock.
 pub struct HelmWriter<'a> {
@@ -70,7 +75,12 @@ impl HelmWriter<'_> {
     }
 
     /// Stores the record, and then puts the chart's objects that pods read in place.
-    pub async fn begin(&self, upgrade: &HelmUpgrade, job: &ApplyJob, mut record: HelmRecord) -> Result<(), RunError> {
+    pub async fn begin(
+        &self,
+        upgrade: &HelmUpgrade,
+        job: &ApplyJob,
+        mut record: HelmRecord,
+    ) -> Result<WrittenConfigMaps, RunError> {
         if upgrade.command.has("create-namespace") && job.input.stored.is_none() {
             self.create_namespace(&upgrade.preview.namespace).await?;
         }
@@ -102,23 +112,27 @@ impl HelmWriter<'_> {
                     wanted.insert(key, Some(diff::merge_patch(or_empty(&now), &upgraded)));
                 }
             }
+            let mut written = WrittenConfigMaps::new();
             if !wanted.is_empty() {
                 self.store(api, Kind::Secret, originals::data(&originals), &job.journal).await?;
                 record.objects = EarlyObjects::BeingWritten;
                 self.store(api, Kind::ConfigMap, record.data(), &job.journal).await?;
                 let is_read = read_by_pods(&self.id.name, &job.input.after_safe.body()["spec"]);
                 wanted.retain(|key, content| content.is_some() || is_read.contains_key(key));
-                self.write_all(api, &wanted, &early).await?;
+                written = self.write_all(api, &wanted, &early).await?;
                 record.objects = EarlyObjects::Written;
             }
-            self.store(api, Kind::ConfigMap, record.data(), &job.journal).await
+            self.store(api, Kind::ConfigMap, record.data(), &job.journal).await?;
+            Ok(written)
         })
         .await
     }
 
     /// Before an abort restarts a node. An object that we made stays for now, unless the old pods would read it too.
-    pub async fn begin_abort(&self, journal: &Journal, record: &HelmRecord) -> Result<(), RunError> {
-        let (Some(start), false) = (&journal.start, record.objects == EarlyObjects::Untouched) else { return Ok(()) };
+    pub async fn begin_abort(&self, journal: &Journal, record: &HelmRecord) -> Result<WrittenConfigMaps, RunError> {
+        let (Some(start), false) = (&journal.start, record.objects == EarlyObjects::Untouched) else {
+            return Ok(WrittenConfigMaps::new());
+        };
         let is_read = read_by_pods(&self.id.name, &start["spec"]);
         self.locked(journal, async |api| {
             let mut originals = originals::read(api, self.id).await?.ok_or(RunError::NoOriginals(self.id.clone()))?;
@@ -167,14 +181,15 @@ impl HelmWriter<'_> {
         Ok(())
     }
 
-    async fn locked(
+    async fn locked<T>(
         &self,
         journal: &Journal,
-        write: impl AsyncFnOnce(&Api) -> Result<(), RunError>,
-    ) -> Result<(), RunError> {
+        write: impl AsyncFnOnce(&Api) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
         let lock = Lock::acquire(self.api, self.id, self.who, self.vacancy, journal.uid.as_deref()).await?;
         let written = write(&self.api.fenced(lock.unbroken_from_now())).await;
-        written.and(lock.release().await)
+        let released = lock.release().await;
+        written.and_then(|written| released.map(|()| written))
     }
 
     async fn originals(&self, record: &HelmRecord) -> Result<ObjectPatches, RunError> {
@@ -191,15 +206,19 @@ impl HelmWriter<'_> {
         api: &Api,
         wanted: &ObjectPatches,
         manifests: &[(Kind, &Document)],
-    ) -> Result<(), RunError> {
+    ) -> Result<WrittenConfigMaps, RunError> {
+        let mut written = WrittenConfigMaps::new();
         for (key, content) in wanted {
             let address = self.address(key);
             let manifest = manifests.iter().find(|(kind, object)| (*kind, object.name()) == (key.0, &key.1));
             let stored = api.get(&address).await?;
             objects::write(api, &address, stored.as_ref(), content.as_ref(), manifest.map(|(_, own)| &own.value))
                 .await?;
+            if let (Kind::ConfigMap, name) = key {
+                written.insert(name.clone(), content.as_ref().map(|patch| objects::patched(or_empty(&stored), patch)));
+            }
         }
-        Ok(())
+        Ok(written)
     }
 
     async fn store(&self, api: &Api, kind: Kind, data: Value, journal: &Journal) -> Result<(), RunError> {

@@ -114,6 +114,10 @@ impl Operation {
         config_map(NEW_SETTINGS)
     }
 
+    pub fn put_old_settings_back(ns: &Namespace) {
+        ns.patch("ConfigMap", "scylla-config", config_map(OLD_SETTINGS));
+    }
+
     pub fn command(self, Outset { host, .. }: &Outset) -> String {
         match self {
             Self::Restart => "restart c".into(),

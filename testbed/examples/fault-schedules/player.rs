@@ -163,8 +163,7 @@ impl<'a> Player<'a> {
     fn outcome(&mut self) -> Fact {
         let is_revert = |fault: &Action| *fault == Action::Write(ForeignWrite::Revert);
         if let Some((operation, outset)) = self.operation.take() {
-            let can_be_reverted = matches!(operation, Operation::NewPool | Operation::Growth);
-            let is_due = self.way == Way::Resume && !(can_be_reverted && self.faults.iter().any(is_revert));
+            let is_due = self.way == Way::Resume && !(operation.is_an_apply() && self.faults.iter().any(is_revert));
             if let Some(shortfall) = operation.shortfall(&self.ns, &outset).filter(|_| is_due) {
                 self.note(Fact::FellShort(shortfall));
             }
@@ -289,6 +288,10 @@ impl<'a> Player<'a> {
     }
 
     fn write(&mut self, write: ForeignWrite) {
+        if write == ForeignWrite::Revert && self.schedule.operation == Some(Operation::NewSettings) {
+            Operation::put_old_settings_back(&self.ns);
+            self.note(Fact::Remark("the old settings are put back".into()));
+        }
         let (mark, start) = (format!("write {}", self.faults.len()), self.schedule.start());
         let edit = |cluster: &mut Value| match write {
             ForeignWrite::Metadata => cluster["metadata"]["annotations"]["example.com/note"] = mark.as_str().into(),

@@ -111,7 +111,7 @@ pub enum ForeignWrite {
     Metadata,
     /// A field of the spec that restarts every pod.
     Spec,
-    /// The starting spec, as a GitOps tool's self-heal would write it.
+    /// The starting spec and settings, as a GitOps tool's self-heal would write it.
     Revert,
 }
 

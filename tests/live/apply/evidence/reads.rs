@@ -103,3 +103,14 @@ fn a_journal_that_may_not_be_read_is_not_taken_to_be_absent() {
     rig.proxy.spoil("/configmaps/c-kubectl-scylla", Spoil::Status(403), ALWAYS);
     rig.run(&format!("{APPLY} --resume c")).exits(1).says("cannot read configmaps/c-kubectl-scylla");
 }
+
+#[test]
+fn a_wait_does_not_end_well_while_it_cannot_tell_whether_a_cluster_is_deleted_to_grow() {
+    let rig = Rig::new();
+    let journals = "/configmaps?labelSelector=app.kubernetes.io";
+    rig.proxy.spoil(journals, Spoil::Status(500), ALWAYS);
+    rig.run("status --wait").exits(1).says("spoiled");
+    rig.run("status").exits(0).says("spoiled");
+    rig.proxy.spoil(journals, Spoil::Status(403), ALWAYS);
+    rig.run("status --wait").exits(0);
+}

@@ -99,8 +99,10 @@ fn a_config_map_that_is_shared_or_immutable_is_said_to_be() {
 
     site.ns.patch("ConfigMap", "tuned", json!({"immutable": true}));
     site.user.write_file("config.yaml", &config_map(OLD));
+    let writes = || site.user.requests().iter().filter(|request| request.is_write()).count();
+    let earlier = writes();
     site.run(APPLY_CONFIG).exits(3).says("ConfigMap tuned is immutable");
-    assert!(!site.has_journal());
+    assert_eq!(writes(), earlier);
 }
 
 #[test]
@@ -163,6 +165,35 @@ fn a_change_of_the_spec_pauses_too_for_settings_that_no_plan_has_seen() {
     edit_settings(&site, OLD);
     site.resume().exits(0);
     assert_eq!(site.stops(), [A, B, C]);
+}
+
+#[test]
+fn the_resume_and_the_abort_of_such_a_change_pause_for_them_too() {
+    let site = tuned();
+    site.user.write_file("desired.yaml", &site.with(more_memory));
+    site.run("apply --safe -f desired.yaml --max-steps 0").exits(4);
+    edited_under(&site, "apply --safe --resume c", A, "a: [1").exits(4).says("plan-overtaken");
+    assert_eq!(site.stops(), [A]);
+    edit_settings(&site, OLD);
+    site.run("apply --safe --resume c --max-steps 1").exits(4);
+    edited_under(&site, "apply --safe --abort c", A, "a: [1").exits(4).says("plan-overtaken");
+    assert_eq!(site.stops(), [A, B, A]);
+}
+
+#[test]
+fn a_snitch_file_that_stays_as_it_is_is_no_change_to_a_resume_or_an_abort() {
+    let site = with_settings(TWO_RACKS, "storage_port: 7100\n");
+    let snitch = json!({"data": {"cassandra-rackdc.properties": "dc_suffix=_x\n"}});
+    site.ns.patch("ConfigMap", "tuned", snitch);
+    site.run("restart c --max-steps 1").exits(4);
+    site.run("apply --safe --resume c --dry-run").exits(0);
+    site.abort().exits(0);
+
+    let same_snitch = |map: &mut Value| map["data"]["cassandra-rackdc.properties"] = "dc_suffix=_x\n".into();
+    site.user.write_file("config.yaml", &edited(&config_map("storage_port: 7200\n"), same_snitch));
+    site.run(&format!("{APPLY_CONFIG} --max-steps 1 --allow scylla-option-splits")).exits(4);
+    let abort = site.run("apply --safe --abort c --dry-run").exits(0);
+    assert!(!abort.stdout.contains("scylla-option-"), "{}", abort.stdout);
 }
 
 #[test]
