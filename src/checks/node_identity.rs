@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::needs::nothing_more;
-use super::shared::startup::{coming, former};
+use super::shared::startup::{coming, former, running};
 use super::{Check, Context};
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
@@ -23,7 +23,8 @@ pub const CHECK: Check = Check { defines: &[NODE_IDENTITY], needs: nothing_more,
 fn identity(context: &Context) -> Vec<Finding> {
     let mut racks_by_change = BTreeMap::<_, Vec<_>>::new();
     for rack in populated(context.desired()) {
-        let (Some(old), new) = (former(context, rack), coming(context, rack)) else { continue };
+        let oldest = running(context, rack).into_iter().next().or_else(|| former(context, rack));
+        let (Some(old), new) = (oldest, coming(context, rack)) else { continue };
         if let Some(part) = changed_part(&old, &new) {
             let is_seen =
                 |side: &Startup| side.config_map.is_some() || context.lacks_config_map(side.rack.config_map());

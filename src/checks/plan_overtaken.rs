@@ -14,7 +14,7 @@ pub const PLAN_OVERTAKEN: FindingKind = FindingKind {
 pub const CHECK: Check = Check { defines: &[PLAN_OVERTAKEN], needs: nothing_more, run: &[] };
 
 pub fn of_revert(config_map: &str) -> Finding {
-    let message = format!("Someone else has changed ConfigMap {config_map} back since it was written.");
+    let message = format!("Someone else has changed ConfigMap {config_map} since this run wrote it.");
     Finding::new(PLAN_OVERTAKEN, message, "If that is Flux or Argo CD, suspend it. Resuming shows the new plan.")
 }
 

@@ -10,6 +10,7 @@ pub mod nodetool_logs;
 mod own_keyspaces;
 pub mod plan_input;
 pub mod profile;
+pub mod running_settings;
 pub mod schema_dump;
 pub mod surroundings;
 pub mod transition;

@@ -10,6 +10,7 @@ use super::answers::{NodeUsage, Probing};
 use super::evidence::{self, Evidence, Missing};
 use super::membership::Membership;
 use super::profile::OptionsInForce;
+use super::running_settings::RunningSettings;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
 use super::{keyspaces, profile};
@@ -41,10 +42,11 @@ pub struct PlanInput {
     /// Set when the safe route goes back to where an apply began.
     restoration: Option<Restoration>,
     work: NodeWork,
-    /// What the work leaves in its ConfigMaps, by name.
+    /// What the work, or the abort of a Helm upgrade, leaves in ConfigMaps, by name.
     edited_config: BTreeMap<String, Value>,
     /// The cluster as an unfinished apply found it.
     start: Option<Arc<ScyllaCluster>>,
+    running_settings: RunningSettings,
     keyspaces: Arc<[Keyspace]>,
     seen_keyspaces: Option<Arc<[Keyspace]>>,
     seen_datacenters: Vec<Datacenter>,
@@ -107,6 +109,7 @@ impl PlanInput {
             restoration: None,
             edited_config: BTreeMap::new(),
             start: None,
+            running_settings: RunningSettings::default(),
             work: NodeWork::default(),
             keyspaces: judged.keyspaces,
             seen_keyspaces,
@@ -167,27 +170,31 @@ impl PlanInput {
             self.transition.before.particulars = particulars::of(&self.before, &work, objects);
             self.transition.settings.writes_config |= !work.config_maps.is_empty();
         }
-        Self { edited_config: node_work::edited_config(&work, &self.before), work, ..self }
+        self.edited_config.extend(node_work::edited_config(&work, &self.before));
+        Self { work, ..self }
     }
 
     /// The same for an unfinished apply, which found the cluster as `start`.
-    pub fn since(self, start: Option<Arc<ScyllaCluster>>) -> Self {
-        Self { start, ..self }
+    pub fn since(self, start: Option<Arc<ScyllaCluster>>, running_settings: RunningSettings) -> Self {
+        Self { start, running_settings, ..self }
+    }
+
+    /// The same with ConfigMaps that are given these contents before the first step.
+    pub fn with_restored_config(mut self, restored: BTreeMap<String, Value>) -> Self {
+        self.transition.settings.writes_config |= !restored.is_empty();
+        self.edited_config.extend(restored);
+        self
     }
 
     pub fn edited_config(&self, name: &str) -> Option<&Value> {
         self.edited_config.get(name)
     }
 
-    /// How a rack started before an unfinished apply, as long as some node has not come up on newer settings.
-    pub fn startup_at_start(&self, rack: &str) -> Option<Startup<'_>> {
-        let (state, start, outset) = (&self.before, self.start.as_ref()?, &self.work.outset);
-        let lags = |pod: &String| {
-            let node = state.node_named(pod).and_then(|node_ref| state.node(node_ref));
-            node.is_some_and(|node| !node.is_ready() || !outset.has_started_since(pod, &state.particulars.of(pod)))
-        };
-        let settings = outset.settings.get(rack).filter(|_| outset.pod_uids.keys().any(lags))?;
-        Some(Startup::new(start, start.rack(rack)?, state.operator.release, Some(settings)))
+    /// How an unfinished apply knows a rack's nodes to have started, the oldest first.
+    pub fn running(&self, rack: &str, objects: &Inventory) -> Vec<Startup<'_>> {
+        let (settings, state) = (&self.running_settings, &self.before);
+        let first = self.start.as_ref().and_then(|start| settings.first(rack, start, state, objects));
+        first.into_iter().chain(settings.latest(rack, state)).collect()
     }
 
     pub fn work(&self) -> &NodeWork {

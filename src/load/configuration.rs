@@ -80,6 +80,8 @@ pub struct Remembered {
     pub settings: Settings,
     pub seen_keyspaces: Option<Arc<[Keyspace]>>,
     pub peers: Vec<Id>,
+    /// Those that the racks may turn to, or back to.
+    pub config_maps: BTreeSet<String>,
 }
 
 /// A schema file, and the datacenters that it was read for.
@@ -198,6 +200,10 @@ impl Configuration {
 
     fn remembered(&self, id: &Id) -> Option<&Remembered> {
         self.remembered.get(id)?.values().next()
+    }
+
+    pub fn earlier_config_maps(&self, id: &Id) -> impl Iterator<Item = &String> {
+        self.remembered(id).into_iter().flat_map(|earlier| &earlier.config_maps)
     }
 
     pub fn earlier_keyspaces(&self, id: &Id) -> Option<Arc<[Keyspace]>> {

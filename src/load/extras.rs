@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
+use super::configuration::Configuration;
 use super::survey::{self, CONCURRENCY};
 use crate::checks;
-use crate::checks::needs::{HostsWanted, Outlook, Wanted};
+use crate::checks::needs::{Outlook, Wanted};
 use crate::client::api::{Address, Api};
 use crate::input::transition::Transition;
 use crate::k8s::inventory::{Inventory, Unread};
@@ -20,7 +21,7 @@ pub async fn read_into(
     api: &Api,
     transitions: &[Transition],
     input: &Inventory,
-    hosts: HostsWanted,
+    configuration: &Configuration,
 ) -> Vec<Vec<Unread>> {
     let mut unread = vec![Vec::new(); transitions.len()];
     let mut failures = BTreeMap::<Address, Option<Unread>>::new();
@@ -28,7 +29,10 @@ pub async fn read_into(
     loop {
         let mut wanted = BTreeMap::<_, BTreeSet<_>>::new();
         for (index, transition) in transitions.iter().enumerate() {
-            for need in checks::needs(&Outlook { transition, current, written: input, hosts }) {
+            let outlook = Outlook { transition, current, written: input, hosts: configuration.hosts_wanted() };
+            let earlier = configuration.earlier_config_maps(transition.id());
+            let earlier = earlier.map(|name| Wanted::One(Kind::ConfigMap, name.clone()));
+            for need in checks::needs(&outlook).into_iter().chain(earlier) {
                 wanted.entry(address_of(need, &transition.id().namespace)).or_default().insert(index);
             }
         }

@@ -232,7 +232,7 @@ async fn ask_the_rest(
         if is_written { Some(survey::dry_run(api, transition).await) } else { None }
     };
     let dry_runs: Vec<_> = stream::iter(&transitions).map(dry_run).buffered(survey::CONCURRENCY).collect().await;
-    let unread_extras = extras::read_into(&mut current, api, &transitions, &input, configuration.hosts_wanted()).await;
+    let unread_extras = extras::read_into(&mut current, api, &transitions, &input, configuration).await;
     let answers = if configuration.probes() {
         probe::survey_all(
             api,

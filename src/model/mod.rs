@@ -6,6 +6,7 @@ pub mod member;
 pub mod node_work;
 pub mod nodes;
 pub mod orphans;
+pub mod outset;
 pub mod overrides;
 pub mod particulars;
 pub mod settings;

@@ -3,12 +3,12 @@
 //! Each task records what its node was when it was asked for, so that "done" can be read off the cluster. A journal keeps
 //! all of this, so no field may be renamed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::particulars::NodeParticulars;
+use super::outset::Outset;
 use crate::k8s::meta::Id;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,24 +21,10 @@ pub struct NodeWork {
     pub config_maps: Vec<ConfigEdit>,
     /// The racks that restart for their settings.
     pub reconfigured_racks: BTreeSet<String>,
-    /// Of those racks before their settings were written, or of all racks for work that stands alone.
+    /// The pods of those racks before their settings were written. An abort restarts those that have started since.
     #[serde(flatten)]
     pub outset: Outset,
     pub is_an_abort: bool,
-}
-
-/// What nodes ran on when the work began. The abort of a change restarts those that have started since.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Outset {
-    #[serde(rename = "podsAtStart")]
-    pub pod_uids: BTreeMap<String, String>,
-    /// How often ScyllaDB had restarted within those pods, where it had.
-    #[serde(rename = "restartsAtStart", skip_serializing_if = "BTreeMap::is_empty")]
-    pub restarts: BTreeMap<String, u32>,
-    /// The files that those pods had read, by rack, in the shape of a ConfigMap.
-    #[serde(rename = "settingsAtStart", skip_serializing_if = "BTreeMap::is_empty")]
-    pub settings: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -153,13 +139,6 @@ impl NodeWork {
 
     pub fn replaces_nodes(&self) -> bool {
         self.tasks.iter().any(|task| matches!(task.chore, Chore::Replace(_)))
-    }
-}
-
-impl Outset {
-    /// A container that restarts within its pod reads the settings anew too.
-    pub fn has_started_since(&self, pod: &str, node: &NodeParticulars) -> bool {
-        node.pod_uid.as_ref() != self.pod_uids.get(pod) || node.restarts > self.restarts.get(pod).copied().unwrap_or(0)
     }
 }
 

@@ -171,7 +171,8 @@ impl ApplyJob {
                 back.target
             }
         };
-        let input = input.toward(Arc::new(target), restoration).since(start.map(Arc::new));
+        let input =
+            input.toward(Arc::new(target), restoration).since(start.map(Arc::new), journal.running_settings.clone());
         let earlier = journal.work().clone();
         let mut work = match mode {
             ResumeMode::Abort if stands_alone => node_work::given_up(earlier.clone()),
@@ -217,6 +218,7 @@ impl ApplyJob {
         } else if writes && !input.work().stands_alone() {
             notes.extend(tool.map(PlanNote::Reconciler));
         }
+        journal.running_settings.note_run(&input, surroundings);
         let database = databases::database(&input, peers, &mut Vec::new());
         let mut missing = evidence::all_missing(&input, peers, &surroundings.current);
         if input.settings.allows(Override::EvidenceMissing) {

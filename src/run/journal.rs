@@ -13,6 +13,7 @@ use crate::client::api::{Address, Api};
 use crate::client::patch;
 use crate::engine::grow::recreation::Recreation;
 use crate::input::plan_input::PlanInput;
+use crate::input::running_settings::RunningSettings;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
 use crate::k8s::labels::MANAGED_BY;
@@ -22,6 +23,7 @@ use crate::k8s::{diff, ownership};
 use crate::model::node_work::NodeWork;
 use crate::model::settings::Settings;
 use crate::observe::stateful_sets;
+use crate::operator::cluster::ScyllaCluster;
 use crate::operator::names::{JOURNAL_KEY, journal_name};
 use crate::scylladb::keyspace::Keyspace;
 use crate::util::json::{Lenient, or_empty};
@@ -81,6 +83,8 @@ pub struct Journal {
     pub stands_by: bool,
     #[serde(default, skip_serializing_if = "NodeWork::is_empty")]
     work: NodeWork,
+    #[serde(default, skip_serializing_if = "RunningSettings::is_empty")]
+    pub running_settings: RunningSettings,
     /// The paused apply that this replace has come between. It is put back at the end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     set_aside: Option<Box<Journal>>,
@@ -104,6 +108,7 @@ impl Journal {
         Self {
             format_version: if input.work().is_empty() { PLAIN_FORMAT } else { WORK_FORMAT },
             work: input.work().clone(),
+            running_settings: RunningSettings::at_start(&input.before, objects),
             joint: None,
             set_aside: None,
             stands_by: false,
@@ -189,6 +194,12 @@ impl Journal {
 
     pub fn datacenter(&self) -> &str {
         self.desired["spec"]["datacenter"]["name"].text()
+    }
+
+    /// The ConfigMaps that racks refer to, at either end of the apply.
+    pub fn config_maps(&self, id: &Id) -> BTreeSet<String> {
+        let ends = self.start.iter().chain([&self.desired]).filter_map(|end| ScyllaCluster::new(id.clone(), end).ok());
+        ends.flat_map(|end| end.spec.datacenter.racks).map(|rack| rack.config_map().to_owned()).collect()
     }
 
     pub(super) fn decode(id: &Id, text: &str) -> Result<Self, RunError> {

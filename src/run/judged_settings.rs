@@ -14,7 +14,8 @@ use crate::model::state::State;
 use crate::scylladb::config;
 
 pub struct JudgedSettings {
-    /// For each that is not written by a step: what it had, and what the input has for it. None stands for no ConfigMap.
+    /// What a node may start with: what the run writes, or else what was stored and what the input has. None stands for
+    /// no ConfigMap.
     watched: BTreeMap<String, Vec<Option<Value>>>,
     /// Those that the run has yet to write.
     unwritten: BTreeSet<String>,
@@ -23,15 +24,18 @@ pub struct JudgedSettings {
 impl JudgedSettings {
     pub fn of(input: &PlanInput, surroundings: &Surroundings) -> Self {
         let (work, namespace) = (input.work(), &input.id().namespace);
-        let is_ours = |name: &str| work.config_maps.iter().any(|edit| edit.name == name);
         let versions = |name: &str| {
             let stored = surroundings.current.known(Kind::ConfigMap, namespace, name)?;
             let given = surroundings.input.get(Kind::ConfigMap, namespace, name);
-            Some((name.to_owned(), [stored.cloned()].into_iter().chain(given.cloned().map(Some)).collect()))
+            let versions = match input.edited_config(name) {
+                Some(edited) => vec![Some(edited.clone())],
+                None => [stored.cloned()].into_iter().chain(given.cloned().map(Some)).collect(),
+            };
+            Some((name.to_owned(), versions))
         };
         let names = input.desired.racks().iter().map(|rack| rack.config_map());
         Self {
-            watched: names.filter(|name| !is_ours(name)).filter_map(versions).collect(),
+            watched: names.filter_map(versions).collect(),
             unwritten: unwritten_config(work, &input.before).map(|edit| edit.name.clone()).collect(),
         }
     }
@@ -39,7 +43,9 @@ impl JudgedSettings {
     /// Those of a Helm release are written, and put back, after the plan. That is no edit by another.
     pub fn accept(&mut self, written: &WrittenConfigMaps) {
         for (name, versions) in &mut self.watched {
-            versions.extend(written.get(name).cloned());
+            if let Some(written) = written.get(name) {
+                *versions = vec![written.clone()];
+            }
         }
     }
 

@@ -54,9 +54,43 @@ pub fn only_the_files(config_map: Option<&Value>) -> Value {
 
 /// Comments and the order of keys do not count.
 pub fn mean_the_same(old: Option<&Value>, new: Option<&Value>) -> bool {
-    let [old_settings, old_snitch] = files(old);
-    let [new_settings, new_snitch] = files(new);
-    let read =
-        |map: Option<&Value>| map.map(settings).filter(|read| matches!(read, ScyllaYaml::Read(Value::Object(_))));
-    old_snitch == new_snitch && (old_settings == new_settings || read(old).is_some_and(|old| Some(old) == read(new)))
+    let [[old_settings, old_snitch], [new_settings, new_snitch]] = [old, new].map(files);
+    let is_same_yaml = || mapping(old).is_some_and(|old| Some(old) == mapping(new));
+    properties(old_snitch).eq(properties(new_snitch)) && (old_settings == new_settings || is_same_yaml())
+}
+
+/// None if scylla.yaml cannot be read.
+fn mapping(config_map: Option<&Value>) -> Option<Value> {
+    let config_map = config_map.unwrap_or(&Value::Null);
+    match settings(config_map) {
+        _ if config_map["binaryData"].get(SETTINGS).is_some() => None,
+        ScyllaYaml::Read(Value::Null) => Some(json!({})),
+        ScyllaYaml::Read(mapping) => Some(mapping),
+        ScyllaYaml::Invalid { .. } | ScyllaYaml::Unread => None,
+    }
+}
+
+fn properties(snitch: Option<&Value>) -> impl Iterator<Item = &str> {
+    let lines = snitch.into_iter().flat_map(|file| file.text().lines()).map(str::trim_start);
+    lines.filter(|line| !line.is_empty() && !line.starts_with(['#', '!']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_change_nothing_in_either_file() {
+        let same = |file: &str, old: &str, new: &str| {
+            let [old, new] = [old, new].map(|text| json!({"data": {file: text}}));
+            mean_the_same(Some(&old), Some(&new))
+        };
+        assert!(same(SETTINGS, "a: 1\nb: 2", "b: 2 # why\na: 1"));
+        assert!(same(SETTINGS, "# one", "# another"));
+        assert!(same(SNITCH, "dc_suffix=x", "# why\n\ndc_suffix=x\n"));
+        assert!(!same(SETTINGS, "# a: 1", "a: 1"));
+        assert!(!same(SETTINGS, "a: [", "b: ["));
+        assert!(!same(SNITCH, "dc_suffix=x", "#dc_suffix=x"));
+        assert!(!mean_the_same(None, Some(&json!({"binaryData": {SETTINGS: "YTogMQ=="}}))));
+    }
 }

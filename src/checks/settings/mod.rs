@@ -13,7 +13,7 @@ mod rows;
 use super::context::started_racks;
 use super::needs::nothing_more;
 use super::shared::launch;
-use super::shared::startup::{coming, former};
+use super::shared::startup::{coming, former, running};
 use super::unready_pod::CURE_NOT_DELIVERED;
 use super::{Check, Context};
 use crate::k8s::path::Path;
@@ -84,8 +84,8 @@ struct RackSettings<'a> {
     context: &'a Context<'a>,
     /// None for a new cluster, and where the old file is not at hand to compare with. For a new rack, another's.
     old: Option<Startup<'a>>,
-    /// What an unfinished apply has given to some nodes, while others run on `old`.
-    meanwhile: Option<Startup<'a>>,
+    /// What some nodes may have started with during an unfinished apply, while others run on `old`.
+    meanwhile: Vec<Startup<'a>>,
     new: Startup<'a>,
 }
 
@@ -146,21 +146,18 @@ impl<'a> RackSettings<'a> {
             };
             are_at_hand && !old.has_an_unread_file() && !new.has_an_unread_file()
         };
-        let stored = former(context, rack).filter(is_comparable);
-        match context.input.startup_at_start(&rack.name).filter(is_comparable) {
-            Some(at_start) => Self { context, old: Some(at_start), meanwhile: stored, new },
-            None => Self { context, old: stored, meanwhile: None, new },
-        }
+        let mut earlier = running(context, rack).into_iter().chain(former(context, rack)).filter(is_comparable);
+        Self { context, old: earlier.next(), meanwhile: earlier.collect(), new }
     }
 
     fn findings(&self) -> Vec<Finding> {
-        let of_one_side = |side: &Startup| {
+        let of_one_side = |side: &Startup| -> Vec<_> {
             [requirements::hazards, encryption::hazards, logins::hazards].into_iter().flat_map(|of| of(side)).collect()
         };
-        let (mut lasting, mut earlier): (Vec<_>, Vec<_>) = (of_one_side(&self.new), Vec::new());
+        let mut lasting = of_one_side(&self.new);
+        let earlier: Vec<_> = self.old.iter().chain(&self.meanwhile).flat_map(of_one_side).collect();
         let mut of_the_change = Vec::new();
         if let Some(old) = &self.old {
-            earlier = of_one_side(old);
             of_the_change.extend(permanent::of_the_node(old, &self.new));
         }
         if let Some(old) = self.old.as_ref().filter(|old| old.rack.name == self.new.rack.name) {
@@ -169,8 +166,11 @@ impl<'a> RackSettings<'a> {
             of_the_change.extend(logins::of_change(old, &self.new));
         }
         // Going back to `old` ends a split, if there is one.
-        let goes_back = self.old.as_ref().is_some_and(|old| config::mean_the_same(old.config_map, self.new.config_map));
-        if let Some(meanwhile) = self.meanwhile.as_ref().filter(|_| !goes_back) {
+        let goes_back = self.old.as_ref().is_some_and(|old| {
+            config::mean_the_same(old.config_map, self.new.config_map)
+                && old.cluster.spec.scylla_args == self.new.cluster.spec.scylla_args
+        });
+        for meanwhile in self.meanwhile.iter().filter(|_| !goes_back) {
             of_the_change.extend(encryption::of_change(self.context, meanwhile, &self.new));
         }
         let is_told_already = |hazard: &OptionHazard| {

@@ -1,6 +1,8 @@
 //! How a rack's nodes start, before the change and after it.
 
 use crate::checks::Context;
+use crate::checks::context::started_racks;
+use crate::engine::route::StepKind;
 use crate::k8s::kind::Kind;
 use crate::operator::spec::RackSpec;
 use crate::operator::startup::{Startup, populated};
@@ -10,6 +12,17 @@ pub fn former<'a>(context: &'a Context, rack: &RackSpec) -> Option<Startup<'a>> 
     let cluster = &context.before().cluster;
     let rack = populated(cluster).find(|old| old.name == rack.name).or(populated(cluster).next())?;
     Some(Startup::new(cluster, rack, context.former_release(), context.existing(Kind::ConfigMap, rack.config_map())))
+}
+
+/// How an unfinished apply knows a rack's nodes to have started, the oldest first. What others have done to a ConfigMap
+/// since does not hold up a run that brings it to no node.
+pub fn running<'a>(context: &'a Context, rack: &RackSpec) -> Vec<Startup<'a>> {
+    let starts_a_node = !started_racks(&context.route.steps).is_empty() || context.route.count(StepKind::Upgrade) > 0;
+    if starts_a_node || context.writes_config() {
+        context.input.running(&rack.name, &context.surroundings.current)
+    } else {
+        Vec::new()
+    }
 }
 
 pub fn coming<'a>(context: &'a Context, rack: &'a RackSpec) -> Startup<'a> {

@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::Invocation;
 use super::work::in_namespace;
 use crate::cli::CliError;
 use crate::engine::activity;
 use crate::input::databases::PeerIndex;
+use crate::k8s::inventory::Inventory;
 use crate::k8s::meta::Id;
 use crate::load::configuration::Remembered;
+use crate::load::helm::record::HelmRecord;
 use crate::load::members::datacenter_of;
 use crate::load::sorting::Sorted;
 use crate::load::sources::{self, Loaded};
@@ -19,7 +23,7 @@ use crate::run::events::{Completion, Event, Reporter};
 use crate::run::job::{ApplyJob, ResumeMode};
 use crate::run::journal::{Direction, Journal};
 use crate::run::unfinished::{self, Locks, Remains};
-use crate::run::{RunError, driver, leftovers};
+use crate::run::{RunError, driver, helm, leftovers};
 use crate::scylladb::version::Version;
 use crate::util::json::Lenient;
 
@@ -70,7 +74,7 @@ impl Invocation<'_> {
             self.configuration.remember(
                 &remains.id,
                 journal.datacenter(),
-                Remembered { settings, seen_keyspaces, peers },
+                Remembered { settings, seen_keyspaces, peers, config_maps: journal.config_maps(&remains.id) },
             );
             // A cluster that was never created has only the journal to say what it is to be.
             let manifest = journal.manifest.clone().filter(|_| remains.stored().is_none() && !is_redirected(remains));
@@ -115,6 +119,12 @@ impl Invocation<'_> {
             let job = match remains.journal.clone() {
                 Some(journal) if !journal.stands_by && !rests(&journal) => {
                     let mode = if mode == ResumeMode::Redirect && !has_manifest { ResumeMode::Resume } else { mode };
+                    let goes_back = mode == ResumeMode::Abort
+                        || (mode == ResumeMode::Resume && journal.direction == Direction::Back);
+                    let input = match goes_back && !journal.work().stands_alone() {
+                        true => input.with_restored_config(restored_config(remains, &surroundings.current).await?),
+                        false => input,
+                    };
                     ApplyJob::pick_up(input, journal, mode, self.arguments.extras, surroundings)
                         .map_err(|error: RunError| error.at(remains.member.as_ref()))?
                 }
@@ -204,4 +214,13 @@ fn coming_versions<'a>(members: impl Iterator<Item = &'a Remains>) -> BTreeMap<S
     let going_on = journals.filter(|journal| journal.direction == Direction::Forward && !journal.stands_by);
     let version = |journal: &Journal| Version::from_tag(journal.desired["spec"]["version"].text());
     going_on.filter_map(|journal| Some((journal.datacenter().to_owned(), version(journal)?))).collect()
+}
+
+/// What an abort puts back into the ConfigMaps of a Helm release.
+async fn restored_config(remains: &Remains, objects: &Inventory) -> Result<BTreeMap<String, Value>, CliError> {
+    let Remains { api, id, .. } = remains;
+    match HelmRecord::find(api, id).await? {
+        Some(record) => Ok(helm::restored_config(api, id, &record, objects).await?),
+        None => Ok(BTreeMap::new()),
+    }
 }

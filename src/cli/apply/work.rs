@@ -14,7 +14,7 @@ use crate::load::sources::{Absent, Loaded};
 use crate::manifest::{self, Document};
 use crate::model::node_work::NodeWork;
 use crate::plan::Plan;
-use crate::plan::node_work::{begun, with_change};
+use crate::plan::node_work::with_change;
 use crate::plan::operator_config::ConfigInput;
 use crate::plan::saved::{self, SavedPlan};
 use crate::run::custody::RunPart;
@@ -121,8 +121,7 @@ impl Invocation<'_> {
                     return Err(at_its_member(RunError::Locked { id: input.id().clone(), holder }).into());
                 }
                 let asked = if inputs.is_empty() { None } else { node_work(input, surroundings)? };
-                let on_nodes = begun(asked.clone().unwrap_or_default(), &input.before, &surroundings.current);
-                let with_work = input.clone().with_work(on_nodes, &surroundings.current);
+                let with_work = input.clone().with_work(asked.clone().unwrap_or_default(), &surroundings.current);
                 let job =
                     ApplyJob::new(with_work, &peer_index.of(input), surroundings, &self.who).map_err(at_its_member)?;
                 let job = if asked.is_none() { job.standing_by() } else { job };
@@ -152,7 +151,7 @@ impl Invocation<'_> {
             self.configuration.remember(
                 &plan.target,
                 plan.datacenter(),
-                Remembered { settings, seen_keyspaces, peers: Vec::new() },
+                Remembered { settings, seen_keyspaces, peers: Vec::new(), config_maps: Default::default() },
             );
             if !plan.members.is_empty() {
                 let found = locate::find_again(&plan.members, &self.contexts, &self.configuration).await?;

@@ -2,7 +2,6 @@
 
 mod config_edits;
 pub mod drain;
-mod outset;
 pub mod with_change;
 
 use crate::input::plan_input::PlanInput;
@@ -68,14 +67,6 @@ pub fn replace(input: &PlanInput, objects: &Inventory, pod: &str) -> Result<Node
     let nodes = NodesAtHand { state: &input.before, objects };
     let task = nodes.replacement(nodes.named(pod)?).ok_or_else(|| WorkError::NeverJoined(pod.to_owned()))?;
     Ok(NodeWork { runbook: Runbook::Replace, tasks: vec![task], ..NodeWork::default() })
-}
-
-/// Work that stands alone, with what the nodes run on as it begins. The settings may be edited before it ends.
-pub fn begun(mut work: NodeWork, state: &State, objects: &Inventory) -> NodeWork {
-    if work.stands_alone() {
-        outset::note(&mut work.outset, NodesAtHand { state, objects }, |_| true);
-    }
-    work
 }
 
 /// The same work for a later run. A node that has come back since is judged as one that is up.

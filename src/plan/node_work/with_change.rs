@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::NodesAtHand;
 use super::config_edits::{config_edits, sides, undoing};
-use super::{NodesAtHand, outset};
 use crate::checks::unschedulable_pod::volume_can_follow;
 use crate::engine::node_work::replace::{self, ReplaceStage};
 use crate::input::changes::{self, Class};
@@ -40,7 +40,9 @@ pub fn forward(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExt
     work.config_maps = config_edits(input, surroundings, earlier);
     let anew = reconfigured_racks(input, surroundings);
     let racks = &anew | &earlier.reconfigured_racks;
-    outset::note(&mut work.outset, nodes, |rack| racks.contains(rack));
+    for node_ref in nodes.in_order().filter(|node_ref| racks.contains(&nodes.state.racks[node_ref.rack].name)) {
+        work.outset.note(nodes.state.pod_name(node_ref), nodes.particulars(node_ref));
+    }
     for node_ref in staying(input, nodes, &racks) {
         let task = restart(nodes, node_ref, earlier);
         let task = if anew.contains(&nodes.state.racks[node_ref.rack].name) {
@@ -70,7 +72,7 @@ pub fn back(input: &PlanInput, surroundings: &Surroundings, extras: ChangeExtras
             *edit = undoing(edit, surroundings.current.get(Kind::ConfigMap, &input.id().namespace, &edit.name));
         }
         let started = staying(input, nodes, &earlier.reconfigured_racks)
-            .filter(|&node_ref| outset::has_started_since(&earlier.outset, nodes, node_ref));
+            .filter(|&node_ref| has_started_since(earlier, nodes, node_ref));
         started.map(|node_ref| restart(nodes, node_ref, earlier)).collect()
     };
     for task in restarts {
@@ -140,9 +142,12 @@ fn staying<'a>(
 /// Only our own canary is restarted while it is down: any other pod may be streaming its data.
 fn restart(nodes: NodesAtHand, node_ref: NodeRef, earlier: &NodeWork) -> NodeTask {
     let task = nodes.eviction(node_ref, Eviction::Restart);
-    let is_a_canary =
-        earlier.outset.pod_uids.contains_key(&task.pod) && outset::has_started_since(&earlier.outset, nodes, node_ref);
+    let is_a_canary = earlier.outset.has(&task.pod) && has_started_since(earlier, nodes, node_ref);
     if is_a_canary { task } else { NodeTask { found: FoundAs::Up, ..task } }
+}
+
+fn has_started_since(earlier: &NodeWork, nodes: NodesAtHand, node_ref: NodeRef) -> bool {
+    earlier.outset.has_started_since(&nodes.state.pod_name(node_ref), &nodes.particulars(node_ref))
 }
 
 /// The racks whose nodes would start with other settings than they have, though their pod template may be the same.

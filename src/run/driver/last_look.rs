@@ -12,7 +12,7 @@ use crate::checks::tied_to_host::first_stranded;
 use crate::checks::unschedulable_pod::{self, UNSCHEDULABLE_POD};
 use crate::checks::{healthy_node, plan_overtaken};
 use crate::client::api::Address;
-use crate::engine::decision::Action;
+use crate::engine::decision::{Action, WriteStage};
 use crate::engine::node_work::WorkAction;
 use crate::engine::node_work::replace::ReplaceWrite;
 use crate::k8s::inventory::Failure;
@@ -83,12 +83,12 @@ impl Driver<'_> {
     ) -> Result<Option<Finding>, RunError> {
         let starting = match action {
             Action::Restart(node_ref) if !state.is_doomed(*node_ref) => vec![node_ref.rack],
-            Action::SetMembers { rack, members } if *members > state.racks[*rack].replicas => vec![*rack],
+            Action::Repair(node_ref, _) | Action::Write(WriteStage::Add(node_ref), _) => vec![node_ref.rack],
             Action::Upgrade(_) => Vec::from_iter(0..state.racks.len()),
             _ => Vec::from_iter(task.and_then(|task| Some(state.node_named(&task.pod)?.rack))),
         };
         let judged = &self.job.judged_settings;
-        let racks = starting.into_iter().filter_map(|rack| state.cluster.rack(&state.racks[rack].name));
+        let racks = starting.into_iter().filter_map(|rack| self.goal.cluster.rack(&state.racks[rack].name));
         let names: BTreeSet<_> = racks.map(RackSpec::config_map).filter(|name| judged.watches(name)).collect();
         for name in names {
             let now = self.api.get(&Address::one(Kind::ConfigMap, &self.id.namespace, name)).await?;

@@ -16,6 +16,7 @@ use super::job::{ApplyJob, JobOrigin};
 use super::journal::{self, Journal};
 use super::lock::{Lock, Vacancy};
 use crate::client::api::{Address, Api};
+use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
 use crate::k8s::meta::Id;
 use crate::k8s::write::user_part;
@@ -32,6 +33,24 @@ use originals::ObjectPatches;
 
 /// The contents that were given to ConfigMaps, by name. None stands for one that was deleted.
 pub type WrittenConfigMaps = BTreeMap<String, Option<Value>>;
+
+/// What an abort leaves in the ConfigMaps among `objects` that the apply has written. One that it deletes is empty.
+pub async fn restored_config(
+    api: &Api,
+    id: &Id,
+    record: &HelmRecord,
+    objects: &Inventory,
+) -> Result<BTreeMap<String, Value>, RunError> {
+    if record.objects == EarlyObjects::Untouched {
+        return Ok(BTreeMap::new());
+    }
+    let restored = |((kind, name), undo): ((Kind, String), Option<Value>)| {
+        let stored = objects.get(kind, &id.namespace, &name).filter(|_| kind == Kind::ConfigMap)?;
+        Some((name, undo.map_or(json!({}), |undo| objects::patched(stored, &undo))))
+    };
+    let originals = originals::read(api, id).await?.ok_or(RunError::NoOriginals(id.clone()))?;
+    Ok(originals.into_iter().filter_map(restored).collect())
+}
 
 /// The writes for one cluster, each made under its lock.
 pub struct HelmWriter<'a> {

@@ -32,21 +32,6 @@ fn a_resume_without_the_helm_command_prints_it() {
 }
 
 #[test]
-fn an_upgrade_pauses_for_settings_that_neither_the_chart_nor_the_plan_has() {
-    with_helm(Helm4, |helm| {
-        let release = Release::new(helm, json!({"config": "a: 1"}));
-        let Bench { ns, user, .. } = &release.bench;
-        ns.kubelet.hold_stops(true);
-        let mut run = Background::start(user, &format!("{APPLY} {}", release.upgrade_to(&bigger())));
-        run.wait_for(": restart c-dc-");
-        ns.patch("ConfigMap", "settings", json!({"data": {"scylla.yaml": "a: [1"}}));
-        ns.kubelet.hold_stops(false);
-        run.finish().exits(4).says("plan-overtaken");
-        assert_eq!((release.history().len(), release.bench.stops().len()), (1, 1));
-    });
-}
-
-#[test]
 fn an_abort_puts_back_what_pods_read_and_leaves_the_release_alone() {
     for_each_helm(|helm| {
         let (release, _) = paused(helm, 1);

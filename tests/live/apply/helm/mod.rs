@@ -4,6 +4,7 @@
 
 mod endings;
 mod guards;
+mod settings;
 mod upgrades;
 
 use std::path::{Path, PathBuf};

@@ -6,7 +6,7 @@ pub(super) const APPLY_CONFIG: &str = "apply --safe -f desired.yaml -f config.ya
 pub(super) const OLD: &str = "compaction_throughput_mb_per_sec: 10\n";
 pub(super) const NEW: &str = "compaction_throughput_mb_per_sec: 20\n";
 
-fn config_map(settings: &str) -> Value {
+pub(super) fn config_map(settings: &str) -> Value {
     json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "tuned"}, "data": {"scylla.yaml": settings}})
 }
 
@@ -16,7 +16,7 @@ pub(super) fn tuned() -> Site {
 }
 
 /// The same for the first two of any racks.
-fn with_settings(layout: &[(&str, u32)], settings: &str) -> Site {
+pub(super) fn with_settings(layout: &[(&str, u32)], settings: &str) -> Site {
     let ns = Namespace::on_shared_hosts();
     ns.create(&edited(&config_map(settings), |map| map["data"]["notes"] = "another's".into()));
     let mut cluster = testbed::hosted_cluster(layout, Storage::Local);
@@ -124,78 +124,6 @@ fn another_edit_of_the_config_map_is_not_written_over() {
     assert_eq!(site.stops(), [A, A, B]);
 }
 
-fn edit_settings(site: &Site, settings: &str) {
-    site.ns.patch("ConfigMap", "tuned", json!({"data": {"scylla.yaml": settings}}));
-}
-
-/// Runs the command, and edits the ConfigMap while this pod is the first to stop.
-fn edited_under(site: &Site, command: &str, pod: &str, settings: &str) -> Run {
-    site.ns.kubelet.hold_stops(true);
-    let mut run = site.begin(command);
-    run.wait_for(&format!(": restart {pod}"));
-    edit_settings(site, settings);
-    site.ns.kubelet.hold_stops(false);
-    run.finish()
-}
-
-#[test]
-fn a_config_map_that_is_put_back_is_not_written_again_unasked() {
-    let site = tuned();
-    edited_under(&site, APPLY_CONFIG, A, OLD).exits(4).says("has changed ConfigMap tuned back");
-    assert_settings(&site, OLD);
-    assert_eq!(site.stops(), [A]);
-    site.run("apply --safe --resume c --max-steps 1").exits(4).says("This restarts 2 pods");
-    assert_eq!(site.stops(), [A, A]);
-
-    edited_under(&site, "apply --safe --abort c", A, NEW).exits(4).says("has changed ConfigMap tuned back");
-    site.abort().exits(0);
-    site.assert_settled();
-    assert_settings(&site, OLD);
-    assert_eq!(site.stops(), [A; 4]);
-    assert!(site.user.requests().iter().all(|request| request.user_agent.starts_with("kubectl-scylla/")));
-}
-
-#[test]
-fn a_change_of_the_spec_pauses_too_for_settings_that_no_plan_has_seen() {
-    let site = tuned();
-    site.user.write_file("desired.yaml", &site.with(more_memory));
-    edited_under(&site, "apply --safe -f desired.yaml", A, "a: [1").exits(4).says("plan-overtaken");
-    site.resume().exits(3).says("no valid YAML");
-    assert_eq!(site.stops(), [A]);
-    edit_settings(&site, OLD);
-    site.resume().exits(0);
-    assert_eq!(site.stops(), [A, B, C]);
-}
-
-#[test]
-fn the_resume_and_the_abort_of_such_a_change_pause_for_them_too() {
-    let site = tuned();
-    site.user.write_file("desired.yaml", &site.with(more_memory));
-    site.run("apply --safe -f desired.yaml --max-steps 0").exits(4);
-    edited_under(&site, "apply --safe --resume c", A, "a: [1").exits(4).says("plan-overtaken");
-    assert_eq!(site.stops(), [A]);
-    edit_settings(&site, OLD);
-    site.run("apply --safe --resume c --max-steps 1").exits(4);
-    edited_under(&site, "apply --safe --abort c", A, "a: [1").exits(4).says("plan-overtaken");
-    assert_eq!(site.stops(), [A, B, A]);
-}
-
-#[test]
-fn a_snitch_file_that_stays_as_it_is_is_no_change_to_a_resume_or_an_abort() {
-    let site = with_settings(TWO_RACKS, "storage_port: 7100\n");
-    let snitch = json!({"data": {"cassandra-rackdc.properties": "dc_suffix=_x\n"}});
-    site.ns.patch("ConfigMap", "tuned", snitch);
-    site.run("restart c --max-steps 1").exits(4);
-    site.run("apply --safe --resume c --dry-run").exits(0);
-    site.abort().exits(0);
-
-    let same_snitch = |map: &mut Value| map["data"]["cassandra-rackdc.properties"] = "dc_suffix=_x\n".into();
-    site.user.write_file("config.yaml", &edited(&config_map("storage_port: 7200\n"), same_snitch));
-    site.run(&format!("{APPLY_CONFIG} --max-steps 1 --allow scylla-option-splits")).exits(4);
-    let abort = site.run("apply --safe --abort c --dry-run").exits(0);
-    assert!(!abort.stdout.contains("scylla-option-"), "{}", abort.stdout);
-}
-
 #[test]
 fn an_abort_takes_back_a_feature_only_until_every_node_has_run_with_it() {
     let site = with_settings(TWO_RACKS, OLD);
@@ -216,30 +144,6 @@ fn an_abort_takes_back_a_feature_only_until_every_node_has_run_with_it() {
     site.abort().exits(3).says("scylla-option-permanent");
     site.resume().exits(0);
     assert_eq!(site.stops().len(), 3);
-}
-
-#[test]
-fn a_resume_compares_new_settings_with_all_that_nodes_run_on() {
-    let [first, second] = [7100, 7200].map(|port| format!("storage_port: {port}\n"));
-    let site = with_settings(THREE_RACKS, &first);
-    let given = |settings: &str, command: &str| {
-        site.user.write_file("config.yaml", &config_map(settings));
-        site.run(command)
-    };
-    let redirect = "apply --safe --resume c -f desired.yaml -f config.yaml --dry-run";
-    given(&format!("{first}{OLD}"), &format!("{APPLY_CONFIG} --max-steps 1")).exits(4);
-    given(&format!("{first}{NEW}"), redirect).exits(0);
-    edit_settings(&site, &second);
-    // Some nodes run on the first, and any that starts now on the second.
-    given(&second, redirect).exits(3).says("scylla-option-splits");
-    given(&format!("{first}{NEW}"), redirect).exits(3).says("scylla-option-splits");
-    site.abort().exits(0).says("Someone else has changed ConfigMap tuned since");
-    assert_settings(&site, &first);
-
-    edited_under(&site, "restart c", A, &second).exits(4).says("plan-overtaken");
-    site.resume().exits(3).says("scylla-option-splits");
-    edit_settings(&site, &first);
-    site.resume().exits(0);
 }
 
 #[test]

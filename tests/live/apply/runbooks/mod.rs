@@ -2,6 +2,7 @@
 
 mod config;
 mod drain;
+mod edited_config;
 mod kills;
 mod new_pool;
 mod other_pods;
