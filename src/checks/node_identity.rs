@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::needs::nothing_more;
-use super::shared::startup::{coming, former, running};
+use super::shared::startup::{coming, former, running, with_doubt};
 use super::{Check, Context};
 use crate::k8s::path::Path;
 use crate::model::finding::{Finding, FindingKind, Severity};
@@ -39,7 +39,8 @@ fn identity(context: &Context) -> Vec<Finding> {
         );
         let is_in_the_flags = context.before().cluster.spec.scylla_args != context.desired().spec.scylla_args;
         let path = if is_in_the_flags { Path::of("spec.scyllaArgs") } else { Path::rack(racks[0]).key("scyllaConfig") };
-        Finding::new(NODE_IDENTITY, message, NODE_IDENTITY.advice).with_severity(severity).at(path)
+        let finding = Finding::new(NODE_IDENTITY, message, NODE_IDENTITY.advice).with_severity(severity).at(path);
+        if context.input.running(racks[0]).is_empty() { finding } else { with_doubt(finding) }
     };
     racks_by_change.into_iter().map(finding).collect()
 }

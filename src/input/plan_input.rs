@@ -10,7 +10,7 @@ use super::answers::{NodeUsage, Probing};
 use super::evidence::{self, Evidence, Missing};
 use super::membership::Membership;
 use super::profile::OptionsInForce;
-use super::running_settings::RunningSettings;
+use super::settings_history::RunningSettings;
 use super::surroundings::Surroundings;
 use super::transition::Transition;
 use super::{keyspaces, profile};
@@ -44,8 +44,7 @@ pub struct PlanInput {
     work: NodeWork,
     /// What the work, or the abort of a Helm upgrade, leaves in ConfigMaps, by name.
     edited_config: BTreeMap<String, Value>,
-    /// The cluster as an unfinished apply found it.
-    start: Option<Arc<ScyllaCluster>>,
+    /// Known only to an unfinished apply.
     running_settings: RunningSettings,
     keyspaces: Arc<[Keyspace]>,
     seen_keyspaces: Option<Arc<[Keyspace]>>,
@@ -108,7 +107,6 @@ impl PlanInput {
             transition,
             restoration: None,
             edited_config: BTreeMap::new(),
-            start: None,
             running_settings: RunningSettings::default(),
             work: NodeWork::default(),
             keyspaces: judged.keyspaces,
@@ -174,9 +172,8 @@ impl PlanInput {
         Self { work, ..self }
     }
 
-    /// The same for an unfinished apply, which found the cluster as `start`.
-    pub fn since(self, start: Option<Arc<ScyllaCluster>>, running_settings: RunningSettings) -> Self {
-        Self { start, running_settings, ..self }
+    pub fn running_on(self, running_settings: RunningSettings) -> Self {
+        Self { running_settings, ..self }
     }
 
     /// The same with ConfigMaps that are given these contents before the first step.
@@ -191,10 +188,9 @@ impl PlanInput {
     }
 
     /// How an unfinished apply knows a rack's nodes to have started, the oldest first.
-    pub fn running(&self, rack: &str, objects: &Inventory) -> Vec<Startup<'_>> {
-        let (settings, state) = (&self.running_settings, &self.before);
-        let first = self.start.as_ref().and_then(|start| settings.first(rack, start, state, objects));
-        first.into_iter().chain(settings.latest(rack, state)).collect()
+    pub fn running(&self, rack: &str) -> Vec<Startup<'_>> {
+        let sides = self.running_settings.get(rack).into_iter().flatten();
+        sides.filter_map(|side| side.startup(rack, &self.before)).collect()
     }
 
     pub fn work(&self) -> &NodeWork {

@@ -21,6 +21,7 @@ use crate::util::json::Lenient;
 /// Where a node's volume is mounted.
 pub const DATA_VOLUME: &str = "/var/lib/scylla";
 
+#[derive(Clone)]
 pub struct Startup<'a> {
     pub cluster: &'a ScyllaCluster,
     pub rack: &'a RackSpec,
@@ -52,6 +53,11 @@ impl<'a> Startup<'a> {
             None => Some(Value::Null),
         };
         Self { cluster, rack, flags: flags_in_force(&cluster.spec, release), config_map, settings }
+    }
+
+    pub fn is_alike(&self, other: &Self) -> bool {
+        self.cluster.spec.scylla_args == other.cluster.spec.scylla_args
+            && config::mean_the_same(self.config_map, other.config_map)
     }
 
     /// The settings of the rack's scylla.yaml, as they are written.

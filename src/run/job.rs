@@ -77,6 +77,7 @@ impl ApplyJob {
                     && input.membership().is_none()
                     && paused.can_wait_for_a_replace() =>
             {
+                let input = with_running_settings(input, &paused, &surroundings.current)?;
                 let job = Self::anew(input, peers, surroundings, who, Some(paused.clone()));
                 Ok(Self { journal: job.journal.setting_aside(paused), notes: vec![PlanNote::SetsAside], ..job })
             }
@@ -171,8 +172,8 @@ impl ApplyJob {
                 back.target
             }
         };
-        let input =
-            input.toward(Arc::new(target), restoration).since(start.map(Arc::new), journal.running_settings.clone());
+        let input = input.toward(Arc::new(target), restoration);
+        let input = with_running_settings(input, &journal, &surroundings.current)?;
         let earlier = journal.work().clone();
         let mut work = match mode {
             ResumeMode::Abort if stands_alone => node_work::given_up(earlier.clone()),
@@ -218,7 +219,7 @@ impl ApplyJob {
         } else if writes && !input.work().stands_alone() {
             notes.extend(tool.map(PlanNote::Reconciler));
         }
-        journal.running_settings.note_run(&input, surroundings);
+        journal.settings_history.note_run(&input, surroundings);
         let database = databases::database(&input, peers, &mut Vec::new());
         let mut missing = evidence::all_missing(&input, peers, &surroundings.current);
         if input.settings.allows(Override::EvidenceMissing) {
@@ -263,6 +264,13 @@ impl ApplyJob {
 
     pub fn has_work(&self) -> bool {
         !self.journal.stands_by && (self.origin == JobOrigin::Journal || !self.plan.safe.steps.is_empty())
+    }
+}
+
+fn with_running_settings(input: PlanInput, journal: &Journal, objects: &Inventory) -> Result<PlanInput, RunError> {
+    match journal.settings_history.running(&input.before, objects) {
+        Ok(running) => Ok(input.running_on(running)),
+        Err(error) => Err(RunError::Journal { id: input.id().clone(), cause: error.to_string() }),
     }
 }
 

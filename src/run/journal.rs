@@ -13,7 +13,7 @@ use crate::client::api::{Address, Api};
 use crate::client::patch;
 use crate::engine::grow::recreation::Recreation;
 use crate::input::plan_input::PlanInput;
-use crate::input::running_settings::RunningSettings;
+use crate::input::settings_history::SettingsHistory;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::{API_VERSION, KIND, Kind};
 use crate::k8s::labels::MANAGED_BY;
@@ -83,8 +83,8 @@ pub struct Journal {
     pub stands_by: bool,
     #[serde(default, skip_serializing_if = "NodeWork::is_empty")]
     work: NodeWork,
-    #[serde(default, skip_serializing_if = "RunningSettings::is_empty")]
-    pub running_settings: RunningSettings,
+    #[serde(default, skip_serializing_if = "SettingsHistory::is_empty")]
+    pub settings_history: SettingsHistory,
     /// The paused apply that this replace has come between. It is put back at the end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     set_aside: Option<Box<Journal>>,
@@ -108,7 +108,7 @@ impl Journal {
         Self {
             format_version: if input.work().is_empty() { PLAIN_FORMAT } else { WORK_FORMAT },
             work: input.work().clone(),
-            running_settings: RunningSettings::at_start(&input.before, objects),
+            settings_history: SettingsHistory::begin(&input.before, objects),
             joint: None,
             set_aside: None,
             stands_by: false,
@@ -185,7 +185,8 @@ impl Journal {
     }
 
     pub fn setting_aside(self, paused: Self) -> Self {
-        Self { read_at: paused.read_at.clone(), set_aside: Some(Box::new(paused)), ..self }
+        let settings_history = paused.settings_history.clone();
+        Self { read_at: paused.read_at.clone(), settings_history, set_aside: Some(Box::new(paused)), ..self }
     }
 
     pub fn has_set_one_aside(&self) -> bool {

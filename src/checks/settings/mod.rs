@@ -13,7 +13,7 @@ mod rows;
 use super::context::started_racks;
 use super::needs::nothing_more;
 use super::shared::launch;
-use super::shared::startup::{coming, former, running};
+use super::shared::startup::{coming, former, running, with_doubt};
 use super::unready_pod::CURE_NOT_DELIVERED;
 use super::{Check, Context};
 use crate::k8s::path::Path;
@@ -84,8 +84,10 @@ struct RackSettings<'a> {
     context: &'a Context<'a>,
     /// None for a new cluster, and where the old file is not at hand to compare with. For a new rack, another's.
     old: Option<Startup<'a>>,
-    /// What some nodes may have started with during an unfinished apply, while others run on `old`.
-    meanwhile: Vec<Startup<'a>>,
+    /// What an unfinished apply knows nodes to run on. The first of them is `old`.
+    running: Vec<Startup<'a>>,
+    /// What a node that restarts by itself gets.
+    stored: Option<Startup<'a>>,
     new: Startup<'a>,
 }
 
@@ -146,8 +148,35 @@ impl<'a> RackSettings<'a> {
             };
             are_at_hand && !old.has_an_unread_file() && !new.has_an_unread_file()
         };
-        let mut earlier = running(context, rack).into_iter().chain(former(context, rack)).filter(is_comparable);
-        Self { context, old: earlier.next(), meanwhile: earlier.collect(), new }
+        let running: Vec<_> = running(context, rack).into_iter().filter(is_comparable).collect();
+        let stored = former(context, rack).filter(is_comparable);
+        Self { context, old: running.first().or(stored.as_ref()).cloned(), running, stored, new }
+    }
+
+    /// What is wrong with the new settings beside the earlier ones.
+    fn hazards_of_the_change(&self) -> Vec<OptionHazard> {
+        let (Some(old), new) = (&self.old, &self.new) else { return Vec::new() };
+        let mut hazards = permanent::of_the_node(old, new);
+        if old.rack.name != new.rack.name {
+            return hazards;
+        }
+        // The database has only what all of its nodes have.
+        let is_everywhere = |hazard: &OptionHazard| {
+            let has_it = |side| permanent::of_the_database(side, new).iter().any(|it| it.finding == hazard.finding);
+            self.running.iter().all(has_it)
+        };
+        hazards.extend(permanent::of_the_database(old, new).into_iter().filter(is_everywhere));
+        // What some nodes run on already makes no new split, and may end one.
+        if !self.running.iter().any(|side| side.is_alike(new)) {
+            let sides = self.running.iter().chain(&self.stored);
+            hazards.extend(sides.flat_map(|side| encryption::of_change(self.context, side, new)));
+        }
+        if !self.running.is_empty() {
+            hazards =
+                Vec::from_iter(hazards.into_iter().map(|it| OptionHazard { finding: with_doubt(it.finding), ..it }));
+        }
+        hazards.extend(logins::of_change(old, new));
+        hazards
     }
 
     fn findings(&self) -> Vec<Finding> {
@@ -155,24 +184,8 @@ impl<'a> RackSettings<'a> {
             [requirements::hazards, encryption::hazards, logins::hazards].into_iter().flat_map(|of| of(side)).collect()
         };
         let mut lasting = of_one_side(&self.new);
-        let earlier: Vec<_> = self.old.iter().chain(&self.meanwhile).flat_map(of_one_side).collect();
-        let mut of_the_change = Vec::new();
-        if let Some(old) = &self.old {
-            of_the_change.extend(permanent::of_the_node(old, &self.new));
-        }
-        if let Some(old) = self.old.as_ref().filter(|old| old.rack.name == self.new.rack.name) {
-            of_the_change.extend(permanent::of_the_database(old, &self.new));
-            of_the_change.extend(encryption::of_change(self.context, old, &self.new));
-            of_the_change.extend(logins::of_change(old, &self.new));
-        }
-        // Going back to `old` ends a split, if there is one.
-        let goes_back = self.old.as_ref().is_some_and(|old| {
-            config::mean_the_same(old.config_map, self.new.config_map)
-                && old.cluster.spec.scylla_args == self.new.cluster.spec.scylla_args
-        });
-        for meanwhile in self.meanwhile.iter().filter(|_| !goes_back) {
-            of_the_change.extend(encryption::of_change(self.context, meanwhile, &self.new));
-        }
+        let earlier: Vec<_> = self.running.iter().chain(&self.stored).flat_map(of_one_side).collect();
+        let mut of_the_change = self.hazards_of_the_change();
         let is_told_already = |hazard: &OptionHazard| {
             of_the_change.iter().any(|told| (told.option, told.finding.kind) == (hazard.option, hazard.finding.kind))
         };

@@ -4,6 +4,7 @@ use crate::checks::Context;
 use crate::checks::context::started_racks;
 use crate::engine::route::StepKind;
 use crate::k8s::kind::Kind;
+use crate::model::finding::Finding;
 use crate::operator::spec::RackSpec;
 use crate::operator::startup::{Startup, populated};
 
@@ -18,11 +19,14 @@ pub fn former<'a>(context: &'a Context, rack: &RackSpec) -> Option<Startup<'a>> 
 /// since does not hold up a run that brings it to no node.
 pub fn running<'a>(context: &'a Context, rack: &RackSpec) -> Vec<Startup<'a>> {
     let starts_a_node = !started_racks(&context.route.steps).is_empty() || context.route.count(StepKind::Upgrade) > 0;
-    if starts_a_node || context.writes_config() {
-        context.input.running(&rack.name, &context.surroundings.current)
-    } else {
-        Vec::new()
-    }
+    if starts_a_node || context.writes_config() { context.input.running(&rack.name) } else { Vec::new() }
+}
+
+/// For a finding that rests on [`running`]. A file that was written after a node's start is not what that runs on.
+pub fn with_doubt(finding: Finding) -> Finding {
+    let doubt =
+        "The nodes are taken to run on what their ConfigMap had when the apply began. If they never read that, pass";
+    Finding { remedy: format!("{} {doubt} --allow {}.", finding.remedy, finding.kind.id), ..finding }
 }
 
 pub fn coming<'a>(context: &'a Context, rack: &'a RackSpec) -> Startup<'a> {

@@ -125,7 +125,7 @@ fn another_edit_of_the_config_map_is_not_written_over() {
 }
 
 #[test]
-fn an_abort_takes_back_a_feature_only_until_every_node_has_run_with_it() {
+fn an_abort_takes_back_a_feature_only_until_every_node_has_started_with_it() {
     let site = with_settings(TWO_RACKS, OLD);
     site.user
         .write_file("config.yaml", &config_map("enable_user_defined_functions: true\nexperimental_features: [udf]\n"));
@@ -137,7 +137,8 @@ fn an_abort_takes_back_a_feature_only_until_every_node_has_run_with_it() {
     run.wait_for("c-dc-b-0 is not Ready");
     run.signal("INT");
     run.finish().exits(4);
-    site.run("apply --safe --abort c --dry-run").exits(0).says("This restarts 3 pods");
+    // It may have joined the others, whether or not it is Ready.
+    site.run("apply --safe --abort c --dry-run").exits(3).says("scylla-option-permanent");
     site.ns.kubelet.heal();
     site.ns.kubelet.recover(B);
     site.ns.wait_ready(B, true);

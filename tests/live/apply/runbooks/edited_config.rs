@@ -1,5 +1,7 @@
 //! No node starts with settings that no plan has compared with those that the others run on.
 
+use testbed::Json;
+
 use super::config::{APPLY_CONFIG, NEW, OLD, assert_settings, config_map, tuned, with_settings};
 use super::*;
 
@@ -177,4 +179,65 @@ fn an_abort_reads_the_config_map_that_it_goes_back_to() {
     assert!(!dry_run.stdout.contains("on default settings"), "{}", dry_run.stdout);
     edit_settings(&site, "a: [1");
     site.abort().exits(3).says("no valid YAML");
+}
+
+/// Three racks with one ConfigMap, of a release that has the mode `transitional`.
+fn unencrypted() -> Site {
+    let ns = Namespace::on_shared_hosts();
+    ns.create(&config_map(&encryption("none")));
+    let cluster = edited(&testbed::hosted_cluster(THREE_RACKS, Storage::Local), |cluster| {
+        cluster["spec"]["version"] = "2025.1.5".into();
+        racks(cluster).iter_mut().for_each(|rack| rack["scyllaConfig"] = "tuned".into());
+    });
+    let site = Site::of(ns, cluster, &["apply", "restart"]);
+    site.user.write_file("desired.yaml", &site.with(more_memory));
+    site
+}
+
+fn encryption(mode: &str) -> String {
+    format!("server_encryption_options: {{internode_encryption: {mode}, certificate: /c, keyfile: /k}}\n")
+}
+
+fn turn_to(site: &Site, settings: &str, command: &str) -> Run {
+    site.user.write_file("config.yaml", &config_map(settings));
+    site.run(command)
+}
+
+#[test]
+fn each_node_counts_with_the_settings_of_its_own_last_start() {
+    let site = unencrypted();
+    let redirect = "apply --safe --resume c -f desired.yaml -f config.yaml";
+    turn_to(&site, &encryption("transitional"), &format!("{APPLY_CONFIG} --max-steps 2")).exits(4);
+    turn_to(&site, &encryption("all"), &format!("{redirect} --dry-run")).exits(3).says("scylla-option-splits");
+
+    // It returns on its old template, and with the new file.
+    let old = site.ns.get("Pod", C).uid().to_owned();
+    site.ns.delete("Pod", C);
+    wait_until("a new pod", || site.ns.find("Pod", C).is_some_and(|pod| pod.uid() != old));
+    site.ns.wait_ready(C, true);
+    turn_to(&site, &encryption("all"), &format!("{redirect} --max-steps 2")).exits(4);
+    site.ns.kubelet.fail_now(C, Failure::NotReady);
+    site.ns.wait_ready(C, false);
+    site.run("apply --safe --abort c --dry-run").exits(3).says("scylla-option-splits");
+    site.run("apply --safe --resume c --dry-run").exits(0);
+    site.ns.kubelet.recover(C);
+    site.ns.wait_ready(C, true);
+
+    // One node still runs on `all` after this.
+    turn_to(&site, &format!("{}{NEW}", encryption("transitional")), &format!("{redirect} --max-steps 1")).exits(4);
+    turn_to(&site, &encryption("none"), &format!("{redirect} --dry-run")).exits(3).says("scylla-option-splits");
+}
+
+#[test]
+fn a_replace_under_a_paused_apply_is_judged_by_what_that_knows() {
+    let site = with_settings(THREE_RACKS, OLD);
+    let user = site.ns.user(&documented_roles("replace.yaml"));
+    site.user.write_file("desired.yaml", &site.with(more_memory));
+    site.run(&format!("{APPLY_SPEC} --max-steps 1")).exits(4);
+    edit(&site, SNITCH, "dc_suffix=_x");
+    site.ns.lose_disk(B);
+    let replace = || support::run(&user, &unattended(&format!("replace c {B} --dry-run")));
+    replace().exits(3).says("node-identity").says("--allow node-identity");
+    edit(&site, SNITCH, "");
+    replace().exits(0);
 }
