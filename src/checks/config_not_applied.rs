@@ -19,7 +19,7 @@ use crate::model::finding::{Finding, FindingKind, Severity};
 use crate::operator::cluster::ScyllaCluster;
 use crate::operator::spec::RackSpec;
 use crate::scylladb::config::{self, ScyllaYaml, files, mean_the_same};
-use crate::util::json::{self, Lenient};
+use crate::util::json::Lenient;
 use crate::util::words;
 
 pub const CONFIG_NOT_APPLIED: FindingKind = FindingKind {
@@ -213,14 +213,8 @@ impl Usage<'_> {
         if files(self.existing) == [None, None] {
             return None;
         }
-        let writes = self.existing?.managed_fields();
-        let of_data = writes.iter().filter(|write| !json::is_blank(&write["fieldsV1"]["f:data"]));
-        // Kubernetes writes every time in UTC and to the second, so they sort as text.
-        let edited = of_data.filter_map(|write| write["time"].as_str()).max()?;
-        let started = |pod: Pod| {
-            let running_since = pod.container("scylla").and_then(|scylla| scylla.running_since());
-            running_since.max(pod.created_at()).is_some_and(|time| time < edited)
-        };
+        let edited = config::written_at(self.existing?)?;
+        let started = |pod: Pod| pod.scylla_started_at().is_some_and(|time| time < edited);
         let mut pods = self.untouched_pods();
         pods.retain(|pod| self.context.node(pod).pod.is_some_and(started));
         let message = format!(

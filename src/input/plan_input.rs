@@ -189,8 +189,13 @@ impl PlanInput {
 
     /// How an unfinished apply knows a rack's nodes to have started, the oldest first.
     pub fn running(&self, rack: &str) -> Vec<Startup<'_>> {
-        let sides = self.running_settings.get(rack).into_iter().flatten();
+        let sides = self.running_settings.by_rack.get(rack).into_iter().flatten();
         sides.filter_map(|side| side.startup(rack, &self.before)).collect()
+    }
+
+    /// The same for each single node.
+    pub fn running_nodes(&self) -> impl Iterator<Item = Startup<'_>> {
+        self.running_settings.of_nodes.iter().filter_map(|(rack, side)| side.startup(rack, &self.before))
     }
 
     pub fn work(&self) -> &NodeWork {

@@ -10,6 +10,7 @@ use super::plan_input::PlanInput;
 use super::surroundings::Surroundings;
 use crate::k8s::inventory::Inventory;
 use crate::k8s::kind::Kind;
+use crate::k8s::views::View;
 use crate::model::nodes::Node;
 use crate::model::outset::Outset;
 use crate::model::particulars::NodeParticulars;
@@ -22,7 +23,7 @@ use crate::operator::spec::RackSpec;
 use crate::operator::startup::Startup;
 use crate::scylladb::config;
 
-/// What the apply found, and then each run that had other settings. A journal keeps this, so no field may be renamed.
+/// What the apply found, and then each run or edit that had other settings. A journal keeps this, so no field may be renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SettingsHistory(Vec<Period>);
 
@@ -36,8 +37,14 @@ struct Period {
     files: BTreeMap<String, Value>,
 }
 
-/// For each rack, what nodes run on that bear on it, the oldest first.
-pub type RunningSettings = BTreeMap<String, Vec<StartedWith>>;
+#[derive(Clone, Debug, Default)]
+pub struct RunningSettings {
+    /// What each rack had in the periods that nodes are still on, the oldest first. The nodes of another rack count if
+    /// their settings change too.
+    pub by_rack: BTreeMap<String, Vec<StartedWith>>,
+    /// What each node has, with its rack.
+    pub of_nodes: Vec<(String, StartedWith)>,
+}
 
 #[derive(Clone, Debug)]
 pub struct StartedWith {
@@ -76,7 +83,25 @@ impl SettingsHistory {
         }
     }
 
-    /// The nodes of another rack bear on a rack if their settings change too, since a feature stays off until all have it.
+    /// Notes what others have written since the last run, for the nodes that have started after that.
+    pub fn note_edits(&mut self, state: &State, objects: &Inventory) {
+        let Some(last) = self.0.last() else { return };
+        let stored = |name: &str| objects.known(Kind::ConfigMap, &state.cluster.id.namespace, name);
+        let mut period = Period::new(&state.cluster, stored, state, objects);
+        let has_read_an_edit = |node_ref: NodeRef| {
+            let name = state.cluster.rack(&state.racks[node_ref.rack].name)?.config_map();
+            let (now, pod) = (stored(name)??, NodeIdentity::of(state, objects, node_ref).pod?);
+            let is_edited = !config::mean_the_same(Some(last.files.get(name)?), Some(now));
+            let is_new = last.outset.has_started_since(pod.name(), &particulars_of(node_ref, state, objects));
+            (is_edited && is_new && pod.scylla_started_at()? >= config::written_at(now)?).then(|| pod.name())
+        };
+        let readers: Vec<_> = state.nodes(|_| true).filter_map(|(node_ref, _)| has_read_an_edit(node_ref)).collect();
+        if !readers.is_empty() {
+            readers.into_iter().for_each(|pod| period.outset.forget(pod));
+            self.0.push(period);
+        }
+    }
+
     pub fn running(&self, state: &State, objects: &Inventory) -> Result<RunningSettings, serde_json::Error> {
         let cluster = |period: &Period| ScyllaCluster::new(state.cluster.id.clone(), &json!({"spec": period.spec}));
         let clusters = self.0.iter().map(|period| cluster(period).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
@@ -105,7 +130,11 @@ impl SettingsHistory {
             let distinct: BTreeSet<_> = bearing.map(|(.., origin)| *origin).collect();
             (rack.clone(), distinct.into_iter().filter_map(|origin| started_with(rack, origin)).collect())
         };
-        Ok(origins.iter().map(|(rack, ..)| *rack).collect::<BTreeSet<_>>().into_iter().map(of_rack).collect())
+        let of_node = |&(rack, _, origin): &(&String, bool, Origin)| Some((rack.clone(), started_with(rack, origin)?));
+        Ok(RunningSettings {
+            by_rack: origins.iter().map(|(rack, ..)| *rack).collect::<BTreeSet<_>>().into_iter().map(of_rack).collect(),
+            of_nodes: origins.iter().filter_map(of_node).collect(),
+        })
     }
 
     /// The period in which a node last started. It need not be Ready: it may have been, or have joined without that.

@@ -26,6 +26,12 @@ impl Outset {
         }
     }
 
+    /// From here on the pod counts as one that has started since.
+    pub fn forget(&mut self, pod: &str) {
+        self.pods_at_start.remove(pod);
+        self.restarts_at_start.remove(pod);
+    }
+
     pub fn has(&self, pod: &str) -> bool {
         self.pods_at_start.contains_key(pod)
     }

@@ -72,12 +72,13 @@ pub enum ResumeMode {
 impl ApplyJob {
     pub fn new(input: PlanInput, peers: &[Peer], surroundings: &Surroundings, who: &str) -> Result<Self, RunError> {
         match Journal::find(input.id(), &surroundings.current)? {
-            Some(paused)
+            Some(mut paused)
                 if input.work().runbook == Runbook::Replace
                     && input.membership().is_none()
                     && paused.can_wait_for_a_replace() =>
             {
-                let input = with_running_settings(input, &paused, &surroundings.current)?;
+                let input = with_running_settings(input, &mut paused, &surroundings.current)?;
+                paused.settings_history.note_run(&input, surroundings);
                 let job = Self::anew(input, peers, surroundings, who, Some(paused.clone()));
                 Ok(Self { journal: job.journal.setting_aside(paused), notes: vec![PlanNote::SetsAside], ..job })
             }
@@ -173,7 +174,7 @@ impl ApplyJob {
             }
         };
         let input = input.toward(Arc::new(target), restoration);
-        let input = with_running_settings(input, &journal, &surroundings.current)?;
+        let input = with_running_settings(input, &mut journal, &surroundings.current)?;
         let earlier = journal.work().clone();
         let mut work = match mode {
             ResumeMode::Abort if stands_alone => node_work::given_up(earlier.clone()),
@@ -267,7 +268,8 @@ impl ApplyJob {
     }
 }
 
-fn with_running_settings(input: PlanInput, journal: &Journal, objects: &Inventory) -> Result<PlanInput, RunError> {
+fn with_running_settings(input: PlanInput, journal: &mut Journal, objects: &Inventory) -> Result<PlanInput, RunError> {
+    journal.settings_history.note_edits(&input.before, objects);
     match journal.settings_history.running(&input.before, objects) {
         Ok(running) => Ok(input.running_on(running)),
         Err(error) => Err(RunError::Journal { id: input.id().clone(), cause: error.to_string() }),

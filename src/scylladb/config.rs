@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::manifest::{self, Cause};
-use crate::util::json::Lenient;
+use crate::util::json::{Lenient, is_blank};
 
 pub const SETTINGS: &str = "scylla.yaml";
 pub const SNITCH: &str = "cassandra-rackdc.properties";
@@ -39,6 +39,12 @@ pub fn datacenter_suffix(config_map: &Value) -> Option<&str> {
 /// What nodes read of a ConfigMap.
 pub fn files(config_map: Option<&Value>) -> [Option<&Value>; 2] {
     [SETTINGS, SNITCH].map(|file| config_map.and_then(|map| map["data"].get(file).or(map["binaryData"].get(file))))
+}
+
+/// When its data was last written. Kubernetes writes every time in UTC and to the second, so they sort as text.
+pub fn written_at(config_map: &Value) -> Option<&str> {
+    let of_data = config_map.managed_fields().iter().filter(|write| !is_blank(&write["fieldsV1"]["f:data"]));
+    of_data.filter_map(|write| write["time"].as_str()).max()
 }
 
 /// A ConfigMap with nothing but what nodes read of this one.

@@ -160,17 +160,17 @@ impl<'a> RackSettings<'a> {
         if old.rack.name != new.rack.name {
             return hazards;
         }
+        let sides = || self.running.iter().chain(&self.stored);
         // The database has only what all of its nodes have.
+        let nodes: Vec<_> = self.context.input.running_nodes().filter(|node| !node.has_an_unread_file()).collect();
         let is_everywhere = |hazard: &OptionHazard| {
-            let has_it = |side| permanent::of_the_database(side, new).iter().any(|it| it.finding == hazard.finding);
-            self.running.iter().all(has_it)
+            nodes.iter().all(|node| permanent::of_the_database(node, new).iter().any(|it| it.finding == hazard.finding))
         };
-        hazards.extend(permanent::of_the_database(old, new).into_iter().filter(is_everywhere));
-        // What some nodes run on already makes no new split, and may end one.
-        if !self.running.iter().any(|side| side.is_alike(new)) {
-            let sides = self.running.iter().chain(&self.stored);
-            hazards.extend(sides.flat_map(|side| encryption::of_change(self.context, side, new)));
-        }
+        hazards.extend(sides().flat_map(|side| permanent::of_the_database(side, new)).filter(is_everywhere));
+        // Going back to what nodes still run on makes no new split, and may end one. A volume may still go missing.
+        let goes_back = self.running.first().is_some_and(|oldest| oldest.is_alike(new));
+        let of_traffic = sides().flat_map(|side| encryption::of_change(self.context, side, new));
+        hazards.extend(of_traffic.filter(|hazard| !goes_back || hazard.finding.kind == SCYLLA_OPTION_INVALID));
         if !self.running.is_empty() {
             hazards =
                 Vec::from_iter(hazards.into_iter().map(|it| OptionHazard { finding: with_doubt(it.finding), ..it }));

@@ -64,6 +64,11 @@ impl<'a> Pod<'a> {
     pub fn container(self, name: &str) -> Option<ContainerStatus<'a>> {
         self.containers().find(|container| container.name() == name)
     }
+
+    /// When ScyllaDB last read its settings, or the earliest that it can have.
+    pub fn scylla_started_at(self) -> Option<&'a str> {
+        self.container("scylla").and_then(|scylla| scylla.running_since()).max(self.created_at())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -198,6 +198,13 @@ fn encryption(mode: &str) -> String {
     format!("server_encryption_options: {{internode_encryption: {mode}, certificate: /c, keyfile: /k}}\n")
 }
 
+fn start_anew(site: &Site, pod: &str) {
+    let old = site.ns.get("Pod", pod).uid().to_owned();
+    site.ns.delete("Pod", pod);
+    wait_until("a new pod", || site.ns.find("Pod", pod).is_some_and(|pod| pod.uid() != old));
+    site.ns.wait_ready(pod, true);
+}
+
 fn turn_to(site: &Site, settings: &str, command: &str) -> Run {
     site.user.write_file("config.yaml", &config_map(settings));
     site.run(command)
@@ -211,10 +218,7 @@ fn each_node_counts_with_the_settings_of_its_own_last_start() {
     turn_to(&site, &encryption("all"), &format!("{redirect} --dry-run")).exits(3).says("scylla-option-splits");
 
     // It returns on its old template, and with the new file.
-    let old = site.ns.get("Pod", C).uid().to_owned();
-    site.ns.delete("Pod", C);
-    wait_until("a new pod", || site.ns.find("Pod", C).is_some_and(|pod| pod.uid() != old));
-    site.ns.wait_ready(C, true);
+    start_anew(&site, C);
     turn_to(&site, &encryption("all"), &format!("{redirect} --max-steps 2")).exits(4);
     site.ns.kubelet.fail_now(C, Failure::NotReady);
     site.ns.wait_ready(C, false);
@@ -240,4 +244,61 @@ fn a_replace_under_a_paused_apply_is_judged_by_what_that_knows() {
     replace().exits(3).says("node-identity").says("--allow node-identity");
     edit(&site, SNITCH, "");
     replace().exits(0);
+}
+
+#[test]
+fn a_node_that_starts_in_a_pause_counts_with_what_was_stored_then() {
+    let site = unencrypted();
+    turn_to(&site, &encryption("transitional"), &format!("{APPLY_CONFIG} --max-steps 1")).exits(4);
+    edit_settings(&site, &encryption("none"));
+    start_anew(&site, A);
+    site.run("apply --safe --resume c --max-steps 2").exits(4);
+    assert_eq!(site.stops(), [A, A, B, C]);
+    let redirect = "apply --safe --resume c -f desired.yaml -f config.yaml --dry-run";
+    turn_to(&site, &encryption("all"), redirect).exits(3).says("scylla-option-splits");
+}
+
+#[test]
+fn an_abort_keeps_the_volume_of_a_certificate_that_is_in_use() {
+    let site = tuned();
+    site.ns.create(&json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "tls"}}));
+    edit_settings(&site, "client_encryption_options: {enabled: true, certificate: /tls/c, keyfile: /tls/k}");
+    let mounted = site.with(|cluster| {
+        for rack in racks(cluster) {
+            rack["volumes"] = json!([{"name": "tls", "secret": {"secretName": "tls"}}]);
+            rack["volumeMounts"] = json!([{"name": "tls", "mountPath": "/tls"}]);
+        }
+    });
+    site.user.write_file("desired.yaml", &mounted);
+    site.run(&format!("{APPLY_SPEC} --max-steps 1")).exits(4);
+    site.abort().exits(3).says("is no longer mounted");
+}
+
+#[test]
+fn a_feature_is_enabled_when_every_node_has_it_from_its_own_racks_file() {
+    const FEATURE: &str = "experimental_features: [alternator-streams]\n";
+    // Rack `c` has a ConfigMap of its own.
+    for (of_rack_c, exit) in [(OLD, 0), (FEATURE, 3)] {
+        let ns = Namespace::on_shared_hosts();
+        ns.create(&config_map(OLD));
+        ns.create(&edited(&config_map(of_rack_c), |map| map["metadata"]["name"] = "scylla-config".into()));
+        let mut cluster = testbed::hosted_cluster(THREE_RACKS, Storage::Local);
+        racks(&mut cluster)[..2].iter_mut().for_each(|rack| rack["scyllaConfig"] = "tuned".into());
+        let site = Site::of(ns, cluster, &["apply", "restart"]);
+        site.user.write_file("desired.yaml", &site.with(more_memory));
+        turn_to(&site, FEATURE, &format!("{APPLY_CONFIG} --max-steps 2")).exits(4);
+        let abort = site.run("apply --safe --abort c --dry-run").exits(exit);
+        assert_eq!(abort.stdout.contains("scylla-option-permanent"), exit == 3);
+    }
+}
+
+#[test]
+fn a_flag_for_a_feature_can_be_taken_back_before_any_node_has_it() {
+    let site = tuned();
+    let flag = "--experimental-features=alternator-streams";
+    site.user.write_file("desired.yaml", &site.with(|cluster| cluster["spec"]["scyllaArgs"] = flag.into()));
+    site.run(&format!("{APPLY_SPEC} --max-steps 0")).exits(4);
+    assert_eq!(site.ns.get("ScyllaCluster", "c")["spec"]["scyllaArgs"], flag);
+    site.abort().exits(0);
+    assert_eq!(site.stops(), NONE);
 }
