@@ -54,7 +54,7 @@ pub struct StartedWith {
 
 /// The periods that a node has its settings from. A pod that returns under a hold has an earlier spec with later files.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Origin {
+struct Provenance {
     of_files: usize,
     of_spec: usize,
 }
@@ -105,35 +105,43 @@ impl SettingsHistory {
     pub fn running(&self, state: &State, objects: &Inventory) -> Result<RunningSettings, serde_json::Error> {
         let cluster = |period: &Period| ScyllaCluster::new(state.cluster.id.clone(), &json!({"spec": period.spec}));
         let clusters = self.0.iter().map(|period| cluster(period).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
-        let started_with = |rack: &str, Origin { of_files, of_spec }| {
+        let started_with = |rack: &str, Provenance { of_files, of_spec }| {
             let name = clusters.get(of_spec)?.rack(rack)?.config_map();
             let files = self.0[..=of_files].iter().rev().find_map(|period| period.files.get(name))?;
             Some(StartedWith { cluster: clusters[of_spec].clone(), config_map: files.clone() })
         };
         let changes = |rack: &str| {
-            let periods = (0..self.0.len()).map(|period| Origin { of_files: period, of_spec: period });
-            let sides: Vec<_> = periods.filter_map(|origin| started_with(rack, origin)).collect();
+            let periods = (0..self.0.len()).map(|period| Provenance { of_files: period, of_spec: period });
+            let sides: Vec<_> = periods.filter_map(|provenance| started_with(rack, provenance)).collect();
             Vec::from_iter(sides.iter().filter_map(|side| side.startup(rack, state)))
                 .windows(2)
                 .any(|pair| !pair[0].is_alike(&pair[1]))
         };
-        let origins: Vec<_> = state
+        let provenances: Vec<_> = state
             .nodes(|_| true)
             .map(|(node_ref, node)| {
                 let (rack, of_files) = (&state.racks[node_ref.rack].name, self.last_start(node_ref, state, objects));
                 let of_spec = clusters.iter().take(of_files + 1).rposition(|it| has_spec_of(node, rack, it, state));
-                (rack, changes(rack), Origin { of_files, of_spec: of_spec.unwrap_or(of_files) })
+                (rack, changes(rack), Provenance { of_files, of_spec: of_spec.unwrap_or(of_files) })
             })
             .collect();
         let of_rack = |rack: &String| {
-            let bearing = origins.iter().filter(|(its_rack, changes, _)| *its_rack == rack || *changes);
-            let distinct: BTreeSet<_> = bearing.map(|(.., origin)| *origin).collect();
-            (rack.clone(), distinct.into_iter().filter_map(|origin| started_with(rack, origin)).collect())
+            let bearing = provenances.iter().filter(|(its_rack, changes, _)| *its_rack == rack || *changes);
+            let distinct: BTreeSet<_> = bearing.map(|(.., provenance)| *provenance).collect();
+            (rack.clone(), distinct.into_iter().filter_map(|provenance| started_with(rack, provenance)).collect())
         };
-        let of_node = |&(rack, _, origin): &(&String, bool, Origin)| Some((rack.clone(), started_with(rack, origin)?));
+        let of_node = |&(rack, _, provenance): &(&String, bool, Provenance)| {
+            Some((rack.clone(), started_with(rack, provenance)?))
+        };
         Ok(RunningSettings {
-            by_rack: origins.iter().map(|(rack, ..)| *rack).collect::<BTreeSet<_>>().into_iter().map(of_rack).collect(),
-            of_nodes: origins.iter().filter_map(of_node).collect(),
+            by_rack: provenances
+                .iter()
+                .map(|(rack, ..)| *rack)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .map(of_rack)
+                .collect(),
+            of_nodes: provenances.iter().filter_map(of_node).collect(),
         })
     }
 
