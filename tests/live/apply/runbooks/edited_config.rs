@@ -296,7 +296,9 @@ fn a_feature_is_enabled_when_every_node_has_it_from_its_own_racks_file() {
 fn a_flag_for_a_feature_can_be_taken_back_before_any_node_has_it() {
     let site = tuned();
     let flag = "--experimental-features=alternator-streams";
-    site.user.write_file("desired.yaml", &site.with(|cluster| cluster["spec"]["scyllaArgs"] = flag.into()));
+    // Old operators restart nothing for a flag alone.
+    let desired = edited(&site.with(more_memory), |cluster| cluster["spec"]["scyllaArgs"] = flag.into());
+    site.user.write_file("desired.yaml", &desired);
     site.run(&format!("{APPLY_SPEC} --max-steps 0")).exits(4);
     assert_eq!(site.ns.get("ScyllaCluster", "c")["spec"]["scyllaArgs"], flag);
     site.abort().exits(0);
