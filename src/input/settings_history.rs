@@ -54,7 +54,7 @@ pub struct StartedWith {
 
 /// The periods that a node has its settings from. A pod that returns under a hold has an earlier spec with later files.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Provenance {
+struct SourcePeriods {
     of_files: usize,
     of_spec: usize,
 }
@@ -105,43 +105,36 @@ impl SettingsHistory {
     pub fn running(&self, state: &State, objects: &Inventory) -> Result<RunningSettings, serde_json::Error> {
         let cluster = |period: &Period| ScyllaCluster::new(state.cluster.id.clone(), &json!({"spec": period.spec}));
         let clusters = self.0.iter().map(|period| cluster(period).map(Arc::new)).collect::<Result<Vec<_>, _>>()?;
-        let started_with = |rack: &str, Provenance { of_files, of_spec }| {
+        let started_with = |rack: &str, SourcePeriods { of_files, of_spec }| {
             let name = clusters.get(of_spec)?.rack(rack)?.config_map();
             let files = self.0[..=of_files].iter().rev().find_map(|period| period.files.get(name))?;
             Some(StartedWith { cluster: clusters[of_spec].clone(), config_map: files.clone() })
         };
         let changes = |rack: &str| {
-            let periods = (0..self.0.len()).map(|period| Provenance { of_files: period, of_spec: period });
-            let sides: Vec<_> = periods.filter_map(|provenance| started_with(rack, provenance)).collect();
+            let periods = (0..self.0.len()).map(|period| SourcePeriods { of_files: period, of_spec: period });
+            let sides: Vec<_> = periods.filter_map(|source| started_with(rack, source)).collect();
             Vec::from_iter(sides.iter().filter_map(|side| side.startup(rack, state)))
                 .windows(2)
                 .any(|pair| !pair[0].is_alike(&pair[1]))
         };
-        let provenances: Vec<_> = state
+        let sources: Vec<_> = state
             .nodes(|_| true)
             .map(|(node_ref, node)| {
                 let (rack, of_files) = (&state.racks[node_ref.rack].name, self.last_start(node_ref, state, objects));
                 let of_spec = clusters.iter().take(of_files + 1).rposition(|it| has_spec_of(node, rack, it, state));
-                (rack, changes(rack), Provenance { of_files, of_spec: of_spec.unwrap_or(of_files) })
+                (rack, changes(rack), SourcePeriods { of_files, of_spec: of_spec.unwrap_or(of_files) })
             })
             .collect();
         let of_rack = |rack: &String| {
-            let bearing = provenances.iter().filter(|(its_rack, changes, _)| *its_rack == rack || *changes);
-            let distinct: BTreeSet<_> = bearing.map(|(.., provenance)| *provenance).collect();
-            (rack.clone(), distinct.into_iter().filter_map(|provenance| started_with(rack, provenance)).collect())
+            let bearing = sources.iter().filter(|(its_rack, changes, _)| *its_rack == rack || *changes);
+            let distinct: BTreeSet<_> = bearing.map(|(.., source)| *source).collect();
+            (rack.clone(), distinct.into_iter().filter_map(|source| started_with(rack, source)).collect())
         };
-        let of_node = |&(rack, _, provenance): &(&String, bool, Provenance)| {
-            Some((rack.clone(), started_with(rack, provenance)?))
-        };
+        let of_node =
+            |&(rack, _, source): &(&String, bool, SourcePeriods)| Some((rack.clone(), started_with(rack, source)?));
         Ok(RunningSettings {
-            by_rack: provenances
-                .iter()
-                .map(|(rack, ..)| *rack)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .map(of_rack)
-                .collect(),
-            of_nodes: provenances.iter().filter_map(of_node).collect(),
+            by_rack: sources.iter().map(|(rack, ..)| *rack).collect::<BTreeSet<_>>().into_iter().map(of_rack).collect(),
+            of_nodes: sources.iter().filter_map(of_node).collect(),
         })
     }
 
